@@ -1,0 +1,185 @@
+"""Rounds, days and encounters."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from scarbook.campaign.actions.base import Action
+from scarbook.campaign.state import Encounter
+from scarbook.campaign.work import Work
+from scarbook.characters import Character, is_foe
+from scarbook.errors import BadInput, Stale
+from scarbook.heroes_bane import end_day, end_round, play_out, pressing, without
+from scarbook.heroes_bane.recovery import daily_costs
+from scarbook.names import counted, listed
+from scarbook.reading import Label
+from scarbook.steps import Step
+
+Moment = Annotated[int, Meta(ge=0, le=10**9)]
+
+
+class EndRound(Action, frozen=True):
+    """Tick every condition. Give the `round` that you saw, and two devices ending it end it once."""
+
+    round: Moment | None = None
+
+    def run(self, work: Work) -> str:
+        ending = work.scene.round
+        if self.round not in (None, ending):
+            raise Stale(f"It is round {ending} now, not round {self.round}.")
+        work.announce(f"Round {ending} ends")
+        for character in work.living():
+            fighter, steps = end_round(work.rules, character.fighter)
+            work.tell(character, (replace(step, text=f"{character.name}, {step.text}") for step in steps))
+            work.put(character, fighter)
+        encounter = work.scene.encounter and replace(work.scene.encounter, turn=0)
+        work.scene = replace(work.scene, round=ending + 1, encounter=encounter)
+        return f"Round {ending} ends"
+
+
+class PassDays(Action, frozen=True):
+    """Let days go by. `first` says what to do about bleeding, burning, chill and waiting doses.
+
+    `restless` names those who get no rest when the others do. Give the `day` that you saw to pass them once.
+    """
+
+    days: Annotated[int, Meta(ge=1, le=3660)] = 1
+    rest: bool = True
+    restless: tuple[Label, ...] = ()
+    first: Literal["treat", "play out"] | None = None
+    day: Moment | None = None
+
+    def run(self, work: Work) -> str:
+        if self.day not in (None, work.scene.day):
+            raise Stale(f"It is day {work.scene.day} now, not day {self.day}.")
+        waiting = [one for one in work.living() if pressing(work.rules, one.fighter)]
+        if waiting and self.first is None:
+            who = listed([f"{one.name} ({_needs(work, one)})" for one in waiting], "and")
+            raise BadInput(f"Days cannot pass over {who}: treat that first, or play it out.")
+        title = f"{counted(self.days, 'day')} {'passes' if self.days == 1 else 'pass'}"
+        title += "" if self.rest else " without rest"
+        work.announce(title)
+        for character in waiting:
+            self._settle(work, character)
+        restless = {work.find(name).id for name in self.restless}
+        for character in work.living():
+            self._pass(work, character, self.rest and character.id not in restless)
+        in_round = work.scene.round if work.scene.encounter else 1
+        work.scene = replace(work.scene, day=work.scene.day + self.days, round=in_round)
+        return title
+
+    def _settle(self, work: Work, character: Character) -> None:
+        if self.first == "treat":
+            fighter, how = without(character.fighter, pressing(work.rules, character.fighter)), "treated"
+        else:
+            fighter, rounds = play_out(work.rules, character.fighter)
+            how = f"played out over {counted(rounds, 'round')}"
+        work.tell(character, [Step(f"{character.name}, {_needs(work, character)}: {how}", "house")])
+        work.put(character, fighter)
+
+    def _pass(self, work: Work, character: Character, rest: bool) -> None:
+        fighter, settings = character.fighter, work.rules.settings
+        for _ in range(self.days):
+            fighter, yesterday = end_day(work.rules, fighter, rest), fighter
+            if fighter == yesterday:
+                break
+        if costs := daily_costs(work.rules, character.fighter):
+            text = f"goes without: −{costs[0]} Vigor and −{costs[1]} maximum Morale a day"
+        else:
+            text = (
+                f"rests: +{settings.rest_vigor} Vigor and +{settings.rest_morale} Morale a day"
+                if rest
+                else "has no rest"
+            )
+        if fighter != character.fighter:
+            work.tell(character, [Step(f"{character.name} {text}", "house")])
+        work.put(character, fighter)
+
+
+def _needs(work: Work, character: Character) -> str:
+    return ", ".join(dict.fromkeys(held.name for held in pressing(work.rules, character.fighter)))
+
+
+class StartEncounter(Action, frozen=True):
+    """Begin at round 1, with these `members` or everyone. Characters added later join it."""
+
+    name: Label = "Encounter"
+    members: tuple[Label, ...] = ()
+    order: tuple[Label, ...] = ()
+
+    def run(self, work: Work) -> str:
+        if work.scene.encounter:
+            raise BadInput(f"{work.scene.encounter.name} is still going: end it first.")
+        members = _ids(work, self.members) or tuple(work.characters)
+        work.scene = replace(work.scene, round=1, encounter=Encounter(self.name, members))
+        if self.order:
+            SetOrder(self.order).run(work)
+        # The name is the GM's own, and may give away what is lying in wait.
+        work.announce("An encounter begins")
+        return f"{self.name} begins"
+
+
+class SetOrder(Action, frozen=True):
+    """Set the turn order of the encounter, or remove it by naming no one."""
+
+    order: tuple[Label, ...] = ()
+
+    def run(self, work: Work) -> str:
+        encounter, order = _encounter(work), _ids(work, self.order)
+        members = tuple(dict.fromkeys((*encounter.members, *order)))
+        work.scene = replace(work.scene, encounter=Encounter(encounter.name, members, order))
+        return f"Turn order: {', '.join(work.characters[one].name for one in order) or 'none'}"
+
+
+class NextTurn(Action, frozen=True):
+    """Pass the turn to the next who can act. After the last, the round ends. Give the `turn` that you saw."""
+
+    turn: Moment | None = None
+    round: Moment | None = None
+
+    def run(self, work: Work) -> str:
+        encounter = _encounter(work)
+        if self.turn not in (None, encounter.turn) or self.round not in (None, work.scene.round):
+            raise Stale("That turn has already passed.")
+        if not encounter.order:
+            raise BadInput("This encounter has no turn order.")
+        ended = ""
+        later = [at for at in _able(work, encounter) if at > encounter.turn]
+        if not later:
+            ended = f"{EndRound().run(work)}. "
+            later = _able(work, encounter)
+        work.scene = replace(work.scene, encounter=replace(encounter, turn=later[0] if later else 0))
+        if not later:
+            return f"{ended}No one can act"
+        return f"{ended}{work.characters[encounter.order[later[0]]].name}'s turn"
+
+
+class EndEncounter(Action, frozen=True):
+    """End the encounter and archive its foes, but for those to `keep`."""
+
+    keep: tuple[Label, ...] = ()
+
+    def run(self, work: Work) -> str:
+        encounter = _encounter(work)
+        for member in (set(encounter.members) - set(_ids(work, self.keep))) & set(work.characters):
+            if is_foe(work.rules, work.characters[member]):
+                work.put(replace(work.characters[member], status="archived"))
+        work.scene = replace(work.scene, round=1, encounter=None)
+        work.announce("The encounter ends")
+        return f"{encounter.name} ends"
+
+
+def _encounter(work: Work) -> Encounter:
+    if work.scene.encounter is None:
+        raise BadInput("No encounter is going on: start one first.")
+    return work.scene.encounter
+
+
+def _ids(work: Work, names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(work.find(name).id for name in names))
+
+
+def _able(work: Work, encounter: Encounter) -> list[int]:
+    present = (work.characters.get(member) for member in encounter.order)
+    return [at for at, one in enumerate(present) if one and one.status == "in the fight" and not one.fighter.down]

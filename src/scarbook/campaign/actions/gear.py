@@ -1,0 +1,182 @@
+"""Armor and saved attacks. A `piece` is its name, a location that tells twins apart, or its place from 1."""
+
+from msgspec.structs import replace
+
+from scarbook.campaign.actions.base import Action
+from scarbook.campaign.work import Work
+from scarbook.characters import MAX_ATTACKS, Character, make_attack
+from scarbook.errors import BadInput
+from scarbook.heroes_bane import Piece, make_armor, repaired
+from scarbook.heroes_bane.armor import MAX_PIECES, check_fit
+from scarbook.names import fold, listed, pick
+from scarbook.reading import Count, Label, Positive
+from scarbook.rulesets import Armor, Attack
+from scarbook.rulesets.schema import Amount
+
+
+class AddArmor(Action, frozen=True):
+    """Put on new pieces, presets or kits: over what is worn, or `under` it."""
+
+    name: Label
+    armor: tuple[Label | Armor, ...]
+    under: bool = False
+
+    def run(self, work: Work) -> str:
+        character = work.find(self.name)
+        new, old = make_armor(work.rules, character.fighter.body, self.armor), character.fighter.armor
+        if not new:
+            raise BadInput("Say which armor to add.")
+        _dress(work, character, (*old, *new) if self.under else (*new, *old))
+        return f"{character.name} gets {listed([piece.name for piece in new], 'and')}"
+
+
+class PutOn(Action, frozen=True):
+    """Wear a piece again that was taken off."""
+
+    name: Label
+    piece: Label
+
+    def run(self, work: Work) -> str:
+        return _set_worn(work, work.find(self.name), self.piece, True)
+
+
+class TakeOff(Action, frozen=True):
+    """Stop wearing a piece, and keep it."""
+
+    name: Label
+    piece: Label
+
+    def run(self, work: Work) -> str:
+        return _set_worn(work, work.find(self.name), self.piece, False)
+
+
+class HandOver(Action, frozen=True):
+    """Pass a piece, with its wear, `to` someone who puts it on. With no one named, it is thrown away."""
+
+    name: Label
+    piece: Label
+    to: Label | None = None
+
+    def run(self, work: Work) -> str:
+        giver = work.find(self.name, archived=True)
+        at = place_of(giver, self.piece)
+        piece = giver.fighter.armor[at]
+        _dress(work, giver, _swapped(giver, at))
+        if self.to is None:
+            return f"{giver.name} drops the {piece.name}"
+        taker = work.find(self.to)
+        check_fit(work.rules, taker.fighter.body, piece)
+        _dress(work, taker, (replace(piece, worn=True), *taker.fighter.armor))
+        return f"{giver.name} hands the {piece.name} to {taker.name}"
+
+
+class Repair(Action, frozen=True):
+    """Restore Durability, by an `amount` or in full, to one piece or to all."""
+
+    name: Label
+    piece: Label | None = None
+    amount: Positive | None = None
+
+    def run(self, work: Work) -> str:
+        character = work.find(self.name)
+        only = place_of(character, self.piece) if self.piece else None
+        old = character.fighter.armor
+        new = tuple(repaired(piece, self.amount) if only in (None, at) else piece for at, piece in enumerate(old))
+        if new == old:
+            raise BadInput(f"{character.name} has nothing {'there ' if self.piece else ''}to repair.")
+        _dress(work, character, new)
+        return f"{character.name}'s {'armor' if only is None else old[only].name} is repaired"
+
+
+class EditArmor(Action, frozen=True):
+    """Set a piece's numbers by hand."""
+
+    name: Label
+    piece: Label
+    protection: Amount | None = None
+    durability: Count | None = None
+    max_durability: Positive | None = None
+    sealed: bool | None = None
+
+    def run(self, work: Work) -> str:
+        character = work.find(self.name)
+        at = place_of(character, self.piece)
+        piece = character.fighter.armor[at]
+        for key in ("protection", "durability", "max_durability", "sealed"):
+            if (value := getattr(self, key)) not in (None, getattr(piece, key)):
+                piece = replace(piece, **{key: value})
+                work.override(character, f"{piece.name}: {key.replace('_', ' ')} set to {str(value).lower()}")
+        if piece.durability is not None or piece.max_durability:
+            most = self.max_durability or max(piece.max_durability or 1, piece.durability or 0)
+            left = most if piece.durability is None else min(most, piece.durability)
+            piece = replace(piece, durability=left, max_durability=most)
+        _dress(work, character, _swapped(character, at, piece))
+        return f"{character.name}'s {piece.name} is edited"
+
+
+class SaveAttack(Action, frozen=True):
+    """Keep an attack, or a preset, on a character. It replaces one of the same name."""
+
+    name: Label
+    attack: Label | Attack
+
+    def run(self, work: Work) -> str:
+        character, attack = work.find(self.name), make_attack(work.rules, self.attack)
+        attacks = {fold(str(saved.name)): saved for saved in (*character.attacks, attack)}
+        if len(attacks) > MAX_ATTACKS:
+            raise BadInput(f"A character can have at most {MAX_ATTACKS} saved attacks.")
+        work.put(replace(character, attacks=tuple(attacks.values())))
+        return f"{character.name} saves the attack {attack.name}"
+
+
+class ForgetAttack(Action, frozen=True):
+    """Remove a saved attack."""
+
+    name: Label
+    attack: Label
+
+    def run(self, work: Work) -> str:
+        character = work.find(self.name)
+        name = pick(self.attack, (str(attack.name) for attack in character.attacks), "saved attack")
+        work.put(replace(character, attacks=tuple(one for one in character.attacks if one.name != name)))
+        return f"{character.name} forgets the attack {name}"
+
+
+def place_of(character: Character, typed: str) -> int:
+    """Where in a character's armor the piece is that someone means."""
+    armor, wanted = character.fighter.armor, fold(typed)
+    numbers = [str(at + 1) for at in range(len(armor))]
+    if wanted in numbers:
+        return numbers.index(wanted)
+    found = [at for at, piece in enumerate(armor) if fold(piece.name) == wanted]
+    found = found or [at for at, piece in enumerate(armor) if wanted in _other_names(piece)]
+    if not found:
+        pick(typed, (piece.name for piece in armor), f"piece on {character.name} called")
+    if len(found) > 1:
+        options = [f"{at + 1} ({armor[at].name} on the {armor[at].covers[0]})" for at in found]
+        raise BadInput(f"Which piece: {listed(options)}?")
+    return found[0]
+
+
+def _other_names(piece: Piece) -> list[str]:
+    sides = {place.split()[0] for place in piece.covers}
+    return [*piece.covers, *(f"{side} {fold(piece.name)}" for side in sides)]
+
+
+def _swapped(character: Character, at: int, *pieces: Piece) -> tuple[Piece, ...]:
+    return (*character.fighter.armor[:at], *pieces, *character.fighter.armor[at + 1 :])
+
+
+def _dress(work: Work, character: Character, armor: tuple[Piece, ...]) -> None:
+    if len(armor) > MAX_PIECES:
+        raise BadInput(f"A character can have at most {MAX_PIECES} pieces of armor.")
+    work.put(character, replace(character.fighter, armor=armor))
+
+
+def _set_worn(work: Work, character: Character, typed: str, worn: bool) -> str:
+    at = place_of(character, typed)
+    piece = character.fighter.armor[at]
+    if piece.worn == worn:
+        raise BadInput(f"{character.name}'s {piece.name} is already {'on' if worn else 'off'}.")
+    _dress(work, character, _swapped(character, at, replace(piece, worn=worn)))
+    return f"{character.name} {'puts on' if worn else 'takes off'} the {piece.name}"

@@ -1,0 +1,132 @@
+"""Adding characters and setting their values."""
+
+from typing import Any
+
+from msgspec import UNSET, UnsetType
+from msgspec.structs import asdict, replace
+
+from scarbook.campaign.actions.base import Action
+from scarbook.campaign.work import Work
+from scarbook.characters import Character, Sheet, Status, muster, note_label
+from scarbook.errors import BadInput
+from scarbook.heroes_bane import Fighter
+from scarbook.heroes_bane.harm import lose
+from scarbook.names import fold, listed, pick
+from scarbook.reading import Count, Label, Modifier, Name, Positive, Text
+from scarbook.rhuna import Hero, bag_of, check_draw, own_bag, plain_value
+from scarbook.rulesets import Ruleset
+
+_PLAIN = ("side", "player", "hidden", "status", "notes", "attack_bonus", "defense")
+_OVERRIDES = ("vigor", "max_vigor", "morale", "max_morale", "fatigue", "strain", "wounds")
+
+
+class Add(Action, frozen=True):
+    """Add characters: all of them, or none if one is wrong."""
+
+    characters: Sheet | tuple[Sheet, ...]
+
+    def run(self, work: Work) -> str:
+        sheets = (self.characters,) if isinstance(self.characters, Sheet) else self.characters
+        if not sheets:
+            raise BadInput("There are no characters to add.")
+        labels, joined = dict(work.scene.labels), work.scene.joined
+        made = muster(work.rules, sheets, labels, (one.name for one in work.characters.values()))
+        made = [replace(one, id=work.new_id(), joined=joined + at) for at, one in enumerate(made, 1)]
+        for character in made:
+            work.put(character)
+        if encounter := work.scene.encounter:
+            ids = tuple(character.id for character in made)
+            order = encounter.order and encounter.order + ids
+            encounter = replace(encounter, members=encounter.members + ids, order=order)
+        work.scene = replace(work.scene, labels=labels, joined=joined + len(made), encounter=encounter)
+        return f"Added {listed([character.name for character in made], 'and')}"
+
+
+class Edit(Action, frozen=True):
+    """Set values directly. Only those given change, so edits from two devices both survive.
+
+    `fatigue`, `strain` and `wounds` are the hardship track; `position`, `armor` and `health` are for the Clash.
+    """
+
+    name: Label
+    rename: Label | UnsetType = UNSET
+    side: Name | UnsetType = UNSET
+    player: Label | UnsetType | None = UNSET
+    hidden: bool | UnsetType = UNSET
+    status: Status | UnsetType = UNSET
+    notes: Text | UnsetType = UNSET
+    attack_bonus: Modifier | UnsetType = UNSET
+    defense: Modifier | UnsetType | None = UNSET
+    body: Name | UnsetType = UNSET
+    vigor: Count | UnsetType = UNSET
+    max_vigor: Positive | UnsetType = UNSET
+    morale: Count | UnsetType = UNSET
+    max_morale: Positive | UnsetType = UNSET
+    bag: Text | UnsetType | None = UNSET
+    draw: Positive | UnsetType | None = UNSET
+    fatigue: Count | UnsetType = UNSET
+    strain: Count | UnsetType = UNSET
+    wounds: Count | UnsetType = UNSET
+    position: Label | UnsetType = UNSET
+    armor: Label | UnsetType = UNSET
+    health: Label | UnsetType = UNSET
+
+    def values(self) -> dict[str, Any]:
+        """What is to be set."""
+        return {key: value for key, value in asdict(self).items() if value is not UNSET and key != "name"}
+
+    def run(self, work: Work) -> str:
+        values = self.values()
+        if not values:
+            raise BadInput("Say what to set.")
+        old = work.find(self.name, archived="status" in values)
+        new = replace(old, name=values.get("rename", old.name), **_only(values, _PLAIN))
+        _claim_name(work, new)
+        for key, value in _only(values, _OVERRIDES).items():
+            work.override(old, f"Set by hand: {key.replace('_', ' ')} {value}")
+        work.put(new, _fighter(work.rules, old.fighter, values), _hero(work.rules, old.hero, values))
+        return f"{old.name} is edited"
+
+
+def _only(values: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
+    return {key: values[key] for key in keys if key in values}
+
+
+def _claim_name(work: Work, character: Character) -> None:
+    key = fold(character.name)
+    if not key:
+        raise BadInput("A name needs a letter.")
+    if any(fold(other.name) == key and other.id != character.id for other in work.characters.values()):
+        raise BadInput(f"There is already a character called {character.name}.")
+    labels = dict(work.scene.labels)
+    note_label(labels, character.name)
+    work.scene = replace(work.scene, labels=labels)
+
+
+def _fighter(rules: Ruleset, fighter: Fighter, values: dict[str, Any]) -> Fighter:
+    if "body" in values:
+        fighter = replace(fighter, body=pick(values["body"], rules.bodies, "body"))
+    if "max_morale" in values:
+        fighter = replace(fighter, lost_morale=0)
+    losses = []
+    for pool in ("vigor", "morale"):
+        old, old_most = getattr(fighter, pool), getattr(fighter, f"max_{pool}")
+        most = values.get(f"max_{pool}", old_most)
+        new = values.get(pool, most if old == old_most else min(old, most))
+        if new > most:
+            raise BadInput(f"{pool.capitalize()} cannot be {new}, above its maximum of {most}.")
+        fighter = replace(fighter, **{pool: max(old, new), f"max_{pool}": most})
+        losses.append(max(0, old - new))
+    return lose(rules, fighter, *losses)
+
+
+def _hero(rules: Ruleset, hero: Hero, values: dict[str, Any]) -> Hero:
+    plain = {key: plain_value(value) for key, value in _only(values, ("position", "armor", "health")).items()}
+    hardship = replace(hero.hardship, **_only(values, ("fatigue", "strain", "wounds")))
+    hero = replace(hero, hardship=hardship, **plain, **_only(values, ("draw",)))
+    if "bag" in values:
+        injured = any(injury.token for injury in hero.injuries)
+        hero = replace(hero, bag=own_bag(values["bag"], injured) if values["bag"] else None)
+    if hero.draw and ("bag" in values or "draw" in values):
+        check_draw(bag_of(rules, hero), hero.draw)
+    return hero

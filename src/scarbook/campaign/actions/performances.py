@@ -1,0 +1,137 @@
+"""Performances and Injuries."""
+
+from msgspec.structs import replace
+
+from scarbook.campaign.actions.base import Action
+from scarbook.campaign.work import Work
+from scarbook.characters import Character
+from scarbook.errors import BadInput
+from scarbook.names import listed, pick
+from scarbook.reading import Label, Positive, Text
+from scarbook.rhuna import Injury, Performance, Performed, make_injury, perform, take_injury, words_for
+from scarbook.rulesets.schema import InjuryType
+from scarbook.scars import take_scar
+from scarbook.steps import Step
+
+
+class Perform(Action, Performance, frozen=True):
+    """A Hero's Performance. If a draw of theirs is waiting for judgment, this judges that draw.
+
+    `called` marks one that the WorldKeeper has asked for, whose Hero has yet to draw.
+    """
+
+    name: Label
+    called: bool = False
+
+    def run(self, work: Work) -> str:
+        work.require("rhuna")
+        character = work.find(self.name)
+        done = perform(work.rules, character.hero, self, work.dice)
+        kind = "Clash" if self.clash else "Performance"
+        if self.called:
+            return f"{character.name} is called on for a {kind}"
+        work.hand, work.succeeded = done.hand, done.succeeded
+        work.tell(character, done.steps)
+        if done.succeeded is None:
+            return f"{character.name}'s draw waits for the WorldKeeper"
+        title = f"{character.name} {'succeeds' if done.succeeded else 'fails'} in a {kind}"
+        work.announce(title, character)
+        injuries = tuple(_told(work, character, injury, done) for injury in done.hero.injuries)
+        work.put(character, hero=replace(done.hero, injuries=injuries))
+        return title
+
+
+def _told(work: Work, character: Character, injury: Injury, done: Performed) -> Injury:
+    """Give the WorldKeeper words for an Injury that came up, and have it remember its Flare."""
+    if injury.name in done.flares:
+        if not injury.private:
+            work.announce(f"{character.name}'s {injury.name} Flares", character)
+        prompts = words_for(work.rules, injury).prompts
+        work.tell(character, (Step(prompt, "house", kind="prompt") for prompt in prompts))
+        return replace(injury, flares=(*injury.flares, work.entry))
+    if done.succeeded and injury.name in done.drawn and (lesson := words_for(work.rules, injury).success):
+        work.tell(character, [Step(lesson, "house", kind="prompt")])
+    return injury
+
+
+class TakeInjury(Action, frozen=True):
+    """Give a Hero an Injury. One that the rules do not list needs its `type`."""
+
+    name: Label
+    injury: Label
+    type: InjuryType | None = None
+    description: Text = ""
+    story: bool = False
+    replacing: Label | None = None
+    private: bool = True
+
+    def run(self, work: Work) -> str:
+        work.require("rhuna")
+        character = work.find(self.name)
+        injury = make_injury(work.rules, self.injury, self.type, self.description)
+        injury = replace(injury, token=not self.story, private=self.private)
+        work.put(character, hero=take_injury(work.rules, character.hero, injury, self.replacing))
+        return f"{character.name} takes {injury.name}"
+
+
+class RemoveInjury(Action, frozen=True):
+    """Take an Injury off the sheet. No rule does this, so it is the WorldKeeper's override."""
+
+    name: Label
+    injury: Label
+
+    def run(self, work: Work) -> str:
+        character = work.find(self.name)
+        gone = _held(character, self.injury)
+        work.override(character, f"Removed by hand: {gone.name}")
+        injuries = tuple(injury for injury in character.hero.injuries if injury is not gone)
+        work.put(character, hero=replace(character.hero, injuries=injuries))
+        return f"{character.name} loses {gone.name}"
+
+
+class ShareInjury(Action, frozen=True):
+    """Let the other players know of an Injury, or make it `private` again."""
+
+    name: Label
+    injury: Label
+    private: bool = False
+
+    def run(self, work: Work) -> str:
+        character = work.find(self.name)
+        old = _held(character, self.injury)
+        injuries = tuple(replace(i, private=self.private) if i is old else i for i in character.hero.injuries)
+        work.put(character, hero=replace(character.hero, injuries=injuries))
+        return f"{character.name}'s {old.name} is {'private' if self.private else 'known to the table'}"
+
+
+class ChooseScar(Action, frozen=True):
+    """Answer an `offer`, counted from 1, by taking one `injury` or none."""
+
+    name: Label
+    injury: Label | None = None
+    offer: Positive | None = None
+    story: bool = False
+    replacing: Label | None = None
+
+    def run(self, work: Work) -> str:
+        character = work.find(self.name)
+        offers = list(character.offers)
+        if not offers or (self.offer or 1) > len(offers):
+            raise BadInput(f"{character.name} has no {'such ' if offers else ''}scar on offer.")
+        at = (self.offer or 1) - 1
+        if self.injury and not self.offer:
+            name = pick(self.injury, (name for offer in offers for name in offer.injuries), "offered Injury")
+            at = next(at for at, offer in enumerate(offers) if name in offer.injuries)
+        elif len(offers) > 1 and not self.offer:
+            raise BadInput(f"Which offer: {listed([f'{n} ({one.reason})' for n, one in enumerate(offers, 1)])}?")
+        offer, hero = offers.pop(at), character.hero
+        if self.injury:
+            hero = take_scar(work.rules, hero, offer, self.injury, story=self.story, replacing=self.replacing)
+        work.tell(character, [Step(f"The scar of {offer.reason}", "house", audience="owner")])
+        work.put(replace(character, offers=tuple(offers)), hero=hero)
+        return f"{character.name} takes {hero.injuries[-1].name if self.injury else 'no scar'}"
+
+
+def _held(character: Character, typed: str) -> Injury:
+    held = {injury.name: injury for injury in character.hero.injuries}
+    return held[pick(typed, held, f"Injury of {character.name}'s called")]

@@ -1,0 +1,93 @@
+"""The campaign itself: its rules, its title and games, and the GM's notes. A change applies forward only."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from scarbook.campaign.actions.base import Action
+from scarbook.campaign.state import Game
+from scarbook.campaign.work import Work
+from scarbook.errors import BadInput
+from scarbook.names import counted
+from scarbook.reading import Label, Text
+from scarbook.rulesets import Ruleset, differences, house_rules, with_changes, with_value
+from scarbook.steps import Step
+
+_LINES_SHOWN = 60
+
+
+class AdoptRules(Action, frozen=True):
+    """Use the contents of a house file in place of the campaign's house rules, or `on_top` of them."""
+
+    house: dict[str, Any]
+    on_top: bool = False
+
+    def run(self, work: Work) -> str:
+        rules = with_changes(work.rules, self.house) if self.on_top else house_rules(self.house, work.rules.base)
+        return f"House rules adopted: {_adopt(work, rules)}"
+
+
+class SetRule(Action, frozen=True):
+    """Change one value of the rules, such as `materials.mail.protection`."""
+
+    path: Annotated[str, Meta(min_length=1, max_length=300)]
+    value: Any
+
+    def run(self, work: Work) -> str:
+        return f"A rule is set: {_adopt(work, with_value(work.rules, self.path, self.value))}"
+
+
+class UpgradeRules(Action, frozen=True):
+    """Take this release's defaults, keeping the house rules on top of them."""
+
+    def run(self, work: Work) -> str:
+        return f"Rules upgraded: {_adopt(work, house_rules(work.rules.house))}"
+
+
+def _adopt(work: Work, rules: Ruleset) -> str:
+    for character in (*work.characters.values(), *work.archive(None)):
+        fighter = character.fighter
+        missing = [f"the body {fighter.body}"] * (fighter.body not in rules.bodies)
+        missing += [f"the material {p.material}" for p in fighter.armor if p.material not in rules.materials]
+        missing += [f"the condition {c.name}" for c in fighter.conditions if c.name not in rules.conditions]
+        if missing:
+            raise BadInput(f"These rules leave out {missing[0]}, which {character.name} has.")
+    changed = differences(work.rules, rules)
+    lines = [f"{path}: {_shown(old)} → {_shown(new)}" for path, old, new in changed[:_LINES_SHOWN]]
+    if len(changed) > _LINES_SHOWN:
+        lines.append(f"and {len(changed) - _LINES_SHOWN} more")
+    work.steps += [Step(line, kind="change") for line in lines]
+    work.rules = rules
+    return counted(len(changed), "change")
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(str, value)) or "none"
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+class Configure(Action, frozen=True):
+    """Set the campaign's title, or which games it plays."""
+
+    title: Label | None = None
+    games: tuple[Game, ...] = ()
+
+    def run(self, work: Work) -> str:
+        games = tuple(sorted(set(self.games))) or work.scene.games
+        work.scene = replace(work.scene, title=self.title or work.scene.title, games=games)
+        return f"{work.scene.title} plays {' and '.join(game.title() for game in games)}"
+
+
+class Note(Action, frozen=True):
+    """Write in the log, for the GM alone unless it is `public`."""
+
+    text: Text
+    public: bool = False
+
+    def run(self, work: Work) -> str:
+        if not self.text:
+            raise BadInput("A note needs some text.")
+        work.steps.append(Step(self.text, kind="narration", audience="everyone" if self.public else "gm"))
+        return "A note for the table" if self.public else "A note for the GM"

@@ -1,0 +1,54 @@
+"""What the log keeps of each action, and what a draft keeps of one that is not yet applied."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from scarbook.campaign.facts import Fact
+from scarbook.dice import Roll
+from scarbook.heroes_bane import Hurt
+from scarbook.rhuna import Token
+from scarbook.steps import Step
+
+GM = "gm"
+"""The viewer who sees everything. Every other viewer is the id of a player's character."""
+
+Standing = Literal["live", "undone", "dropped", "reversal"]
+"""`undone` can be redone and `dropped` no longer can. An undo or a redo is itself a `reversal`."""
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    """One action: what was asked, the dice, the explained steps and the facts. Only the GM may see it whole."""
+
+    id: int
+    title: str
+    action: dict[str, Any]
+    time: str
+    day: int
+    round: int
+    by: str = GM
+    rolls: tuple[Roll, ...] = ()
+    steps: tuple[Step, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    hurts: dict[str, tuple[Hurt, ...]] = {}
+    """For a blow, what it did to each target, by id."""
+    hand: tuple[Token, ...] = ()
+    succeeded: bool | None = None
+    reverses: int | None = None
+    """The entry that an undo took back, or that a redo restored."""
+    standing: Standing = "live"
+
+    @property
+    def overridden(self) -> bool:
+        return any(step.kind == "override" for step in self.steps)
+
+    def __str__(self) -> str:
+        return "\n".join([self.title, *(f"  {step}" for step in self.steps)])
+
+
+class Draft(Struct, frozen=True):
+    """A preview, kept under its `purpose` with every die that the machine has rolled for it so far."""
+
+    purpose: str
+    entry: Entry
+    kept: tuple[Roll, ...]

@@ -1,0 +1,133 @@
+"""All that a player's device is ever sent. It has no entry numbers or revisions, which would count secrets."""
+
+from collections.abc import Iterable, Iterator
+from heapq import merge
+from itertools import groupby, islice
+
+from msgspec import Struct
+
+from scarbook.campaign.entries import Entry
+from scarbook.campaign.service import Campaign, draw_purpose
+from scarbook.campaign.state import Game, State
+from scarbook.campaign.store import EVERYONE, seen_by
+from scarbook.campaign.views import SheetView, sheet
+from scarbook.characters import Character
+from scarbook.errors import Forbidden
+from scarbook.rhuna import Token
+from scarbook.steps import Kind, Origin
+
+
+class Line(Struct, frozen=True):
+    text: str
+    kind: Kind
+    origin: Origin | None
+
+
+class Told(Struct, frozen=True):
+    """An entry as a player may read it."""
+
+    day: int
+    round: int
+    lines: tuple[Line, ...]
+
+
+class Other(Struct, frozen=True):
+    """What anyone can see of someone else."""
+
+    name: str
+    status: str
+    down: bool
+    injuries: tuple[str, ...]
+
+
+class Waiting(Struct, frozen=True):
+    """The player's own Performance. `need` is `None` when there is none or it is secret."""
+
+    drawn: bool
+    draw: int
+    hand: tuple[Token, ...]
+    need: str | None
+    clash: bool
+
+
+class PlayerView(Struct, frozen=True):
+    title: str
+    games: tuple[Game, ...]
+    day: int
+    round: int
+    turn: str | None
+    me: SheetView
+    others: tuple[Other, ...]
+    waiting: Waiting | None
+    log: tuple[Told, ...]
+
+
+def player_view(campaign: Campaign, viewer: str, entries: int = 20) -> PlayerView:
+    """The campaign as the player of one character may see it, with the newest `entries` last."""
+    with campaign.store.reading():
+        state = campaign.state()
+        if viewer not in state.characters:
+            raise Forbidden("This link's character is no longer at the table.")
+        me = sheet(state.rules, state.characters[viewer], for_gm=False)
+        scene = state.scene
+        return PlayerView(
+            scene.title,
+            scene.games,
+            scene.day,
+            scene.round,
+            _turn(state),
+            me,
+            tuple(_other(one) for one in state.characters.values() if one.id != viewer and not one.hidden),
+            _waiting(campaign, me),
+            tuple(islice(told(campaign, _entries_for(campaign, viewer, state), viewer), entries))[::-1],
+        )
+
+
+def told(campaign: Campaign, entries: Iterable[Entry], viewer: str | None = None) -> Iterator[Told]:
+    """The entries as one player may read them, or with no `viewer`, as all of them may."""
+    characters = campaign.state().characters
+    hidden: dict[str | None, bool] = {None: False, viewer: False}
+
+    def is_hidden(who: str | None) -> bool:
+        if who not in hidden:
+            found = [characters[who]] if who and who in characters else campaign.archived(who)
+            hidden[who] = not found or found[0].hidden
+        return hidden[who]
+
+    for entry in entries:
+        if entry.standing != "live":
+            continue
+        lines = tuple(
+            Line(step.text, step.kind, step.origin)
+            for step in entry.steps
+            if (step.audience == "everyone" and not is_hidden(step.who))
+            or (step.audience == "owner" and viewer is not None and step.who == viewer)
+        )
+        if lines:
+            yield Told(entry.day, entry.round, lines)
+
+
+def _entries_for(campaign: Campaign, viewer: str, state: State) -> Iterator[Entry]:
+    topics = (campaign.store.mentioning(seen_by(who), state.revision + 1) for who in (EVERYONE, viewer))
+    return (next(same) for _, same in groupby(merge(*topics, key=lambda entry: -entry.id), lambda entry: entry.id))
+
+
+def _other(character: Character) -> Other:
+    shared = tuple(injury.name for injury in character.hero.injuries if not injury.private)
+    return Other(character.name, character.status, character.fighter.down, shared)
+
+
+def _turn(state: State) -> str | None:
+    """A hidden character's turn looks like a longer turn for whoever went before."""
+    encounter = state.scene.encounter
+    so_far = (state.characters.get(one) for one in encounter.order[encounter.turn :: -1]) if encounter else ()
+    return next((one.name for one in so_far if one and not one.hidden), None)
+
+
+def _waiting(campaign: Campaign, me: SheetView) -> Waiting | None:
+    draft = campaign.draft(draw_purpose(me.id))
+    if draft is None:
+        return None
+    asked = draft.entry.action
+    need = None if asked.get("secret_need") else asked.get("need")
+    return Waiting(not asked.get("called"), asked.get("draw") or me.draw, draft.entry.hand, need, "clash" in asked)

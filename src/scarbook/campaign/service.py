@@ -1,0 +1,390 @@
+"""The one service that every interface calls."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from os import urandom
+from pathlib import Path
+from random import Random
+from typing import Self
+
+import msgspec
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from scarbook.campaign.access import Keys, permit
+from scarbook.campaign.actions import Action, Configure, Perform, checked, parse_action
+from scarbook.campaign.entries import GM, Draft, Entry
+from scarbook.campaign.facts import Fact, apply_facts
+from scarbook.campaign.rehearsal import now, plain, rehearse, rules_record
+from scarbook.campaign.state import BOTH_GAMES, RULES, SCENE, Game, Scene, State
+from scarbook.campaign.store import Store
+from scarbook.campaign.work import Work, find
+from scarbook.characters import Character
+from scarbook.dice import Roll, TableDice
+from scarbook.errors import BadInput, Forbidden, Stale, StorageError
+from scarbook.reading import Label, tidy
+from scarbook.rhuna import bag_of
+from scarbook.rulesets import Ruleset, assemble, default_rules
+from scarbook.steps import Step
+
+BLOW = "blow"
+MAX_DRAFTS = 500
+_DRAW = "draw "
+_NEWEST = 2**62
+
+
+def draw_purpose(character_id: str) -> str:
+    """The purpose under which a Hero's draw waits for judgment."""
+    return _DRAW + character_id
+
+
+class Campaign:
+    """A campaign file. Any number of threads and processes may have it open.
+
+    >>> from scarbook import Add, Hit, Sheet
+    >>> campaign = Campaign.create()
+    >>> _ = campaign.do(Add(Sheet("Guard", armor=("hauberk",))))
+    >>> _ = campaign.do(Hit("guard", "blunt", at="torso", d12=8))
+    >>> campaign.character("Guard").fighter.vigor
+    9
+    """
+
+    def __init__(self, store: Store, seed: int | None = None) -> None:
+        self.store = store
+        self.keys = Keys(store)
+        self._random = None if seed is None else Random(seed)
+        self._known: tuple[str, State] | None = None
+
+    @classmethod
+    def create(
+        cls,
+        path: str | Path | None = None,
+        *,
+        title: str | None = None,
+        games: Sequence[Game] = BOTH_GAMES,
+        rules: Ruleset | None = None,
+        seed: int | None = None,
+    ) -> Self:
+        """A new campaign, in memory if there is no `path`. It never overwrites a file."""
+        file = None if path is None else Path(path)
+        name = tidy(title or (file.stem[:80] if file else "Campaign"), Label, "title")
+        played = tuple(sorted(set(tidy(list(games), tuple[Game, ...], "games")))) or BOTH_GAMES
+        records = {RULES: plain(rules_record(rules or default_rules())), SCENE: plain(Scene(name, played))}
+        if file:
+            _reserve(file)
+        campaign = cls(Store(file), seed)
+        with campaign.store.writing():
+            campaign.store.lay_out()
+            facts = tuple(Fact(key, (), UNSET, record) for key, record in records.items())
+            action = plain(Configure(name, played))
+            campaign._save(Entry(1, f"{name} begins", action, now(), 1, 1, facts=facts, standing="reversal"))
+        return campaign
+
+    @classmethod
+    def open(cls, path: str | Path, *, seed: int | None = None) -> Self:
+        """An existing campaign. A file that is newer, damaged or something else is refused untouched."""
+        if not Path(path).is_file():
+            raise StorageError(f"There is no campaign file at {path}.")
+        campaign = cls(Store(Path(path)), seed)
+        try:
+            campaign.store.admit()
+            campaign.state()
+        except StorageError:
+            campaign.close()
+            raise
+        return campaign
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    # Reading
+
+    def pulse(self) -> tuple[str, int]:
+        """A value that changes whenever anyone saves anything: an entry, a draft or a key."""
+        with self.store.reading():
+            epoch, beat = self.store.db.execute("SELECT epoch, beat FROM pulse").fetchone()
+        return epoch, beat
+
+    def state(self) -> State:
+        """The campaign now. Only what changed since the last call is read."""
+        with self.store.reading():
+            epoch, revision = self.pulse()[0], self.store.revision()
+            old = self._known[1] if self._known and self._known[0] == epoch else None
+            if old is None or old.revision != revision:
+                old = self._caught_up(old if old and old.revision < revision else None, revision)
+                self._known = epoch, old
+            return old
+
+    def _caught_up(self, old: State | None, revision: int) -> State:
+        rules, scene = (old.rules, old.scene) if old else (None, None)
+        characters = dict(old.characters) if old else {}
+        for key, data in self.store.records_since(old.revision if old else 0):
+            if data is None:
+                characters.pop(key, None)
+            elif key == RULES:
+                record = msgspec.json.decode(data, type=dict[str, dict[str, object]])
+                rules = assemble(record.get("base", {}), record.get("house", {}))
+            elif key == SCENE:
+                scene = msgspec.json.decode(data, type=Scene)
+            else:
+                characters[key] = msgspec.json.decode(data, type=Character)
+        if rules is None or scene is None:
+            raise self.store.damaged()
+        return State(revision, rules, scene, dict(sorted(characters.items(), key=lambda item: item[1].joined)))
+
+    def character(self, name: str) -> Character:
+        """A character by name or id, archived or not."""
+        with self.store.reading():
+            return find(self.state().characters, self.archived, name)
+
+    def archived(self, name: str | None = None) -> list[Character]:
+        with self.store.reading():
+            return [msgspec.json.decode(data, type=Character) for data in self.store.archived(name)]
+
+    def log(self, limit: int | None = 20, *, before: int | None = None, name: str | None = None) -> list[Entry]:
+        """The newest entries, oldest first: all of them, or those about one character."""
+        with self.store.reading():
+            if name is None:
+                entries = self.store.entries("WHERE id < ? ORDER BY id DESC", before or _NEWEST)
+            else:
+                entries = self.store.mentioning(self.character(name).id, before or _NEWEST)
+            return list(islice(entries, limit))[::-1]
+
+    def entry(self, number: int) -> Entry:
+        with self.store.reading():
+            entry = self.store.entry("WHERE id = ?", number) if 0 < number < _NEWEST else None
+        if entry is None:
+            raise BadInput(f"The log has no entry {number}.")
+        return entry
+
+    def next_undo(self) -> Entry | None:
+        with self.store.reading():
+            return self.store.entry("WHERE standing = 'live' ORDER BY id DESC")
+
+    def next_redo(self) -> Entry | None:
+        with self.store.reading():
+            return self.store.entry("WHERE standing = 'undone' ORDER BY id")
+
+    # Acting
+
+    def do(
+        self,
+        action: Action,
+        *,
+        by: str = GM,
+        request: str | None = None,
+        seen: int | None = None,
+        ask: bool = False,
+    ) -> Entry:
+        """Apply an action, whole or not at all.
+
+        A `request` id makes a retry return the first result. With the revision that the sender has `seen`, the
+        action is refused if what it would change has changed since. With `ask`, no die is rolled: the first
+        that was not given raises `Unanswered`.
+        """
+        action = checked(action)
+        permit(by, action)
+        with self.store.writing():
+            if done := self._already(request, by):
+                return done
+            kept: tuple[Roll, ...] = ()
+            if isinstance(action, Perform):
+                purpose, action, kept = self._resumed(action)
+                self.store.drop_draft(purpose)
+            entry = self._rehearse(action, kept, by, ask)
+            if seen is not None and any(self.store.changed_since(fact.record, seen) for fact in entry.facts):
+                raise Stale("That has changed since you last looked, so nothing was done: look again.")
+            return self._commit(entry, request)
+
+    def undo(self, entry: int | None = None, *, request: str | None = None) -> Entry:
+        """Take back the last action. Name the `entry` that you saw, and two devices undo it once."""
+        return self._reverse("undo", entry, request)
+
+    def redo(self, entry: int | None = None, *, request: str | None = None) -> Entry:
+        """Restore the action that was last undone, with the same facts."""
+        return self._reverse("redo", entry, request)
+
+    def _reverse(self, verb: str, number: int | None, request: str | None) -> Entry:
+        undoing = verb == "undo"
+        with self.store.writing():
+            if done := self._already(request, GM):
+                return done
+            target = self.next_undo() if undoing else self.next_redo()
+            if number is not None and (target is None or target.id != number):
+                raise Stale(f"Entry {number} is not the one to {verb} any more.")
+            if target is None:
+                raise BadInput(f"There is nothing to {verb}.")
+            state = self.state()
+            entry = Entry(
+                state.revision + 1,
+                f"{'Undone' if undoing else 'Redone'}: {target.title}",
+                {"action": verb, "entry": target.id},
+                now(),
+                state.scene.day,
+                state.scene.round,
+                steps=tuple(
+                    Step(f"{'no longer so, ' if undoing else ''}{step.text}", kind="change", who=step.who)
+                    for step in target.steps
+                    if step.kind == "change"
+                ),
+                facts=tuple(fact.reversed() for fact in target.facts[::-1]) if undoing else target.facts,
+                reverses=target.id,
+                standing="reversal",
+            )
+            self.store.set_standing(target.id, "undone" if undoing else "live")
+            return self._commit(entry, request)
+
+    # Drafts
+
+    def preview(self, action: Action, purpose: str = BLOW) -> Draft:
+        """What an action would do. Its dice are kept, so previewing again under this purpose rerolls nothing."""
+        action, purpose = checked(action), tidy(purpose, Label, "purpose")
+        with self.store.writing():
+            old = self.store.draft(purpose)
+            if old is None and len(self.store.purposes()) >= MAX_DRAFTS:
+                raise BadInput(f"{MAX_DRAFTS} drafts are waiting already: apply or discard some.")
+            kept = old.kept if old else ()
+            entry = self._rehearse(action, kept)
+            draft = Draft(purpose, entry, _with_rolls(kept, entry))
+            self.store.keep_draft(draft)
+            return draft
+
+    def alternatives(self, actions: Iterable[Action], purpose: str = BLOW) -> list[Entry]:
+        """What each of these would do in a draft's place, with its dice. Picking one later gives just that."""
+        with self.store.writing():
+            old = self._waiting(purpose)
+            kept, entries = old.kept, []
+            for action in actions:
+                entries.append(self._rehearse(checked(action), kept))
+                kept = _with_rolls(kept, entries[-1])
+            if kept != old.kept:
+                self.store.keep_draft(replace(old, kept=kept))
+            return entries
+
+    def apply(self, purpose: str = BLOW, *, request: str | None = None) -> Entry:
+        """Apply a draft just as it was previewed. If it would now go otherwise, it is previewed again instead."""
+        with self.store.writing():
+            if done := self._already(request, GM):
+                return done
+            draft = self._waiting(purpose)
+            action = parse_action(draft.entry.action)
+            entry = self._rehearse(action, draft.kept)
+            if entry.steps == draft.entry.steps:
+                self.store.drop_draft(purpose)
+                return self._commit(entry, request)
+            self.preview(action, purpose)
+        raise Stale("Things have changed since that preview, so it was previewed again with the same dice.")
+
+    def draft(self, purpose: str = BLOW) -> Draft | None:
+        with self.store.reading():
+            return self.store.draft(purpose)
+
+    def drafts(self) -> list[Draft]:
+        with self.store.reading():
+            return [self._waiting(purpose) for purpose in self.store.purposes()]
+
+    def discard(self, purpose: str = BLOW) -> None:
+        """Throw a draft away, dice and all."""
+        with self.store.writing():
+            self.store.drop_draft(purpose)
+
+    def draw(self, performance: Perform, *, by: str = GM) -> Draft:
+        """Start a Hero's Performance, or add to the one that waits, without judging it for good.
+
+        A player may only draw, or type in a real hand, for themselves and once.
+        """
+        action = checked(performance)
+        assert isinstance(action, Perform)
+        if by != GM and action != Perform(by, drew=action.drew):
+            raise Forbidden("Only the GM can do that.")
+        with self.store.writing():
+            waiting = self.store.draft(draw_purpose(by))
+            if waiting and not waiting.entry.action.get("called"):
+                return waiting
+            purpose, action, _ = self._resumed(action)
+            return self.preview(action, purpose)
+
+    def _resumed(self, action: Perform) -> tuple[str, Perform, tuple[Roll, ...]]:
+        """A Performance laid over the one that waits for this Hero, if any does."""
+        hero = self.character(action.name).id
+        waiting = self.store.draft(draw_purpose(hero))
+        said = waiting.entry.action if waiting else {}
+        resumed = parse_action({**said, **plain(action), "name": hero, "called": action.called})
+        assert isinstance(resumed, Perform)
+        return draw_purpose(hero), resumed, waiting.kept if waiting else ()
+
+    def _waiting(self, purpose: str) -> Draft:
+        draft = self.store.draft(purpose)
+        if draft is None:
+            raise Stale("There is no preview waiting: it was applied or discarded, or never made.")
+        return draft
+
+    # The one write path
+
+    def _rehearse(self, action: Action, kept: Iterable[Roll], by: str = GM, ask: bool = False) -> Entry:
+        state = self.state()
+        dice = TableDice(self._random, action.given(), kept, ask)
+        # Ids are random so that undoing an Add cannot hand a player's key to someone else.
+        return rehearse(state, Work(state, self.archived, dice, lambda: urandom(6).hex()), action, by)
+
+    def _already(self, request: str | None, by: str) -> Entry | None:
+        return self.store.entry("WHERE request = ?", _request_key(request, by)) if request else None
+
+    def _commit(self, entry: Entry, request: str | None) -> Entry:
+        if entry.action["action"] == "perform" and entry.succeeded is None:
+            raise BadInput("Say whether the Performance succeeded or failed, or give its need.")
+        if entry.standing == "live":
+            self.store.drop_undone()
+        before = self.state()
+        self._save(entry, _request_key(request, entry.by) if request else None)
+        self._void_draws(before, entry)
+        return entry
+
+    def _save(self, entry: Entry, request: str | None = None) -> None:
+        keys = dict.fromkeys(fact.record for fact in entry.facts)
+        records = self.store.plain_records(keys)
+        apply_facts(records, entry.facts)
+        self.store.write_records(records, keys, entry.id)
+        self.store.append(entry, request)
+
+    def _void_draws(self, before: State, entry: Entry) -> None:
+        """A waiting draw means nothing once its bag changes, and a player must not escape one that way."""
+        heroes = [purpose.removeprefix(_DRAW) for purpose in self.store.purposes() if purpose.startswith(_DRAW)]
+        # Read past the cache, which must never hold what may yet be rolled back.
+        after = self._caught_up(before, entry.id) if heroes else before
+        for hero in heroes:
+            if _bag(before, hero) != _bag(after, hero):
+                if entry.by != GM:
+                    raise Forbidden("Your bag cannot change while a Performance waits for the WorldKeeper.")
+                self.store.drop_draft(draw_purpose(hero))
+
+
+def _bag(state: State, character_id: str) -> object:
+    one = state.characters.get(character_id)
+    return one and (bag_of(state.rules, one.hero), one.hero.draw or state.rules.rhuna.draw)
+
+
+def _request_key(request: str, by: str) -> str:
+    return f"{by} {tidy(request, Label, 'request')}"
+
+
+def _with_rolls(kept: tuple[Roll, ...], entry: Entry) -> tuple[Roll, ...]:
+    return tuple(dict.fromkeys((*kept, *(roll for roll in entry.rolls if roll.by == "machine"))))
+
+
+def _reserve(file: Path) -> None:
+    """An empty file is what an interrupted start leaves, and holds nothing to lose."""
+    try:
+        if not file.exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.touch(0o600)
+        if file.is_dir() or file.stat().st_size:
+            raise StorageError(f"{file} already exists, and a new campaign never overwrites a file.")
+    except OSError as error:
+        raise StorageError(f"Cannot make {file}: {error.strerror}.") from None

@@ -1,0 +1,49 @@
+"""A campaign as it stands, and the records that it is stored as."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from scarbook.characters import Character
+from scarbook.rulesets import Ruleset
+
+Game = Literal["heroes bane", "rhuna"]
+BOTH_GAMES: tuple[Game, ...] = ("heroes bane", "rhuna")
+
+SCENE = "scene"
+RULES = "rules"
+"""The two records that are not characters, whose records are keyed by their ids."""
+
+
+class Encounter(Struct, frozen=True):
+    """`members` and `order` hold character ids, and `turn` is a place in `order`."""
+
+    name: str
+    members: tuple[str, ...]
+    order: tuple[str, ...] = ()
+    turn: int = 0
+
+
+class Scene(Struct, frozen=True):
+    """`labels` holds the last number given to each numbered name, and `joined` counts characters ever added."""
+
+    title: str
+    games: tuple[Game, ...] = BOTH_GAMES
+    day: int = 1
+    round: int = 1
+    encounter: Encounter | None = None
+    labels: dict[str, int] = {}
+    joined: int = 0
+
+
+class State(Struct, frozen=True):
+    """`characters` maps id to character, in the order they joined, without the archived.
+
+    `revision` is the number of the newest entry in the log.
+    """
+
+    revision: int
+    rules: Ruleset
+    scene: Scene
+    characters: Mapping[str, Character]

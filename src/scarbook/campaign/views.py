@@ -1,0 +1,210 @@
+"""A character's sheet, for the GM or for the player who owns it."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from scarbook.campaign.changes import time_left
+from scarbook.characters import Character, is_foe
+from scarbook.heroes_bane import Wound, protection_of
+from scarbook.heroes_bane.describe import label
+from scarbook.rhuna import Hardship, Injury, Token, bag_of, words_for
+from scarbook.rulesets import Ruleset
+
+
+class PieceView(Struct, frozen=True):
+    number: int
+    name: str
+    material: str
+    covers: tuple[str, ...]
+    protection: int
+    durability: int | None
+    max_durability: int | None
+    sealed: bool
+    worn: bool
+
+
+class WoundView(Struct, frozen=True):
+    """`number`, `severity`, `entry` and `by` are `None` for a player: they count or name things not theirs."""
+
+    number: int | None
+    location: str | None
+    severity: int | None
+    band: str
+    type: str
+    label: str
+    name: str
+    text: str
+    days_left: int | None
+    penalty_kind: str | None
+    penalty: int
+    conditions: tuple[str, ...]
+    lasting: bool
+    secret: bool
+    day: int | None
+    entry: int | None
+    by: str | None
+
+
+class ConditionView(Struct, frozen=True):
+    """`count` is how many wounds give it, and `pressing` says that it wants treatment."""
+
+    name: str
+    left: str
+    count: int
+    pressing: bool
+    secret: bool
+
+
+class InjuryView(Struct, frozen=True):
+    name: str
+    type: str
+    token: bool
+    private: bool
+    description: str
+    cause: str
+    flares: int
+
+
+class OfferView(Struct, frozen=True):
+    reason: str
+    injuries: tuple[InjuryView, ...]
+
+
+class SheetView(Struct, frozen=True):
+    """What `show --json` prints. `gm` holds what only the GM may know, and is empty for a player."""
+
+    id: str
+    name: str
+    player: str | None
+    status: str
+    body: str
+    vigor: int
+    max_vigor: int
+    morale: int
+    max_morale: int
+    down: bool
+    conditions: tuple[str, ...]
+    condition_details: tuple[ConditionView, ...]
+    penalties: dict[str, int]
+    armor: tuple[PieceView, ...]
+    wounds: tuple[WoundView, ...]
+    healed: tuple[WoundView, ...]
+    hardship: Hardship
+    bag: tuple[Token, ...]
+    sample_bag: bool
+    draw: int
+    injuries: tuple[InjuryView, ...]
+    offers: tuple[OfferView, ...]
+    clash: dict[str, int | str]
+    gm: dict[str, Any]
+
+
+def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> SheetView:
+    """A character's sheet. Their player's copy leaves out what is secret from them."""
+    fighter, hero = character.fighter, character.hero
+    known = [held for held in fighter.conditions if for_gm or not held.secret]
+    latest = {held.name: held for held in known}
+    details = tuple(
+        ConditionView(
+            name,
+            time_left(rules, held),
+            sum(other.name == name for other in known),
+            rules.conditions[name].pressing,
+            held.secret,
+        )
+        for name, held in latest.items()
+    )
+
+    def wounds(some: tuple[Wound, ...]) -> tuple[WoundView, ...]:
+        return tuple(
+            _wound(rules, wound, tuple(c.name for c in known if c.wound == wound.number), for_gm)
+            for wound in some
+            if for_gm or not wound.secret
+        )
+
+    secrets = {
+        "side": character.side,
+        "foe": is_foe(rules, character),
+        "hidden": character.hidden,
+        "notes": character.notes,
+        "attacks": character.attacks,
+        "attack_bonus": character.attack_bonus,
+        "defense": rules.fight.defense if character.defense is None else character.defense,
+    }
+    return SheetView(
+        id=character.id,
+        name=character.name,
+        player=character.player,
+        status=character.status,
+        body=fighter.body,
+        vigor=fighter.vigor,
+        max_vigor=fighter.max_vigor,
+        morale=fighter.morale,
+        max_morale=fighter.max_morale,
+        down=fighter.down,
+        conditions=tuple(latest),
+        condition_details=details,
+        penalties=fighter.penalties,
+        armor=tuple(
+            PieceView(
+                n,
+                p.name,
+                p.material,
+                p.covers,
+                protection_of(rules, p),
+                p.durability,
+                p.max_durability,
+                p.sealed,
+                p.worn,
+            )
+            for n, p in enumerate(fighter.armor, 1)
+        ),
+        wounds=wounds(fighter.wounds),
+        healed=wounds(character.healed),
+        hardship=hero.hardship,
+        bag=bag_of(rules, hero),
+        sample_bag=hero.bag is None,
+        draw=hero.draw or rules.rhuna.draw,
+        injuries=tuple(injury_view(rules, injury) for injury in hero.injuries),
+        offers=tuple(
+            OfferView(
+                offer.reason,
+                tuple(
+                    injury_view(rules, Injury(n, rules.injuries[n].type)) for n in offer.injuries if n in rules.injuries
+                ),
+            )
+            for offer in character.offers
+        ),
+        clash={"position": hero.position, "armor": hero.armor, "health": hero.health},
+        gm=secrets if for_gm else {},
+    )
+
+
+def injury_view(rules: Ruleset, injury: Injury) -> InjuryView:
+    description = words_for(rules, injury).description
+    return InjuryView(
+        injury.name, injury.type, injury.token, injury.private, description, injury.cause, len(injury.flares)
+    )
+
+
+def _wound(rules: Ruleset, wound: Wound, conditions: tuple[str, ...], for_gm: bool) -> WoundView:
+    return WoundView(
+        number=wound.number if for_gm else None,
+        location=wound.location,
+        severity=wound.severity if for_gm else None,
+        band=wound.band,
+        type=wound.type,
+        label=label(rules, wound.band, wound.type, wound.location),
+        name="" if rules.settings.clinical else wound.name,
+        text="" if rules.settings.clinical else wound.text,
+        days_left=wound.days_left,
+        penalty_kind=wound.penalty_kind,
+        penalty=wound.penalty,
+        conditions=tuple(name for name in conditions if rules.conditions[name].on_wound),
+        lasting=wound.lasting,
+        secret=wound.secret,
+        day=wound.cause.day,
+        entry=wound.cause.entry if for_gm else None,
+        by=wound.cause.by if for_gm else None,
+    )

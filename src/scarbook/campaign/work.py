@@ -1,0 +1,83 @@
+"""The scratch copy of a campaign that one action works on."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from msgspec.structs import replace
+
+from scarbook.campaign.state import Game, State
+from scarbook.characters import Character
+from scarbook.dice import TableDice
+from scarbook.errors import BadInput
+from scarbook.heroes_bane import Fighter, Hurt
+from scarbook.names import fold, pick
+from scarbook.rhuna import Hero, Token
+from scarbook.steps import Step
+
+Archive = Callable[[str | None], list[Character]]
+
+
+def find(characters: Mapping[str, Character], archive: Archive, name: str) -> Character:
+    """A character by id or name. An exact name wins, even an archived one, over the start of a longer one."""
+    if name in characters:
+        return characters[name]
+    by_name = {character.name: character for character in characters.values()}
+    if name in by_name:
+        return by_name[name]
+    if fold(name) not in map(fold, by_name) and (archived := archive(name)):
+        return archived[-1]
+    return by_name[pick(name, by_name, "character", abbreviated=True)]
+
+
+class Work:
+    """An action reads and replaces what is here; the service turns the difference into facts."""
+
+    def __init__(self, state: State, archive: Archive, dice: TableDice, new_id: Callable[[], str]) -> None:
+        self.entry = state.revision + 1
+        self.rules = state.rules
+        self.scene = state.scene
+        self.characters = dict(state.characters)
+        self.archive = archive
+        self.dice = dice
+        self.new_id = new_id
+        self.before: dict[str, Character | None] = {}
+        """Each character that was replaced, as they were. `None` for one who is new."""
+        self.steps: list[Step] = []
+        self.hurts: dict[str, tuple[Hurt, ...]] = {}
+        self.hand: tuple[Token, ...] = ()
+        self.succeeded: bool | None = None
+
+    def find(self, name: str, *, archived: bool = False) -> Character:
+        character = find(self.characters, self.archive, name)
+        if character.status == "archived":
+            if not archived:
+                raise BadInput(f"{character.name} is archived: set their status to bring them back.")
+            self.characters.setdefault(character.id, character)
+        return character
+
+    def living(self) -> list[Character]:
+        """Those for whom time passes."""
+        return [one for one in self.characters.values() if one.status in ("in the fight", "fled")]
+
+    def put(self, character: Character, fighter: Fighter | None = None, hero: Hero | None = None) -> None:
+        """Keep this character, with a new `fighter` or `hero` if one is given."""
+        character = replace(character, fighter=fighter or character.fighter, hero=hero or character.hero)
+        old = self.characters.get(character.id)
+        if character != old:
+            self.before.setdefault(character.id, old)
+            self.characters[character.id] = character
+
+    def tell(self, character: Character, steps: Iterable[Step]) -> None:
+        """Add steps that are about a character."""
+        self.steps += [replace(step, who=character.id) for step in steps]
+
+    def override(self, character: Character, text: str) -> None:
+        """Mark that the GM set something by hand."""
+        self.tell(character, [Step(text, kind="override")])
+
+    def announce(self, text: str, about: Character | None = None) -> None:
+        """Add a line for the whole table."""
+        self.steps.append(Step(text, kind="headline", audience="everyone", who=about.id if about else None))
+
+    def require(self, game: Game) -> None:
+        if game not in self.scene.games:
+            raise BadInput(f"This campaign does not play {game.title()}: add it to the campaign's games first.")

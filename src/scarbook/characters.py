@@ -1,0 +1,157 @@
+"""A character, who can take part in both games, and the sheet that one is made from."""
+
+import re
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from scarbook.errors import BadInput
+from scarbook.heroes_bane import Blow, Fighter, Wound, make_armor
+from scarbook.names import fold, pick
+from scarbook.reading import Label, Modifier, Name, Positive, Text, located
+from scarbook.rhuna import Hero, bag_of, check_draw, make_injury, own_bag, take_injury
+from scarbook.rulesets import Armor, Attack, Ruleset
+from scarbook.rulesets.places import locations_named
+from scarbook.rulesets.schema import Foe, InjuryType
+from scarbook.scars import Offer
+
+Status = Literal["in the fight", "fled", "dead", "archived"]
+
+MAX_CHARACTERS = 20_000
+MAX_ATTACKS = 40
+
+
+class Sheet(Struct, frozen=True, omit_defaults=True):
+    """A character as a roster describes one. What is left out comes from the `foe` preset, then the rules."""
+
+    name: Label
+    count: Annotated[int, Meta(ge=1, le=500)] | None = None
+    side: Label | None = None
+    player: Label | None = None
+    hidden: bool = False
+    foe: Name | None = None
+    vigor: Positive | None = None
+    morale: Positive | None = None
+    body: Name | None = None
+    armor: tuple[Label | Armor, ...] = ()
+    attacks: tuple[Label | Attack, ...] = ()
+    attack_bonus: Modifier | None = None
+    defense: Modifier | None = None
+    bag: Text | None = None
+    draw: Positive | None = None
+    injury: Label | None = None
+    injury_type: InjuryType | None = None
+    notes: Text = ""
+
+
+class Character(Struct, frozen=True, omit_defaults=True):
+    """`notes` are the GM's alone. `healed` keeps each lasting wound after it is gone."""
+
+    id: str
+    name: str
+    side: str
+    fighter: Fighter
+    hero: Hero = Hero()
+    player: str | None = None
+    status: Status = "in the fight"
+    hidden: bool = False
+    attacks: tuple[Attack, ...] = ()
+    attack_bonus: int = 0
+    defense: int | None = None
+    notes: str = ""
+    healed: tuple[Wound, ...] = ()
+    offers: tuple[Offer, ...] = ()
+    joined: int = 0
+    """Their place in the order in which characters were added."""
+
+
+def is_foe(rules: Ruleset, character: Character) -> bool:
+    """Whether they are the GM's: on no side of the party's, and with no player, bag or Injury."""
+    played = character.player or character.hero.bag or character.hero.injuries
+    return not played and fold(character.side) not in rules.settings.party
+
+
+def blow_of(attack: Attack) -> Blow:
+    return Blow(attack.type, attack.at, attack.modifier, attack.rider)
+
+
+def make_attack(rules: Ruleset, attack: str | Attack) -> Attack:
+    """A saved attack, from its description or a preset's name."""
+    if isinstance(attack, str):
+        name = pick(attack, rules.attacks, "attack preset")
+        return replace(rules.attacks[name], name=name)
+    damage = pick(attack.type, rules.types, "damage type")
+    rider = attack.rider and replace(attack.rider, type=pick(attack.rider.type, rules.types, "damage type"))
+    if attack.at not in (None, "random", "reckless") and len(locations_named(rules, str(attack.at))) > 1:
+        raise BadInput(f"Which {attack.at}: say left or right.")
+    return replace(attack, name=attack.name or damage, type=damage, rider=rider)
+
+
+def make_character(rules: Ruleset, sheet: Sheet) -> Character:
+    """One unhurt character, whatever the sheet's `count`. Their id is their name until a campaign gives one."""
+    settings = rules.settings
+    with located(sheet.name):
+        foe = (
+            rules.foes[pick(sheet.foe, rules.foes, "foe preset")] if sheet.foe else Foe(settings.vigor, settings.morale)
+        )
+        body = pick(sheet.body or foe.body or settings.body, rules.bodies, "body")
+        vigor, morale = sheet.vigor or foe.vigor, sheet.morale or foe.morale
+        fighter = Fighter(vigor, vigor, morale, morale, body, make_armor(rules, body, sheet.armor or foe.armor))
+        if len(sheet.attacks) > MAX_ATTACKS:
+            raise BadInput(f"A character can have at most {MAX_ATTACKS} saved attacks.")
+        attacks = tuple(make_attack(rules, attack) for attack in sheet.attacks or foe.attacks)
+        hero = Hero(own_bag(sheet.bag, bool(sheet.injury)) if sheet.bag else None, sheet.draw)
+        if sheet.injury:
+            hero = take_injury(rules, hero, make_injury(rules, sheet.injury, sheet.injury_type))
+        if sheet.draw:
+            check_draw(bag_of(rules, hero), sheet.draw)
+    looks_hostile = not sheet.player and (sheet.foe or sheet.hidden or (sheet.count or 1) > 1)
+    return Character(
+        id=sheet.name,
+        name=sheet.name,
+        side=fold(sheet.side or "") or ("foes" if looks_hostile else "heroes"),
+        fighter=fighter,
+        hero=hero,
+        player=sheet.player,
+        hidden=sheet.hidden,
+        attacks=attacks,
+        attack_bonus=foe.attack_bonus if sheet.attack_bonus is None else sheet.attack_bonus,
+        defense=foe.defense if sheet.defense is None else sheet.defense,
+        notes=sheet.notes,
+    )
+
+
+def muster(
+    rules: Ruleset, sheets: Iterable[Sheet], labels: dict[str, int] | None = None, taken: Iterable[str] = ()
+) -> list[Character]:
+    """The characters of a roster. "Bandit ×6", or a `count`, numbers them on from the last in `labels`."""
+    labels = {} if labels is None else labels
+    names = {fold(name) for name in taken}
+    made: list[Character] = []
+    for sheet in sheets:
+        if not sheet.count and (match := re.fullmatch(r"(.+?)(?: ?×| x) ?([1-9][0-9]?)", sheet.name)):
+            sheet = replace(sheet, name=match[1], count=int(match[2]))
+        model = make_character(rules, sheet)
+        key = fold(sheet.name)
+        numbered = (sheet.count or 1) > 1 or (bool(sheet.count or sheet.foe) and (key in labels or key in names))
+        for _ in range(sheet.count or 1):
+            name = sheet.name
+            while numbered and (name == sheet.name or fold(name) in names):
+                labels[key] = labels.get(key, 0) + 1
+                name = f"{sheet.name} {labels[key]}"
+            if not key or fold(name) in names:
+                raise BadInput(f"There is already a character called {name}." if key else "A name needs a letter.")
+            note_label(labels, name)
+            names.add(fold(name))
+            made.append(replace(model, id=name, name=name))
+        if len(names) > MAX_CHARACTERS:
+            raise BadInput(f"There can be at most {MAX_CHARACTERS:,} characters in play.")
+    return made
+
+
+def note_label(labels: dict[str, int], name: str) -> None:
+    """Remember a number that a name uses, so that no later count reuses it."""
+    if match := re.fullmatch(r"(.+) ([0-9]{1,6})", fold(name)):
+        labels[match[1]] = max(labels.get(match[1], 0), int(match[2]))

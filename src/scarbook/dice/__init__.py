@@ -1,0 +1,23 @@
+"""The questions that a rule can ask, and who answers them. Knows no game."""
+
+from scarbook.dice.die import D2, D6, Die, parse_die, plain_die
+from scarbook.dice.enumerator import chances, every_way
+from scarbook.dice.questions import Dice, Roll, TableDice, Unanswered
+from scarbook.dice.ranges import coverage, parse_range, runs
+
+__all__ = [
+    "D2",
+    "D6",
+    "Dice",
+    "Die",
+    "Roll",
+    "TableDice",
+    "Unanswered",
+    "chances",
+    "coverage",
+    "every_way",
+    "parse_die",
+    "parse_range",
+    "plain_die",
+    "runs",
+]

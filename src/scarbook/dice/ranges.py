@@ -1,0 +1,74 @@
+"""The ranges of rolls that head the rows of a table."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+
+from scarbook.errors import BadInput
+from scarbook.names import listed, quoted
+
+_NUMBER = r"(-?\d{1,7})"
+_DASHES = str.maketrans(dict.fromkeys("−–—\u2010\u2011\u2012", "-"))
+
+
+def parse_range(text: str, lowest: int, highest: int) -> tuple[int, int]:
+    """The first and last roll of a range. An open end reaches `lowest` or `highest`.
+
+    >>> [parse_range(text, 1, 100) for text in ("7", "1–3", "99-00", "12+", "5 or less")]
+    [(7, 7), (1, 3), (99, 100), (12, 100), (1, 5)]
+    """
+    words = " ".join(text.lower().translate(_DASHES).split())
+    if match := re.fullmatch(rf"{_NUMBER}(?: ?(?:-{{1,2}}?|to|\.\.) ?{_NUMBER})?", words):
+        first, last = match[1], match[2] or match[1]
+        # Percentile dice show 100 as 00, but a table that starts at 00 means zero.
+        opens_at_zero = not first.strip("0") and (lowest <= 0 or bool(last.strip("0")))
+        low = 0 if opens_at_zero else _percentile(first)
+        high = 0 if opens_at_zero and not last.strip("0") else _percentile(last)
+        if low > high:
+            raise BadInput(f"The range {quoted(text)} runs backwards.")
+        return low, high
+    if match := re.fullmatch(rf"{_NUMBER} ?(?:\+|(?:or|and) (?:more|higher|above|over|up))|(?:>=|≥) ?{_NUMBER}", words):
+        low = int(match[1] or match[2])
+        return low, max(low, highest)
+    if match := re.fullmatch(
+        rf"{_NUMBER} ?(?:-|(?:or|and) (?:less|lower|below|under))|(?:<=|≤|up to) ?{_NUMBER}", words
+    ):
+        high = int(match[1] or match[2])
+        return min(lowest, high), high
+    raise BadInput(f"{quoted(text)} is not a range of rolls such as 4, 1-3, 12+ or 5 or less.")
+
+
+def _percentile(digits: str) -> int:
+    return int(10 ** len(digits)) if len(digits) > 1 and not digits.strip("0") else int(digits)
+
+
+def coverage(ranges: Iterable[tuple[int, int]], faces: Sequence[int]) -> tuple[list[int], list[int]]:
+    """The faces that no range holds, and those that several do.
+
+    >>> coverage([(1, 2), (2, 3)], range(1, 5))
+    ([4], [2])
+    """
+    lowest, highest = faces[0], faces[-1]
+    edges = [0] * (highest - lowest + 2)
+    for low, high in ranges:
+        if low <= highest and high >= lowest:
+            edges[max(low, lowest) - lowest] += 1
+            edges[min(high, highest) - lowest + 1] -= 1
+    depth = list(accumulate(edges))
+    gaps = [face for face in faces if not depth[face - lowest]]
+    return gaps, [face for face in faces if depth[face - lowest] > 1]
+
+
+def runs(rolls: Iterable[int]) -> str:
+    """Ascending rolls as a phrase.
+
+    >>> runs([1, 2, 3, 7])
+    '1-3 and 7'
+    """
+    spans: list[list[int]] = []
+    for roll in rolls:
+        if spans and spans[-1][1] == roll - 1:
+            spans[-1][1] = roll
+        else:
+            spans.append([roll, roll])
+    return listed([str(low) if low == high else f"{low}-{high}" for low, high in spans], "and")

@@ -1,0 +1,1 @@
+"""Rosters, roll tables and exports: files in and out."""

@@ -1,0 +1,36 @@
+"""The injury sequence of Heroes Bane, as pure functions of frozen values."""
+
+from scarbook.heroes_bane.armor import make_armor, protection_of, repaired
+from scarbook.heroes_bane.blow import Blow, Hurt, Outcome, Override, dice_names, strike
+from scarbook.heroes_bane.body import Anatomy, anatomy, locate
+from scarbook.heroes_bane.fighter import Cause, Condition, Fighter, Piece, Wound
+from scarbook.heroes_bane.harm import suffer
+from scarbook.heroes_bane.recovery import end_day, heal, play_out, pressing, without
+from scarbook.heroes_bane.rounds import end_round
+
+__all__ = [
+    "Anatomy",
+    "Blow",
+    "Cause",
+    "Condition",
+    "Fighter",
+    "Hurt",
+    "Outcome",
+    "Override",
+    "Piece",
+    "Wound",
+    "anatomy",
+    "dice_names",
+    "end_day",
+    "end_round",
+    "heal",
+    "locate",
+    "make_armor",
+    "play_out",
+    "pressing",
+    "protection_of",
+    "repaired",
+    "strike",
+    "suffer",
+    "without",
+]

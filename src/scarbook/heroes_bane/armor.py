@@ -1,0 +1,163 @@
+"""Making pieces of armor, and what they do to a blow."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from scarbook.dice import D6, Dice
+from scarbook.errors import BadInput
+from scarbook.heroes_bane.body import anatomy
+from scarbook.heroes_bane.fighter import Piece
+from scarbook.names import listed, pick
+from scarbook.reading import located
+from scarbook.rulesets import Armor, Ruleset
+from scarbook.rulesets.places import locations_named
+from scarbook.rulesets.schema import Against
+from scarbook.steps import Origin, Step, least_official, signed
+
+MAX_PIECES = 40
+
+
+def make_armor(rules: Ruleset, body: str, armor: Iterable[str | Armor]) -> tuple[Piece, ...]:
+    """New pieces for a body, from descriptions or from the names of presets and kits."""
+    pieces: list[Piece] = []
+    for item in armor:
+        if isinstance(item, str):
+            name = pick(item, [*rules.armor, *rules.kits], "armor preset")
+            pieces += [_make_piece(rules, body, Armor(preset)) for preset in rules.kits.get(name, (name,))]
+        else:
+            pieces.append(_make_piece(rules, body, item))
+        if len(pieces) > MAX_PIECES:
+            raise BadInput(f"A character can have at most {MAX_PIECES} pieces of armor.")
+    return tuple(pieces)
+
+
+def _make_piece(rules: Ruleset, body: str, armor: Armor) -> Piece:
+    name = armor.name or armor.material or "armor"
+    preset = Armor()
+    if not (armor.material and armor.covers):
+        with located(f"{name} needs its material and covers, or a preset's name"):
+            preset = rules.armor[pick(name, rules.armor, "armor preset")]
+    with located(name):
+        material = pick(armor.material or preset.material or "", rules.materials, "material")
+        covers = [side for place in armor.covers for side in _covered(rules, place)]
+    covers = covers or [side for place in preset.covers for side in locations_named(rules, place)]
+    numbers = (armor.durability, preset.durability, rules.materials[material].durability)
+    durability = next(number for number in numbers if number is not None)
+    if armor.durability == 0:
+        # Written as 0 on a piece, it is a destroyed one; it is the material that can say "never wears".
+        full = preset.durability or rules.materials[material].durability or None
+        left = 0 if full else None
+    else:
+        full = left = durability or None
+    protection = preset.protection if armor.protection is None else armor.protection
+    sealed = preset.sealed if armor.sealed is None else armor.sealed
+    piece = Piece(name, material, tuple(dict.fromkeys(covers)), protection, left, full, bool(sealed))
+    check_fit(rules, body, piece)
+    return piece
+
+
+def _covered(rules: Ruleset, place: str) -> tuple[str, ...]:
+    sides = locations_named(rules, place)
+    if len(sides) > 1 and place in rules.parts:
+        raise BadInput(f"Which {place}: {listed([*sides, f'{rules.parts[place].plural} for both'])}?")
+    return sides
+
+
+def check_fit(rules: Ruleset, body: str, piece: Piece) -> None:
+    """Refuse a piece that would protect nothing on this body."""
+    if anatomy(rules, body).parts.keys().isdisjoint(piece.covers):
+        raise BadInput(f"A {body} has no {listed(piece.covers)} for the {piece.name} to cover.")
+
+
+def protection_of(rules: Ruleset, piece: Piece) -> int:
+    """A piece's Protection before any damage type has its say."""
+    return rules.materials[piece.material].protection if piece.protection is None else piece.protection
+
+
+def repaired(piece: Piece, amount: int | None = None) -> Piece:
+    """The piece with some of its Durability restored, or all of it."""
+    if piece.durability is None or piece.max_durability is None:
+        return piece
+    most = piece.max_durability
+    return replace(piece, durability=most if amount is None else min(most, piece.durability + amount))
+
+
+@lru_cache(maxsize=1024)
+def names_of(rules: Ruleset, material: str) -> tuple[str, ...]:
+    """What rules may call a material, the most particular first: itself, what it acts as, its class."""
+    own = rules.materials[material]
+    model = rules.materials[own.acts_as or material]
+    return tuple(name for name in (material, own.acts_as, own.armor_class or model.armor_class) if name)
+
+
+@lru_cache(maxsize=1024)
+def _against(rules: Ruleset, damage: str, material: str) -> tuple[Against | None, Origin, Origin]:
+    """The damage type's rule for a material, its origin, and the origin of the Protection that results."""
+    own = rules.origin(f"materials.{material}.protection")
+    for name in names_of(rules, material):
+        if name in rules.types[damage].armor:
+            origin = rules.origin(f"types.{damage}.armor.{name}")
+            return rules.types[damage].armor[name], origin, least_official(origin, own)
+    return None, own, own
+
+
+def protect(
+    rules: Ruleset,
+    armor: Sequence[Piece],
+    covering: Sequence[int],
+    damage: str,
+    dice: Dice,
+    steps: list[Step],
+) -> tuple[int, int]:
+    """Step 4: which of the `covering` pieces counts, and the Protection to subtract."""
+    conduction = _conduction(rules, [armor[at] for at in covering], damage, dice)
+    counts, best, total = covering[0], -1, 0
+    for at in covering:
+        protection, step = _effective(rules, armor[at], damage, conduction)
+        steps.append(step)
+        total += protection
+        if protection > best:
+            counts, best = at, protection
+    if len(covering) == 1:
+        return counts, best
+    if rules.settings.layers == "sum":
+        steps.append(Step(f"Layers add up to {total}; the {armor[counts].name} takes the wear", "house"))
+        return counts, total
+    steps.append(Step(f"Of the layers, the {armor[counts].name} counts", "house"))
+    return counts, best
+
+
+def _conduction(rules: Ruleset, pieces: Sequence[Piece], damage: str, dice: Dice) -> int:
+    """One d6 serves the whole blow, and is rolled only if something there can conduct."""
+    cuts = set()
+    for piece in pieces:
+        against = _against(rules, damage, piece.material)[0]
+        if against and against.conducts:
+            cuts.add(against.conducts)
+    return dice.roll("conducts", D6, tuple(sorted(cuts))) if cuts else 0
+
+
+def _effective(rules: Ruleset, piece: Piece, damage: str, conduction: int) -> tuple[int, Step]:
+    label = f"{piece.name} ({piece.material})"
+    if rules.types[damage].needs_seal and not piece.sealed:
+        origin = rules.origin(f"types.{damage}.needs_seal")
+        return 0, Step(f"{label}: not sealed, so no Protection against {damage}", origin)
+    own = protection_of(rules, piece)
+    against, rule_origin, origin = _against(rules, damage, piece.material)
+    if against is None:
+        return own, Step(f"{label}: Protection {own}", origin)
+    if against.ignored:
+        return 0, Step(f"{label}: no Protection against {damage}", rule_origin)
+    if against.conducts:
+        label += f", d6 {conduction} (conducts on {against.conducts}+)"
+        if conduction >= against.conducts:
+            return 0, Step(f"{label}: no Protection against {damage}", rule_origin)
+    protection = max(0, own // against.divide + against.add)
+    working = (f" ÷ {against.divide}" if against.divide > 1 else "") + (
+        f" {signed(against.add)}" if against.add else ""
+    )
+    return protection, Step(
+        f"{label}: Protection {own}{working and f'{working} against {damage} = {protection}'}", origin
+    )

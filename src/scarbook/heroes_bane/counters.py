@@ -1,0 +1,116 @@
+"""A fight as a few bounded counters, and each step of it as changes to them.
+
+Play applies these changes to a `Fighter`; the odds apply the same ones to arrays. A blow reads only
+which pieces are intact, and a condition's tick reads only that condition's own level and timer.
+"""
+
+from typing import Literal, NamedTuple
+
+from scarbook.heroes_bane.blow import Outcome
+from scarbook.heroes_bane.fighter import Fighter
+from scarbook.rulesets import BROKEN, COLLAPSED, Ruleset
+from scarbook.rulesets.schema import ConditionRule
+
+
+class Counter(NamedTuple):
+    """A `pool` by name, a piece's `durability` by its place, a condition's `level` or `timer`, a `penalty`."""
+
+    kind: Literal["pool", "durability", "level", "timer", "penalty"]
+    key: str | int
+
+
+VIGOR = Counter("pool", "vigor")
+MORALE = Counter("pool", "morale")
+EMPTIED = {VIGOR: COLLAPSED, MORALE: BROKEN}
+"""The condition gained by a loss that leaves a pool at 0."""
+
+
+class Change(NamedTuple):
+    """`add` stops at 0 and at `most`; `larger` keeps the larger value; `if unset` sets only a 0."""
+
+    counter: Counter
+    how: Literal["add", "set", "larger", "if unset"]
+    value: int
+    most: int | None = None
+
+    def applied_to(self, old: int) -> int:
+        if self.how == "add":
+            new = max(0, old + self.value)
+            return new if self.most is None else min(new, self.most)
+        if self.how == "larger":
+            return max(old, self.value)
+        return self.value if self.how == "set" or not old else old
+
+
+def gain(name: str, rule: ConditionRule, amount: int = 1) -> tuple[Change, ...]:
+    """What gaining a condition does to its counters."""
+    level, timer = Counter("level", name), Counter("timer", name)
+    match rule.lasts:
+        case "rounds":
+            return Change(level, "set", 1), Change(timer, "set", rule.rounds)
+        case "treated":
+            return (Change(level, "add", 1, rule.most),)
+        case "draining":
+            return (Change(level, "add", amount, rule.most),)
+        case "delayed":
+            return Change(level, "add", amount, rule.most), Change(timer, "if unset", rule.rounds)
+        case "wound":
+            return (Change(level, "set", 1),)
+        case "cleared":
+            return (Change(level, "larger", amount),)
+
+
+def tick(name: str, rule: ConditionRule, level: int, timer: int) -> tuple[Change, ...]:
+    """What the end of a round does with one condition at this level and timer."""
+    if not level:
+        return ()
+    times = level if rule.lasts == "treated" else level * (timer <= 1) if rule.lasts == "delayed" else 1
+    costs = ((VIGOR, rule.vigor * times), (MORALE, rule.morale * times))
+    changes = [Change(pool, "add", -cost) for pool, cost in costs if cost]
+    if rule.lasts == "draining":
+        changes.append(Change(Counter("level", name), "add", -1))
+    elif rule.lasts in ("rounds", "delayed"):
+        changes.append(Change(Counter("timer", name), "add", -1))
+        if timer <= 1:
+            changes.append(Change(Counter("level", name), "set", 0))
+    return tuple(changes)
+
+
+def blow_changes(rules: Ruleset, outcome: Outcome) -> tuple[Change, ...]:
+    """What a blow does to the counters, in order. Emptied pools are left to `EMPTIED`."""
+    costs = ((VIGOR, outcome.vigor), (MORALE, outcome.morale))
+    changes = [Change(pool, "add", -cost) for pool, cost in costs if cost]
+    for hurt in outcome.hurts:
+        if hurt.wear and hurt.piece is not None:
+            changes.append(Change(Counter("durability", hurt.piece), "add", -hurt.wear))
+        if hurt.penalty and hurt.penalty_kind:
+            changes.append(Change(Counter("penalty", hurt.penalty_kind), "larger", hurt.penalty))
+        for name, amount in distinct_gains(rules, hurt.gains):
+            changes += gain(name, rules.conditions[name], amount)
+    return tuple(changes)
+
+
+def distinct_gains(rules: Ruleset, gains: tuple[tuple[str, int], ...]) -> list[tuple[str, int]]:
+    """A wound bleeds once, however many effects say that it does."""
+    return list(dict.fromkeys((name, 1) for name, _ in gains if rules.conditions[name].on_wound)) + [
+        (name, amount) for name, amount in gains if not rules.conditions[name].on_wound
+    ]
+
+
+def read(rules: Ruleset, fighter: Fighter, counter: Counter) -> int:
+    """A counter's value on a fighter. A piece that never wears reads as 1."""
+    key = counter.key
+    match counter.kind:
+        case "pool":
+            return fighter.vigor if counter == VIGOR else fighter.morale
+        case "durability":
+            durability = fighter.armor[int(key)].durability
+            return 1 if durability is None else durability
+        case "penalty":
+            return fighter.penalties.get(str(key), 0)
+        case "timer":
+            return max((held.rounds for held in fighter.conditions if held.name == key), default=0)
+        case "level":
+            amounts = [held.amount for held in fighter.conditions if held.name == key]
+            rule = rules.conditions[str(key)]
+            return min(len(amounts), rule.most) if rule.lasts == "treated" else max(amounts, default=0)

@@ -1,0 +1,54 @@
+"""What a wound is called, and a line to read aloud."""
+
+from scarbook.dice import Dice
+from scarbook.heroes_bane.armor import names_of
+from scarbook.heroes_bane.blow import Hurt
+from scarbook.heroes_bane.fighter import Fighter
+from scarbook.rulesets import Ruleset
+from scarbook.rulesets.narration import Line, wound_lines
+from scarbook.rulesets.places import is_at, part_of
+
+
+def label(rules: Ruleset, band: str, damage: str, location: str | None) -> str:
+    """The plain, clinical name of a wound.
+
+    >>> from scarbook.rulesets import default_rules
+    >>> label(default_rules(), "serious", "blunt", "left leg")
+    'Serious Trauma, left leg (blunt)'
+    """
+    title = rules.bands[band].title if band in rules.bands else band
+    return f"{title}, {location} ({damage})" if location else f"{title} ({damage})"
+
+
+def describe(rules: Ruleset, target: Fighter, hurt: Hurt, dice: Dice, die_name: str = "wound text") -> Line | None:
+    """Words for a hurt: from the group's table if one fits, or else ours. `None` leaves the plain label."""
+    if rules.settings.clinical:
+        return None
+    part = part_of(rules, hurt.location) if hurt.location else None
+    fitting = [
+        table
+        for table in rules.wound_text.values()
+        if (hurt.band in table.bands if table.bands else hurt.wounds)
+        and (not table.types or hurt.type in table.types)
+        and (not table.at or is_at(rules, part, table.at))
+    ]
+    if fitting:
+        table = max(reversed(fitting), key=lambda one: sum(map(bool, (one.types, one.at, one.bands))))
+        die, rows = table.rows()
+        face = dice.roll(die_name, die)
+        return next(Line("", text) for low, high, text in rows if low <= face <= high)
+    piece = None if hurt.piece is None else target.armor[hurt.piece]
+    if hurt.wounds:
+        ours = wound_lines(hurt.type)
+        exact = ours.at.get(part or "", {}).get(hurt.band)
+        lines = [exact] if exact else ours.any.get(hurt.band, [])
+    else:
+        by_material = wound_lines("absorbed").any
+        names = names_of(rules, piece.material) if piece else ()
+        lines = next((by_material[name] for name in names if name in by_material), [])
+    if not lines:
+        return None
+    # The roll picks among equal lines, so the words need no die of their own.
+    line = lines[hurt.raw % len(lines)]
+    text = line.text.replace("{part}", hurt.location or "body")
+    return Line(line.name, text.replace("{piece}", piece.name if piece else "armor"))

@@ -1,0 +1,94 @@
+"""Which of a ruleset's effects can follow a blow, worked out once for each kind of blow."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec import Struct
+
+from scarbook.dice import parse_range
+from scarbook.heroes_bane.armor import names_of
+from scarbook.rulesets import Ruleset
+from scarbook.rulesets.places import is_at
+from scarbook.rulesets.schema import MAX_SEVERITY, Effect
+from scarbook.steps import Step
+
+
+class Due(Struct, frozen=True):
+    """An effect whose tests all hold, but for those that wait on the dice: `raw` and `chance`."""
+
+    path: str
+    name: str
+    """What its d6 is called, and what an override calls it."""
+    effect: Effect
+    of_type: bool
+    wear: int
+    label: str
+    result: str
+    step: Step
+
+
+def named_effects(rules: Ruleset) -> Iterator[tuple[str, str, Effect]]:
+    """Every effect's path and name, with the effect."""
+    for section in ("bands", "types", "parts"):
+        for owner in getattr(rules, section):
+            yield from _effects_of(rules, section, owner)
+    yield from _effects_of(rules, "wear", "")
+
+
+def _effects_of(rules: Ruleset, section: str, owner: str) -> Iterator[tuple[str, str, Effect]]:
+    if section == "wear":
+        for name, effect in rules.wear.items():
+            yield f"wear.{name}", f"wear {name}", effect
+    else:
+        for name, effect in getattr(rules, section)[owner].effects.items():
+            yield (
+                f"{section}.{owner}.effects.{name}",
+                name if section == "types" else f"{owner} {name}",
+                effect,
+            )
+
+
+@lru_cache(maxsize=16384)
+def effects_due(
+    rules: Ruleset, damage: str, part: str | None, severity: int, material: str | None, rider: bool
+) -> tuple[Due, ...]:
+    """Steps 6 to 8 in order: the effects of the band, the type and the location, and then wear."""
+    kind = rules.types[damage]
+    band = rules.band_of[severity]
+    wears = kind.wears and material is not None and not rider
+    sources = [("bands", band)] * kind.band_effects + [("types", damage)]
+    if part and kind.location_effects and not rider:
+        sources.append(("parts", part))
+    due = []
+    for section, owner in [*sources, ("wear", "")]:
+        for path, name, effect in _effects_of(rules, section, owner):
+            wear = effect.wear if wears else 0
+            result = _result(effect, wear)
+            if result and _holds(rules, effect, damage, part, severity, material):
+                label = f"{(owner or 'armor').capitalize()}, {path.rpartition('.')[2]}"
+                name = f"rider {name}" if rider else name
+                step = Step(f"{label}: {result}", rules.origin(path), name)
+                due.append(Due(path, name, effect, section == "types", wear, label, result, step))
+    return tuple(sorted(due, key=lambda one: bool(one.wear)))
+
+
+def _holds(rules: Ruleset, effect: Effect, damage: str, part: str | None, severity: int, material: str | None) -> bool:
+    band = rules.band_of[severity]
+    low, high = parse_range(effect.final, 0, MAX_SEVERITY) if effect.final else (0, MAX_SEVERITY)
+    worn = ("any", *names_of(rules, material)) if material else ("none",)
+    return (
+        low <= severity <= high
+        and (rules.bands[band].wounds or bool(effect.band or effect.final))
+        and (not effect.band or severity >= rules.band_of.index(effect.band))
+        and (not effect.up_to or rules.band_of.index(band) <= rules.band_of.index(effect.up_to))
+        and (not effect.types or damage in effect.types)
+        and (not effect.at or is_at(rules, part, effect.at))
+        and not is_at(rules, part, effect.not_at)
+        and (not effect.armor or any(name in worn for name in effect.armor))
+    )
+
+
+def _result(effect: Effect, wear: int) -> str:
+    costs = {"Vigor": effect.vigor, "Morale": effect.morale, "Durability": wear}
+    gains = [name if effect.amount == 1 else f"{name} {effect.amount}" for name in effect.gives]
+    return ", ".join([*(f"−{amount} {pool}" for pool, amount in costs.items() if amount), *gains])

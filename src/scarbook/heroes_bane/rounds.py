@@ -1,0 +1,52 @@
+"""The end of a round."""
+
+from msgspec.structs import replace
+
+from scarbook.heroes_bane.counters import MORALE, VIGOR, Counter, read, tick
+from scarbook.heroes_bane.fighter import Fighter
+from scarbook.heroes_bane.harm import lose
+from scarbook.rulesets import Ruleset
+from scarbook.steps import Step
+
+
+def end_round(rules: Ruleset, fighter: Fighter) -> tuple[Fighter, list[Step]]:
+    """The fighter after every condition has ticked, with a step for each cost."""
+    steps = []
+    for name in dict.fromkeys(held.name for held in fighter.conditions):
+        rule = rules.conditions[name]
+        if not (rule.pressing or rule.rounds):
+            continue
+        level, timer = Counter("level", name), Counter("timer", name)
+        now = {counter: read(rules, fighter, counter) for counter in (level, timer)}
+        lost = {VIGOR: 0, MORALE: 0}
+        for change in tick(name, rule, now[level], now[timer]):
+            if change.counter in lost:
+                lost[change.counter] -= change.value
+            else:
+                now[change.counter] = change.applied_to(now[change.counter])
+        if any(lost.values()):
+            costs = ", ".join(f"−{cost} {str(pool.key).capitalize()}" for pool, cost in lost.items() if cost)
+            steps.append(Step(f"{name}: {costs}", rules.origin(f"conditions.{name}"), audience="owner"))
+            fighter = revealed(fighter, name)
+        if not rule.on_wound:
+            conditions = tuple(
+                replace(held, amount=now[level], rounds=now[timer]) if held.name == name else held
+                for held in fighter.conditions
+                if held.name != name or now[level]
+            )
+            fighter = replace(fighter, conditions=conditions)
+        fighter = lose(rules, fighter, lost[VIGOR], lost[MORALE])
+    return fighter, steps
+
+
+def revealed(fighter: Fighter, condition: str | None = None) -> Fighter:
+    """The fighter knowing of their secret wounds and conditions, if `condition` is one of those or is not given."""
+    if condition and not any(held.secret and held.name == condition for held in fighter.conditions):
+        return fighter
+    return replace(
+        fighter,
+        wounds=tuple(replace(wound, secret=False) for wound in fighter.wounds),
+        conditions=tuple(
+            replace(held, secret=False) if condition in (None, held.name) else held for held in fighter.conditions
+        ),
+    )

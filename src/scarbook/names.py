@@ -1,0 +1,70 @@
+"""Finding a thing by the name that someone typed."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from scarbook.errors import BadInput
+
+_LISTED = 16
+_PLAIN = str.maketrans({"-": " ", "_": " ", "’": "'"})
+
+
+def fold(name: str) -> str:
+    """The spelling under which names are compared.
+
+    >>> fold(" Left_ARM ")
+    'left arm'
+    """
+    return " ".join(unicodedata.normalize("NFC", name).casefold().translate(_PLAIN).split())
+
+
+def listed(words: Sequence[str], last: str = "or") -> str:
+    """Words as a phrase, cut short when there are too many to read.
+
+    >>> listed(["face", "head", "neck"])
+    'face, head or neck'
+    """
+    if len(words) > _LISTED:
+        return f"{', '.join(words[:_LISTED])} {last} {len(words) - _LISTED} more"
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun.
+
+    >>> counted(1, "day"), counted(3, "day")
+    ('1 day', '3 days')
+    """
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def quoted(text: object) -> str:
+    """Someone's text as it appears in a message: in quotes, on one line and not too long."""
+    shown = str(text)
+    return repr(shown if len(shown) <= 60 else f"{shown[:57]}...")
+
+
+def pick(typed: str, names: Iterable[str], what: str, *, abbreviated: bool = False) -> str:
+    """The name that `typed` means. An exact name always wins; a guess is never made.
+
+    >>> pick("dan", ["Daniel", "Dan"], "character", abbreviated=True)
+    'Dan'
+    """
+    known = {fold(name): name for name in names}
+    wanted = fold(typed)
+    if wanted in known:
+        return known[wanted]
+    starting = [name for key, name in known.items() if wanted and key.startswith(wanted)]
+    # "Bandit 1" is a whole label, never short for "Bandit 12".
+    if abbreviated and starting and not wanted[-1].isdigit():
+        if len(starting) == 1:
+            return starting[0]
+        raise BadInput(f"{quoted(typed)} could be {listed(starting)}: say which.")
+
+    from difflib import get_close_matches
+
+    close = starting or [known[key] for key in get_close_matches(wanted[:80], known, cutoff=0.7)]
+    missing = f"There is no {what} {quoted(typed)}"
+    if close:
+        raise BadInput(f"{missing}: did you mean {listed(close)}?")
+    raise BadInput(f"{missing}: choose {listed(list(known.values()))}." if known else f"{missing}.")

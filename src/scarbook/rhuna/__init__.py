@@ -1,0 +1,50 @@
+"""The lasting Injuries of Rhuna, as pure functions of frozen values."""
+
+from scarbook.rhuna.bag import Hand, bag_of, check_draw, draw, injury_token, own_bag, worth
+from scarbook.rhuna.hardship import endure
+from scarbook.rhuna.hero import (
+    Hardship,
+    Hero,
+    Injury,
+    at_limit,
+    make_injury,
+    offered_injuries,
+    take_injury,
+    words_for,
+)
+from scarbook.rhuna.need import Need, parse_need
+from scarbook.rhuna.performance import ANOTHER, Clash, Performance, Performed, flaring, perform, plain_value
+from scarbook.rulesets.tokens import Impact, Token, parse_bag, parse_impact, write_bag
+
+__all__ = [
+    "ANOTHER",
+    "Clash",
+    "Hand",
+    "Hardship",
+    "Hero",
+    "Impact",
+    "Injury",
+    "Need",
+    "Performance",
+    "Performed",
+    "Token",
+    "at_limit",
+    "bag_of",
+    "check_draw",
+    "draw",
+    "endure",
+    "flaring",
+    "injury_token",
+    "make_injury",
+    "offered_injuries",
+    "own_bag",
+    "parse_bag",
+    "parse_impact",
+    "parse_need",
+    "perform",
+    "plain_value",
+    "take_injury",
+    "words_for",
+    "worth",
+    "write_bag",
+]

@@ -1,0 +1,187 @@
+"""A Performance: the draw, the outcome, then Impact and the Flare."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scarbook.dice import Dice
+from scarbook.errors import BadInput
+from scarbook.names import fold
+from scarbook.reading import Label, Positive, Text
+from scarbook.rhuna.bag import Hand, bag_of, draw, rest_of, typed_hand, worth
+from scarbook.rhuna.hardship import endure
+from scarbook.rhuna.hero import Hero
+from scarbook.rhuna.need import parse_need
+from scarbook.rulesets import Ruleset
+from scarbook.rulesets.tokens import Impact, Token, parse_impact
+from scarbook.steps import Step
+
+ANOTHER = "another"
+
+
+class Clash(Struct, frozen=True, omit_defaults=True):
+    """What a Physical Clash changes. `+1` or `-2` moves a number, and anything else replaces the value."""
+
+    position: Label | None = None
+    armor: Label | None = None
+    health: Label | None = None
+
+
+class Performance(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What is known of a Performance.
+
+    The hand is drawn (`draw` tokens), typed (`drew`), or not told at all beyond whether the Injury Token
+    was in it (`token`). `redraws` are what the WorldKeeper allowed, in order: `another`, or a token to put
+    back. A declared `outcome` outranks a `need`. `impact` is what a failure costs, or `draw` for the Impact Bag.
+    """
+
+    draw: Positive | None = None
+    drew: Text | None = None
+    token: bool | None = None
+    redraws: tuple[Label, ...] = ()
+    outcome: Literal["succeeded", "failed"] | None = None
+    need: Label | None = None
+    secret_need: bool = False
+    impact: Text | None = None
+    clash: Clash | None = None
+
+
+class Performed(Struct, frozen=True):
+    """`succeeded` is `None` while the draw waits for the WorldKeeper. `drawn` names the Injuries in the hand."""
+
+    hero: Hero
+    hand: Hand
+    succeeded: bool | None
+    drawn: tuple[str, ...]
+    flares: tuple[str, ...]
+    steps: tuple[Step, ...]
+
+
+def flaring(hand: Sequence[Token], succeeded: bool, clash: bool = False) -> tuple[str, ...]:
+    """The Injuries that Flare: on a failure, each whose token was drawn, and in a Clash only one."""
+    drawn = () if succeeded else tuple(token.injury for token in hand if token.injury is not None)
+    return drawn[:1] if clash else drawn
+
+
+def perform(rules: Ruleset, hero: Hero, performance: Performance, dice: Dice) -> Performed:
+    """Resolve a Performance as far as it is known."""
+    steps: list[Step] = []
+    in_clash = performance.clash is not None
+    if in_clash and performance.impact:
+        raise BadInput("A Clash has no Impact and no Impact Bag: enter Position, armor and Health instead.")
+    from_bag = fold(performance.impact or "") == "draw"
+    impact = Impact() if from_bag else parse_impact(performance.impact or "")
+    hand = _hand(rules, hero, performance, dice, steps)
+    drawn = tuple(token.injury for token in hand if token.injury is not None)
+    succeeded = _judged(hand, performance, steps)
+    if succeeded is None:
+        return Performed(hero, hand, None, drawn, (), tuple(steps))
+    if performance.clash is not None:
+        hero = _clashed(hero, performance.clash)
+        steps.append(Step("Clash: Position, armor and Health take the place of Impact", "stated", audience="owner"))
+    elif not succeeded:
+        if from_bag:
+            impact = _drawn_impact(rules, dice)
+        text = f"Impact{', from the Impact Bag' if from_bag else ''}: {impact}"
+        steps.append(Step(text, "reading", "impact", audience="owner"))
+        hero = _endured(rules, hero, impact, steps)
+    flares = flaring(hand, succeeded, in_clash)
+    for name in flares:
+        cost = Impact(fatigue=rules.rhuna.flare_fatigue)
+        steps.append(Step(f"{name} Flares: {cost}", rules.origin("rhuna.flare_fatigue"), "flare", audience="owner"))
+        hero = _endured(rules, hero, cost, steps)
+    if succeeded:
+        steps += [Step(f"{name} costs nothing on a success", "stated", audience="owner") for name in drawn]
+    return Performed(hero, hand, succeeded, drawn, flares, tuple(steps))
+
+
+def shown(hand: Sequence[Token]) -> str:
+    """A hand in words, in which the Injury Token cannot be taken for an ordinary one."""
+    return ", ".join(str(t) if t.injury is None else f"Injury Token {t.value} ({t.injury})" for t in hand)
+
+
+def _hand(rules: Ruleset, hero: Hero, performance: Performance, dice: Dice, steps: list[Step]) -> Hand:
+    bag = bag_of(rules, hero)
+    if performance.token is not None:
+        if performance.drew or performance.need or performance.redraws:
+            raise BadInput("Saying only whether the token came up leaves no hand to type, judge or redraw.")
+        steps.append(
+            Step(
+                f"Drew from a real bag, {'with' if performance.token else 'without'} the Injury Token",
+                "house",
+                audience="owner",
+            )
+        )
+        return typed_hand(bag, "injury") if performance.token else ()
+    if performance.drew is not None:
+        hand, how = typed_hand(bag, performance.drew), "from a real bag"
+        if performance.draw not in (None, len(hand)):
+            raise BadInput(f"The draw is {performance.draw}, but the hand that was typed has {len(hand)}.")
+    else:
+        hand = draw(bag, performance.draw or hero.draw or rules.rhuna.draw, dice)
+        how = f"from a bag of {len(bag)}" if hero.bag else f"from the sample bag of {len(bag)}"
+    steps.append(Step(f"Drew {shown(hand)}, {how}", "reading" if hero.bag else "house", audience="owner"))
+    for number, redraw in enumerate(performance.redraws, 1):
+        if fold(redraw) == ANOTHER:
+            moved = draw(rest_of(bag, hand), 1, dice, f"redraw {number}")
+            hand, text = hand + moved, f"draw another: {shown(moved)}"
+        else:
+            moved = typed_hand(hand, redraw, "hand")
+            hand, text = rest_of(hand, moved), f"put back {shown(moved)}"
+        steps.append(Step(f"The WorldKeeper lets them {text}", "house", audience="owner"))
+    control, impulse = worth(hand)
+    steps.append(Step(f"The hand is worth {control} Control and {impulse} Impulse", "stated", audience="owner"))
+    return hand
+
+
+def _judged(hand: Hand, performance: Performance, steps: list[Step]) -> bool | None:
+    met = None
+    if performance.need is not None:
+        need = parse_need(performance.need)
+        met = need.met_by(*worth(hand))
+        overruled = performance.outcome is not None and met != (performance.outcome == "succeeded")
+        private = performance.secret_need or overruled
+        steps.append(
+            Step(f"Needs {need}: {'met' if met else 'not met'}", "house", audience="gm" if private else "owner")
+        )
+        if overruled:
+            steps.append(Step(f"The WorldKeeper rules that it {performance.outcome}", kind="override"))
+    elif performance.outcome is not None:
+        steps.append(Step(f"The WorldKeeper declares that it {performance.outcome}", "house"))
+    return met if performance.outcome is None else performance.outcome == "succeeded"
+
+
+def _drawn_impact(rules: Ruleset, dice: Dice) -> Impact:
+    impacts = rules.rhuna.impact_bag
+    if not impacts:
+        raise BadInput("There is no Impact Bag to draw from: enter your book's as rhuna.impact_bag in the house rules.")
+    taken = dice.draw("impact", list(impacts.values()), 1)
+    return parse_impact(list(impacts)[taken.index(1)])
+
+
+def _endured(rules: Ruleset, hero: Hero, cost: Impact, steps: list[Step]) -> Hero:
+    hardship, conversions = endure(rules, hero.hardship, cost)
+    steps += conversions
+    return replace(hero, hardship=hardship)
+
+
+def _clashed(hero: Hero, clash: Clash) -> Hero:
+    for key in ("position", "armor", "health"):
+        typed, old = getattr(clash, key), getattr(hero, key)
+        if typed is None:
+            continue
+        new = plain_value(typed)
+        if isinstance(new, int) and typed[0] in "+-−":
+            if not isinstance(old, int):
+                raise BadInput(f"The Hero's {key} is {old!r}, which is not a number to move by {typed}.")
+            new += old
+        hero = replace(hero, **{key: new})
+    return hero
+
+
+def plain_value(typed: str) -> int | str:
+    """A value on the sheet: a number if it looks like one, and otherwise the words."""
+    return int(typed.replace("−", "-")) if re.fullmatch(r"[-+−]?[0-9]{1,6}", typed) else typed

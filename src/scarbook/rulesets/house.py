@@ -1,0 +1,171 @@
+"""Laying a group's house rules over the defaults."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from scarbook.errors import BadInput
+from scarbook.names import fold, quoted
+from scarbook.reading import located, parse_toml, read_toml, tidy
+from scarbook.rulesets.check import check
+from scarbook.rulesets.schema import Ruleset, Tables
+from scarbook.steps import Origin
+
+_FOLDER = Path(__file__).parent
+
+
+@cache
+def shipped() -> dict[str, Any]:
+    """This release's defaults as plain data, with the origins written beside them."""
+    data: dict[str, Any] = {}
+    for name in ("heroes_bane", "presets", "rhuna", "scars"):
+        data |= parse_toml((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+    return data
+
+
+@cache
+def default_rules() -> Ruleset:
+    """The rules as shipped."""
+    return assemble(shipped(), {})
+
+
+def house_rules(house: Mapping[str, Any], base: dict[str, Any] | None = None) -> Ruleset:
+    """The defaults with these changes, checked.
+
+    >>> house_rules({"materials": {"mail": {"protection": 4}}}).materials["mail"].protection
+    4
+    """
+    base = shipped() if base is None else base
+    changes = tidy(house, Tables, partial=True)
+    tidy(_merged(_without_origins(base, "", {}), changes, "", set()), Tables)
+    rules = assemble(base, changes)
+    check(rules)
+    return rules
+
+
+def read_rules(path: str | Path, base: dict[str, Any] | None = None) -> Ruleset:
+    """The defaults with the changes in a house file."""
+    house = read_toml(path)
+    with located(str(path)):
+        return house_rules(house, base)
+
+
+def assemble(base: dict[str, Any], house: dict[str, Any]) -> Ruleset:
+    """Rules that were checked when they were adopted. A campaign opens this way, so no later check bars it."""
+    origins: dict[str, Origin] = {}
+    changed: set[str] = set()
+    data = _merged(_without_origins(base, "", origins), house, "", changed)
+    for path in changed:
+        origins = {known: origin for known, origin in origins.items() if not known.startswith(f"{path}.")}
+        origins[path] = "house"
+    for path in changed:
+        # A rule with one house number in it is a house rule, though its other values keep their origins.
+        parent = path.rpartition(".")[0]
+        if origins.get(parent, "house") != "house":
+            for key in _at(data, parent):
+                origins.setdefault(f"{parent}.{key}", origins[parent])
+            origins[parent] = "house"
+    return msgspec.convert({**data, "base": base, "house": house, "origins": origins}, Ruleset)
+
+
+def with_changes(rules: Ruleset, changes: Mapping[str, Any]) -> Ruleset:
+    """These rules with more house changes laid on top."""
+    more = tidy(changes, Tables, partial=True)
+    return house_rules(_merged(rules.house, more, "", set(), removing=False), rules.base)
+
+
+def with_value(rules: Ruleset, path: str, value: Any) -> Ruleset:
+    """These rules with one value changed.
+
+    >>> with_value(default_rules(), "bands.light.vigor", 2).bands["light"].vigor
+    2
+    """
+    keys = path.split(".")
+    if len(keys) < 2 or len(keys) > 8 or not all(keys):
+        raise BadInput(f"{quoted(path)} is not the path of a rule, such as materials.mail.protection.")
+    if keys[-2] == "table" and len(keys) == 4:
+        rows = _at(as_data(rules), ".".join(keys[:-1]))
+        value = {**rows, keys.pop(): value}
+    for key in reversed(keys):
+        value = {key: value}
+    return with_changes(rules, value)
+
+
+def as_data(rules: Ruleset) -> dict[str, Any]:
+    """The rules in force as plain data, in the shape of a house file."""
+    return _merged(_without_origins(rules.base, "", {}), rules.house, "", set())
+
+
+def values(rules: Ruleset) -> dict[str, Any]:
+    """Every value in force, by its dotted path."""
+    return dict(_leaves(as_data(rules), ""))
+
+
+def differences(old: Ruleset, new: Ruleset) -> list[tuple[str, Any, Any]]:
+    """Each path whose value differs, with both values. `None` stands for a value that is absent."""
+    before, after = values(old), values(new)
+    return [(p, before.get(p), after.get(p)) for p in before | after if before.get(p) != after.get(p)]
+
+
+def _leaves(data: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in data.items():
+        if isinstance(value, dict):
+            yield from _leaves(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def _at(data: dict[str, Any], path: str) -> dict[str, Any]:
+    for key in path.split("."):
+        data = {fold(known): value for known, value in data.items()}.get(fold(key), {})
+        if not isinstance(data, dict):
+            return {}
+    return data
+
+
+def _without_origins(data: Mapping[str, Any], prefix: str, origins: dict[str, Origin]) -> dict[str, Any]:
+    """`origin = "stated"` speaks for its whole table, and `origin.key = "stated"` for one key."""
+    said = data.get("origin", {})
+    if isinstance(said, dict):
+        origins.update({f"{prefix}{key}": origin for key, origin in said.items()})
+    else:
+        origins[prefix[:-1]] = said
+    return {
+        key: _without_origins(value, f"{prefix}{key}.", origins) if isinstance(value, dict) else value
+        for key, value in data.items()
+        if key != "origin"
+    }
+
+
+def _merged(
+    under: dict[str, Any], over: Mapping[str, Any], prefix: str, changed: set[str], *, removing: bool = True
+) -> dict[str, Any]:
+    merged = dict(under)
+    spelling = {fold(key): key for key in under} if over else {}
+    for typed, value in over.items():
+        key = spelling.get(fold(typed), typed)
+        old = under.get(key)
+        if value is False and removing and _is_entry(prefix):
+            merged.pop(key, None)
+        elif isinstance(value, dict) and isinstance(old, dict) and key != "table":
+            merged[key] = _merged(old, value, f"{prefix}{key}.", changed, removing=removing)
+            continue
+        elif isinstance(value, dict):
+            # A roll table is replaced whole: its rows only make sense together.
+            merged[key] = _merged({}, value, f"{prefix}{key}.", set(), removing=removing)
+        else:
+            merged[key] = value
+        if merged.get(key) != old:
+            changed.add(f"{prefix}{key}")
+    return merged
+
+
+def _is_entry(prefix: str) -> bool:
+    """Whether the keys under `prefix` are named entries, which `false` removes, and not yes-or-no values."""
+    keys = prefix.split(".")[:-1]
+    if len(keys) == 1:
+        return keys[0] not in ("settings", "fight", "rhuna")
+    return len(keys) == 3 or keys == ["rhuna", "impact_bag"]

@@ -1,0 +1,100 @@
+"""The notation for Rhuna's tokens and Impact, which rules files and players both write."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from msgspec import Struct
+
+from scarbook.errors import BadInput
+from scarbook.names import quoted
+
+MAX_TOKENS = 500
+
+_TOKEN = re.compile(r"(?:(\d{1,4}) ?[x×*] ?)?(blank|injury|(?:\d{1,2} ?[ci] ?){1,2})", re.IGNORECASE)
+_HARDSHIP = re.compile(r"\+?(\d{1,3}) ?(fatigue|strain|wound)s?", re.IGNORECASE)
+
+
+class Token(Struct, frozen=True, omit_defaults=True):
+    control: int = 0
+    impulse: int = 0
+    label: str = ""
+    injury: str | None = None
+    """The Injury whose token this is, or "" for one typed without its name. `None` on an ordinary token."""
+
+    @property
+    def value(self) -> str:
+        """Such as `2C`, `1C1I` or `blank`."""
+        control, impulse = self.control, self.impulse
+        return f"{f'{control}C' if control else ''}{f'{impulse}I' if impulse else ''}" or "blank"
+
+    def __str__(self) -> str:
+        word, label = (self.value, self.label) if self.injury is None else ("injury", self.injury)
+        return f"{word}:{label}" if label else word
+
+
+@lru_cache(maxsize=256)
+def parse_bag(text: str) -> tuple[Token, ...]:
+    """The tokens of a bag or a hand.
+
+    >>> [str(token) for token in parse_bag("2x1C, 1c1i:luck, blank")]
+    ['1C', '1C', '1C1I:luck', 'blank']
+    """
+    tokens: list[Token] = []
+    for item in filter(None, map(str.strip, re.split(r"[,;\n]", text))):
+        word, _, label = (" ".join(half.split()) for half in item.partition(":"))
+        match = _TOKEN.fullmatch(word)
+        worths = re.findall(r"(\d+) ?([ci])", match[2].lower()) if match else []
+        worth = {kind: int(number) for number, kind in worths}
+        if not match or len(worth) != len(worths):
+            raise BadInput(f"{quoted(item)} is not a token such as 2C, 1I, 1C1I, blank, injury or 3x1C:label.")
+        if len(label) > 80 or not label.isprintable():
+            raise BadInput(f"The label {quoted(label)} must be one line of at most 80 characters.")
+        is_injury = match[2].lower() == "injury"
+        token = Token(injury=label) if is_injury else Token(worth.get("c", 0), worth.get("i", 0), label)
+        tokens += [token] * int(match[1] or 1)
+        if len(tokens) > MAX_TOKENS:
+            raise BadInput(f"A bag holds at most {MAX_TOKENS} tokens.")
+    if not tokens:
+        raise BadInput('No tokens were given: write them like "3x1C, 2C, 3x1I, 2I".')
+    return tuple(tokens)
+
+
+def write_bag(tokens: Iterable[Token]) -> str:
+    """Tokens in the notation that `parse_bag` reads."""
+    return ", ".join(f"{count}x{token}" if count > 1 else str(token) for token, count in Counter(tokens).items())
+
+
+class Impact(Struct, frozen=True, omit_defaults=True):
+    """What a failed Performance costs, as the WorldKeeper rules it."""
+
+    fatigue: int = 0
+    strain: int = 0
+    wounds: int = 0
+    note: str = ""
+
+    def __str__(self) -> str:
+        amounts = {
+            "Fatigue": self.fatigue,
+            "Strain": self.strain,
+            "Wound" + "s" * (self.wounds > 1): self.wounds,
+        }
+        cost = ", ".join(f"{amount} {name}" for name, amount in amounts.items() if amount)
+        return ": ".join(filter(None, (cost, self.note))) or "nothing"
+
+
+def parse_impact(text: str) -> Impact:
+    """Amounts, then a note after a colon. Either may be left out.
+
+    >>> parse_impact("1 fatigue, 2 strain: the rope burns")
+    Impact(fatigue=1, strain=2, wounds=0, note='the rope burns')
+    """
+    cost, _, note = text.partition(":")
+    amounts: Counter[str] = Counter()
+    for item in filter(None, map(str.strip, re.split(r"[,;+]|\band\b", cost.lower()))):
+        if match := _HARDSHIP.fullmatch(" ".join(item.split())):
+            amounts[match[2]] += int(match[1])
+        elif item not in ("nothing", "none", "note"):
+            raise BadInput(f'{quoted(item)} is not an Impact such as "1 fatigue, 1 strain" or "note: it is lost".')
+    return Impact(amounts["fatigue"], amounts["strain"], amounts["wound"], note.strip())

@@ -1,0 +1,40 @@
+"""The working of a result: a line a step, each with where its rule comes from and who may read it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Origin = Literal["stated", "reading", "house"]
+Audience = Literal["gm", "owner", "everyone"]
+Kind = Literal["working", "override", "headline", "narration", "prompt", "change"]
+
+
+class Step(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One line. It is for the GM alone unless it says otherwise."""
+
+    text: str
+    origin: Origin | None = None
+    effect: str | None = None
+    """The name by which an override can skip this step's effect."""
+    kind: Kind = "working"
+    audience: Audience = "gm"
+    who: str | None = None
+    """The id of the character that the line is about, who is its owner."""
+
+    def __str__(self) -> str:
+        mark = "override" if self.kind == "override" else self.origin
+        return f"{self.text} [{mark}]" if mark else self.text
+
+
+def least_official(*origins: Origin) -> Origin:
+    """The origin of a step that rests on several rules: one house number makes it house."""
+    return "house" if "house" in origins else "reading" if "reading" in origins else "stated"
+
+
+def signed(number: int) -> str:
+    """A term of a sum.
+
+    >>> signed(2), signed(-1)
+    ('+ 2', '− 1')
+    """
+    return f"+ {number}" if number >= 0 else f"− {-number}"

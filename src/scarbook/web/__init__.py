@@ -1,0 +1,1 @@
+"""The table: the GM's screen, the players' pages and the JSON API."""
