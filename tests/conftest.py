@@ -1,0 +1,33 @@
+import pytest
+from hypothesis import HealthCheck, settings
+from typer.testing import CliRunner
+
+from scarbook import ScarbookError
+from scarbook.cli.app import app
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_campaign(tmp_path, monkeypatch):
+    """No test may reach the campaign of whoever runs it."""
+    monkeypatch.setenv("SCARBOOK_CAMPAIGN", str(tmp_path / "test.scarbook"))
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Run `scarbook` in this process, in an empty folder, and return what it printed. A refusal is raised."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "120")
+
+    def run(*arguments, typed=None):
+        result = CliRunner().invoke(app, [str(argument) for argument in arguments], input=typed, prog_name="scarbook")
+        if isinstance(result.exception, ScarbookError):
+            raise result.exception
+        assert result.exit_code == 0, result.output + repr(result.exception)
+        return result.stdout
+
+    return run
