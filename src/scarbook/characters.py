@@ -77,6 +77,16 @@ def blow_of(attack: Attack) -> Blow:
     return Blow(attack.type, attack.at, attack.modifier, attack.rider)
 
 
+def attack_words(attack: Attack) -> str:
+    """Such as `piercing +2, carrying poison`."""
+
+    def modified(damage: str, modifier: int) -> str:
+        return f"{damage} {modifier:+}".replace(" -", " −") if modifier else damage
+
+    rider = f", carrying {modified(attack.rider.type, attack.rider.modifier)}" if attack.rider else ""
+    return modified(attack.type, attack.modifier) + (f", at {attack.at}" if attack.at else "") + rider
+
+
 def make_attack(rules: Ruleset, attack: str | Attack) -> Attack:
     """A saved attack, from its description or a preset's name."""
     if isinstance(attack, str):

@@ -63,7 +63,7 @@ def pick(typed: str, names: Iterable[str], what: str, *, abbreviated: bool = Fal
 
     from difflib import get_close_matches
 
-    close = starting or [known[key] for key in get_close_matches(wanted[:80], known, cutoff=0.7)]
+    close = starting or [known[key] for key in get_close_matches(wanted[:80], known, cutoff=0.65)]
     missing = f"There is no {what} {quoted(typed)}"
     if close:
         raise BadInput(f"{missing}: did you mean {listed(close)}?")

@@ -5,7 +5,7 @@ from itertools import islice
 from os import urandom
 from pathlib import Path
 from random import Random
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 from msgspec import UNSET
@@ -163,6 +163,20 @@ class Campaign:
             raise BadInput(f"The log has no entry {number}.")
         return entry
 
+    def check(self) -> int:
+        """Read the whole file, refuse it unless its records are the sum of its log's facts, and count the entries."""
+        with self.store.reading():
+            self.store.check_pages()
+            records: dict[str, Any] = {}
+            try:
+                for entry in self.store.entries("ORDER BY id"):
+                    apply_facts(records, entry.facts)
+            except (KeyError, TypeError, ValueError) as error:
+                raise self.store.damaged() from error
+            if records != self.store.plain_records(key for (key,) in self.store.db.execute("SELECT key FROM records")):
+                raise self.store.damaged()
+            return self.store.revision()
+
     def next_undo(self) -> Entry | None:
         with self.store.reading():
             return self.store.entry("WHERE standing = 'live' ORDER BY id DESC")
@@ -181,26 +195,32 @@ class Campaign:
         request: str | None = None,
         seen: int | None = None,
         ask: bool = False,
+        kept: Sequence[Roll] = (),
     ) -> Entry:
         """Apply an action, whole or not at all.
 
         A `request` id makes a retry return the first result. With the revision that the sender has `seen`, the
         action is refused if what it would change has changed since. With `ask`, no die is rolled: the first
-        that was not given raises `Unanswered`.
+        that was not given raises `Unanswered`. Pass its rolls back as `kept`, and none is rolled again.
         """
         action = checked(action)
         permit(by, action)
         with self.store.writing():
             if done := self._already(request, by):
                 return done
-            kept: tuple[Roll, ...] = ()
             if isinstance(action, Perform):
-                purpose, action, kept = self._resumed(action)
+                purpose, action, drawn = self._resumed(action)
+                kept = (*kept, *drawn)
                 self.store.drop_draft(purpose)
             entry = self._rehearse(action, kept, by, ask)
             if seen is not None and any(self.store.changed_since(fact.record, seen) for fact in entry.facts):
                 raise Stale("That has changed since you last looked, so nothing was done: look again.")
             return self._commit(entry, request)
+
+    def rehearse(self, action: Action) -> Entry:
+        """The entry that an action would make. Nothing is kept, not even its dice."""
+        with self.store.reading():
+            return self._rehearse(checked(action), ())
 
     def undo(self, entry: int | None = None, *, request: str | None = None) -> Entry:
         """Take back the last action. Name the `entry` that you saw, and two devices undo it once."""
@@ -242,15 +262,15 @@ class Campaign:
 
     # Drafts
 
-    def preview(self, action: Action, purpose: str = BLOW) -> Draft:
+    def preview(self, action: Action, purpose: str = BLOW, *, ask: bool = False, kept: Sequence[Roll] = ()) -> Draft:
         """What an action would do. Its dice are kept, so previewing again under this purpose rerolls nothing."""
         action, purpose = checked(action), tidy(purpose, Label, "purpose")
         with self.store.writing():
             old = self.store.draft(purpose)
             if old is None and len(self.store.purposes()) >= MAX_DRAFTS:
                 raise BadInput(f"{MAX_DRAFTS} drafts are waiting already: apply or discard some.")
-            kept = old.kept if old else ()
-            entry = self._rehearse(action, kept)
+            kept = old.kept + tuple(kept) if old else tuple(kept)
+            entry = self._rehearse(action, kept, ask=ask)
             draft = Draft(purpose, entry, _with_rolls(kept, entry))
             self.store.keep_draft(draft)
             return draft

@@ -1,10 +1,12 @@
 """A character's sheet, for the GM or for the player who owns it."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
 
 from scarbook.campaign.changes import time_left
+from scarbook.campaign.state import State
 from scarbook.characters import Character, is_foe
 from scarbook.heroes_bane import Wound, protection_of
 from scarbook.heroes_bane.describe import label
@@ -98,6 +100,39 @@ class SheetView(Struct, frozen=True):
     offers: tuple[OfferView, ...]
     clash: dict[str, int | str]
     gm: dict[str, Any]
+
+
+class Overview(Struct, frozen=True):
+    """Everyone at once, for the GM. `order` and `turn` hold names."""
+
+    title: str
+    games: tuple[str, ...]
+    revision: int
+    day: int
+    round: int
+    encounter: str | None
+    order: tuple[str, ...]
+    turn: str | None
+    characters: tuple[SheetView, ...]
+
+
+def overview(state: State, characters: Iterable[Character] | None = None) -> Overview:
+    """The campaign's moment, with the sheets of those in play or of these `characters`."""
+    scene, encounter = state.scene, state.scene.encounter
+    names = [
+        one.name if (one := state.characters.get(member)) else None for member in (encounter.order if encounter else ())
+    ]
+    return Overview(
+        scene.title,
+        scene.games,
+        state.revision,
+        scene.day,
+        scene.round,
+        encounter.name if encounter else None,
+        tuple(filter(None, names)),
+        names[encounter.turn] if encounter and names else None,
+        tuple(sheet(state.rules, one) for one in (state.characters.values() if characters is None else characters)),
+    )
 
 
 def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> SheetView:

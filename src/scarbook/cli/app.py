@@ -1,5 +1,6 @@
 """The `scarbook` command: its global options, and loading only the command that was asked for."""
 
+import io
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -10,22 +11,23 @@ from typer.core import TyperGroup
 
 from scarbook.cli.output import printable
 from scarbook.errors import ScarbookError
+from scarbook.names import pick
 
 MODULES = {
-    "files": ("new", "configure", "check"),
-    "people": ("add", "set", "show", "presets"),
-    "fight": ("hit", "apply", "discard", "round", "turn", "encounter"),
-    "care": ("days", "treat", "heal", "wound", "give", "clear", "settle", "reveal"),
-    "gear": ("armor", "repair", "attack"),
-    "rhuna": ("perform", "draw", "injury", "scar"),
-    "story": ("undo", "redo", "log", "note", "history"),
-    "rules": ("rules",),
-    "odds": ("odds",),
-    "serve": ("serve", "demo"),
-    "exchange": ("import", "template", "table", "export", "restore", "backup"),
+    "serve": ("The table", ("demo", "serve")),
+    "files": ("The campaign", ("new", "configure", "check")),
+    "people": ("Characters", ("add", "set", "show", "presets")),
+    "gear": ("Characters", ("armor", "repair", "attack")),
+    "fight": ("Heroes Bane: the fight", ("hit", "apply", "discard", "round", "turn", "encounter")),
+    "care": ("Heroes Bane: recovery", ("treat", "days", "heal", "wound", "give", "clear", "settle", "reveal")),
+    "rhuna": ("Rhuna", ("perform", "draw", "injury", "scar")),
+    "story": ("The log", ("undo", "redo", "log", "note", "history")),
+    "rules": ("Rules and odds", ("rules",)),
+    "odds": ("Rules and odds", ("odds",)),
+    "exchange": ("Files in and out", ("import", "template", "table", "export", "backup", "restore")),
 }
-"""Each module of this package has a Typer `app` with these commands."""
-_HOME = {command: module for module, commands in MODULES.items() for command in commands}
+"""Each module of this package has a Typer `app` with these commands, listed under this heading."""
+_HOME = {command: module for module, (_, commands) in MODULES.items() for command in commands}
 
 
 class _OnDemand(TyperGroup):
@@ -35,10 +37,23 @@ class _OnDemand(TyperGroup):
         return list(_HOME)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in _HOME and not ctx.resilient_parsing:
+            cmd_name = pick(cmd_name, _HOME, "command")
         if cmd_name in _HOME and cmd_name not in self.commands:
-            group = typer.main.get_group(import_module(f"scarbook.cli.{_HOME[cmd_name]}").app)
-            self.commands.update(group.commands)
+            module = _HOME[cmd_name]
+            commands = typer.main.get_group(import_module(f"scarbook.cli.{module}").app).commands
+            for command in commands.values():
+                setattr(command, "rich_help_panel", MODULES[module][0])  # noqa: B010
+            self.commands.update(commands)
         return self.commands.get(cmd_name)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"Scarbook {version('scarbook')}")
+        raise typer.Exit
 
 
 app = typer.Typer(cls=_OnDemand, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -46,19 +61,30 @@ app = typer.Typer(cls=_OnDemand, no_args_is_help=True, pretty_exceptions_enable=
 
 @app.callback()
 def scarbook(
-    ctx: typer.Context,
     campaign: Annotated[
         Path | None,
         typer.Option("--campaign", "-c", envvar="SCARBOOK_CAMPAIGN", help="The campaign file.", metavar="FILE"),
     ] = None,
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
 ) -> None:
     """The injury engine for Heroes Bane and Rhuna. To look around, run: scarbook demo"""
-    ctx.obj = campaign
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows a pipe would otherwise get a code page that has no minus sign or arrow.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app(prog_name="scarbook")
+        sys.exit(app(prog_name="scarbook", standalone_mode=False))
     except ScarbookError as error:
-        print(printable(str(error)), file=sys.stderr)
-        sys.exit(1)
+        _refuse(str(error), 1)
+    except typer.TyperException as error:
+        _refuse(error.format_message(), error.exit_code)
+    except typer.Abort:
+        _refuse("Stopped, with nothing changed.", 1)
+
+
+def _refuse(message: str, status: int) -> None:
+    if message:
+        print(printable(message), file=sys.stderr)
+    sys.exit(status)

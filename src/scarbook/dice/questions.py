@@ -40,9 +40,13 @@ class Roll(Struct, frozen=True, gc=False):
 class Unanswered(ScarbookError):
     """A rule needs an answer from the table. Run it again with the answer added."""
 
-    def __init__(self, name: str, die: Die | None = None, options: Sequence[str] = ()) -> None:
+    def __init__(
+        self, name: str, die: Die | None = None, options: Sequence[str] = (), rolls: Sequence[Roll] = ()
+    ) -> None:
         super().__init__(f"Roll {die.name} for {name}." if die else f"Choose the {name}: {', '.join(options)}.")
         self.name, self.die, self.options = name, die, tuple(options)
+        self.rolls = tuple(rolls)
+        """The dice so far, which whoever chooses may want to see."""
 
 
 class TableDice:
@@ -98,5 +102,5 @@ class TableDice:
 
     def choose(self, name: str, options: Sequence[str]) -> str:
         if name not in self._given:
-            raise Unanswered(name, options=options)
+            raise Unanswered(name, options=options, rolls=self.rolls)
         return pick(str(self._given[name]), options, f"{name} choice")

@@ -1,5 +1,7 @@
 """One blow, from "it hit" to what it costs. It reads the target's body and intact pieces, and changes nothing."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -7,7 +9,7 @@ from scarbook.dice import D6, Dice, parse_die
 from scarbook.errors import BadInput
 from scarbook.heroes_bane.armor import protect
 from scarbook.heroes_bane.body import Anatomy, anatomy, locate
-from scarbook.heroes_bane.effects import effects_due, named_effects
+from scarbook.heroes_bane.effects import Gains, effects_due, named_effects
 from scarbook.heroes_bane.fighter import Fighter
 from scarbook.names import fold, listed, pick
 from scarbook.reading import Count, Name
@@ -47,7 +49,7 @@ class Blow(Struct, frozen=True):
 
 
 class Hurt(Struct, frozen=True):
-    """What one damage type of a blow did. `gains` pairs each condition with its amount."""
+    """What one damage type of a blow did."""
 
     type: str
     location: str | None
@@ -57,7 +59,7 @@ class Hurt(Struct, frozen=True):
     wounds: bool
     vigor: int
     morale: int
-    gains: tuple[tuple[str, int], ...]
+    gains: Gains
     penalty_kind: str | None
     penalty: int
     piece: int | None
@@ -173,7 +175,8 @@ def _hurt(
     counts, severity = _severity(rules, target, damage, location, raw, sum_so_far, override, rider, dice, steps)
     name = rules.band_of[severity]
     band = rules.bands[name]
-    vigor, morale, gains = _band_costs(rules, damage, name, steps)
+    vigor, morale, gains, said = _band_costs(rules, damage, name)
+    steps += said
     part = body.parts[location] if location else None
     material = None if counts is None else target.armor[counts].material
     wear = type_vigor = 0
@@ -196,7 +199,7 @@ def _hurt(
         type_vigor += effect.vigor * due.of_type
         morale += effect.morale
         wear += due.wear
-        gains += [(condition, effect.amount) for condition in effect.gives]
+        gains += due.gains
     if kind.shock and counts is not None and not rider and raw >= rules.settings.shock_needs_raw:
         vigor += _shock(rules, damage, type_vigor, override, steps)
     if wear and counts is not None and target.armor[counts].durability is None:
@@ -207,7 +210,7 @@ def _hurt(
     if penalty:
         steps.append(Step(f"{str(part).capitalize()}: {penalty_kind} penalty {penalty}", "house"))
     return Hurt(
-        damage, location, raw, severity, name, band.wounds, vigor, morale, tuple(gains),
+        damage, location, raw, severity, name, band.wounds, vigor, morale, gains,
         penalty_kind, penalty, counts, wear,
     )  # fmt: skip
 
@@ -248,7 +251,7 @@ def _severity(
     total = raw - protection
     severity = 0 if total < 0 else top if total > top else total
     band = rules.band_of[severity]
-    origin: Origin = rules.origin(f"bands.{band}.range")
+    origin = _severity_origin(rules, band)
     held = ""
     if severity != total:
         held, origin = f", held to {severity}", least_official(origin, "reading")
@@ -262,17 +265,23 @@ def _severity(
     return counts, severity
 
 
-def _band_costs(rules: Ruleset, damage: str, name: str, steps: list[Step]) -> tuple[int, int, list[tuple[str, int]]]:
+@lru_cache(maxsize=256)
+def _severity_origin(rules: Ruleset, band: str) -> Origin:
+    return least_official(*map(rules.origin, ("settings.severity_die", f"bands.{band}.range", f"bands.{band}.title")))
+
+
+@lru_cache(maxsize=1024)
+def _band_costs(rules: Ruleset, damage: str, name: str) -> tuple[int, int, Gains, tuple[Step, ...]]:
+    """The Vigor, Morale and put-off amount that a band costs for a damage type, with the step that says so."""
     kind, band = rules.types[damage], rules.bands[name]
     vigor = band.vigor if kind.band_vigor == "vigor" else 0
     morale = (band.morale if kind.band_effects else 0) + (band.vigor if kind.band_vigor == "morale" else 0)
-    gains = [(kind.band_vigor, band.vigor)] if band.vigor and kind.band_vigor in rules.conditions else []
-    costs = [f"−{vigor} Vigor"] if vigor else [f"{kind.band_vigor} {band.vigor}, in place of Vigor now"] * len(gains)
+    gains = ((kind.band_vigor, band.vigor),) if band.vigor and kind.band_vigor in rules.conditions else ()
+    costs = [f"−{vigor} Vigor"] if vigor else [f"{held} {amount}, in place of Vigor now" for held, amount in gains]
     if morale:
         costs.append(f"−{morale} Morale")
-    if costs:
-        steps.append(Step(f"{band.title}: {', '.join(costs)}", rules.origin(f"bands.{name}.vigor")))
-    return vigor, morale, gains
+    step = Step(f"{band.title}: {', '.join(costs)}", rules.origin(f"bands.{name}.vigor"))
+    return vigor, morale, gains, (step,) if costs else ()
 
 
 def _shock(rules: Ruleset, damage: str, type_vigor: int, override: Override, steps: list[Step]) -> int:

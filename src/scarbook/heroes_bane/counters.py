@@ -7,6 +7,7 @@ which pieces are intact, and a condition's tick reads only that condition's own 
 from typing import Literal, NamedTuple
 
 from scarbook.heroes_bane.blow import Outcome
+from scarbook.heroes_bane.effects import Gains
 from scarbook.heroes_bane.fighter import Fighter
 from scarbook.rulesets import BROKEN, COLLAPSED, Ruleset
 from scarbook.rulesets.schema import ConditionRule
@@ -90,7 +91,7 @@ def blow_changes(rules: Ruleset, outcome: Outcome) -> tuple[Change, ...]:
     return tuple(changes)
 
 
-def distinct_gains(rules: Ruleset, gains: tuple[tuple[str, int], ...]) -> list[tuple[str, int]]:
+def distinct_gains(rules: Ruleset, gains: Gains) -> list[tuple[str, int]]:
     """A wound bleeds once, however many effects say that it does."""
     return list(dict.fromkeys((name, 1) for name, _ in gains if rules.conditions[name].on_wound)) + [
         (name, amount) for name, amount in gains if not rules.conditions[name].on_wound

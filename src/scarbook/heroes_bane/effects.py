@@ -12,6 +12,9 @@ from scarbook.rulesets.places import is_at
 from scarbook.rulesets.schema import MAX_SEVERITY, Effect
 from scarbook.steps import Step
 
+Gains = tuple[tuple[str, int], ...]
+"""Conditions, each with its amount."""
+
 
 class Due(Struct, frozen=True):
     """An effect whose tests all hold, but for those that wait on the dice: `raw` and `chance`."""
@@ -22,6 +25,7 @@ class Due(Struct, frozen=True):
     effect: Effect
     of_type: bool
     wear: int
+    gains: Gains
     label: str
     result: str
     step: Step
@@ -68,7 +72,8 @@ def effects_due(
                 label = f"{(owner or 'armor').capitalize()}, {path.rpartition('.')[2]}"
                 name = f"rider {name}" if rider else name
                 step = Step(f"{label}: {result}", rules.origin(path), name)
-                due.append(Due(path, name, effect, section == "types", wear, label, result, step))
+                gains = tuple((condition, effect.amount) for condition in effect.gives)
+                due.append(Due(path, name, effect, section == "types", wear, gains, label, result, step))
     return tuple(sorted(due, key=lambda one: bool(one.wear)))
 
 

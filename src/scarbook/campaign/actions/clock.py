@@ -19,6 +19,10 @@ from scarbook.steps import Step
 Moment = Annotated[int, Meta(ge=0, le=10**9)]
 
 
+class Untreated(BadInput):
+    """Days were asked to pass over something that the GM must first treat or play out."""
+
+
 class EndRound(Action, frozen=True):
     """Tick every condition. Give the `round` that you saw, and two devices ending it end it once."""
 
@@ -56,7 +60,7 @@ class PassDays(Action, frozen=True):
         waiting = [one for one in work.living() if pressing(work.rules, one.fighter)]
         if waiting and self.first is None:
             who = listed([f"{one.name} ({_needs(work, one)})" for one in waiting], "and")
-            raise BadInput(f"Days cannot pass over {who}: treat that first, or play it out.")
+            raise Untreated(f"Days cannot pass over {who}: treat that first, or play it out.")
         title = f"{counted(self.days, 'day')} {'passes' if self.days == 1 else 'pass'}"
         title += "" if self.rest else " without rest"
         work.announce(title)

@@ -12,6 +12,7 @@ from scarbook.errors import BadInput
 from scarbook.names import counted
 from scarbook.reading import Label, Text
 from scarbook.rulesets import Ruleset, differences, house_rules, with_changes, with_value
+from scarbook.rulesets.files import written
 from scarbook.steps import Step
 
 _LINES_SHOWN = 60
@@ -54,18 +55,12 @@ def _adopt(work: Work, rules: Ruleset) -> str:
         if missing:
             raise BadInput(f"These rules leave out {missing[0]}, which {character.name} has.")
     changed = differences(work.rules, rules)
-    lines = [f"{path}: {_shown(old)} → {_shown(new)}" for path, old, new in changed[:_LINES_SHOWN]]
+    lines = [f"{path}: {written(old)} → {written(new)}" for path, old, new in changed[:_LINES_SHOWN]]
     if len(changed) > _LINES_SHOWN:
         lines.append(f"and {len(changed) - _LINES_SHOWN} more")
     work.steps += [Step(line, kind="change") for line in lines]
     work.rules = rules
     return counted(len(changed), "change")
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, list):
-        return ", ".join(map(str, value)) or "none"
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
 
 
 class Configure(Action, frozen=True):

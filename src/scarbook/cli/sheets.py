@@ -1,0 +1,146 @@
+"""Sheets and lists on the terminal."""
+
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from scarbook.campaign.views import Overview, PieceView, SheetView, WoundView
+from scarbook.characters import attack_words
+from scarbook.cli.output import console, printable
+from scarbook.names import counted, listed
+from scarbook.rhuna import write_bag
+from scarbook.rulesets import Ruleset
+
+_BAR = 10
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[str | Text]], title: str = "") -> None:
+    """A plain table, or nothing if it has no rows."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, show_header=any(headers))
+    for header in headers:
+        table.add_column(header, overflow="fold")
+    for row in rows:
+        table.add_row(*(cell if isinstance(cell, Text) else Text(printable(cell)) for cell in row))
+    if table.row_count:
+        if title:
+            console().print(Text(f"\n{printable(title)}", "bold"))
+        console().print(table)
+
+
+def print_roster(everyone: Overview) -> None:
+    moment = [f"day {everyone.day}", f"round {everyone.round}", everyone.encounter]
+    moment.append(everyone.turn and f"{everyone.turn}'s turn")
+    console().print(Text(printable(f"{everyone.title}: {', '.join(filter(None, moment))}"), "bold"))
+    if not everyone.characters:
+        print("No one is here. Add someone with `scarbook add NAME` or `scarbook import ROSTER`.")
+    fights = "heroes bane" in everyone.games
+    print_table(
+        ("name", "side", *(("Vigor", "Morale") if fights else ()), "state"),
+        (
+            (
+                view.name,
+                view.gm["side"],
+                *((_pool(view.vigor, view.max_vigor), f"{view.morale}/{view.max_morale}") if fights else ()),
+                ", ".join(_state(view)),
+            )
+            for view in everyone.characters
+        ),
+    )
+    if everyone.order:
+        print(printable(f"Turn order: {', '.join(everyone.order)}"))
+
+
+def _state(view: SheetView) -> list[str]:
+    return [
+        *([view.status] if view.status != "in the fight" else []),
+        *(["hidden"] if view.gm["hidden"] else []),
+        *(held.name + (f" ×{held.count}" if held.count > 1 else "") for held in view.condition_details),
+        *(f"{kind} −{penalty}" for kind, penalty in view.penalties.items()),
+        *(f"{piece.name} destroyed" for piece in view.armor if piece.durability == 0),
+        *(injury.name for injury in view.injuries if injury.token),
+        *(f"{amount} {name}" for name, amount in _hardship(view).items() if amount),
+        *(["scar on offer"] if view.offers else []),
+    ]
+
+
+def _hardship(view: SheetView) -> dict[str, int]:
+    return {"Fatigue": view.hardship.fatigue, "Strain": view.hardship.strain, "Wounds": view.hardship.wounds}
+
+
+def _pool(left: int, most: int) -> Text:
+    full = -(-left * _BAR // most)
+    color = "green" if left * 2 > most else "yellow" if left * 4 > most else "red"
+    return Text.assemble(("█" * full, color), ("░" * (_BAR - full), "dim"), f" {left}/{most}")
+
+
+def print_sheet(view: SheetView, games: Sequence[str]) -> None:
+    about = [view.gm["side"], view.body, view.status, view.player and f"played by {view.player}"]
+    about.append("hidden" if view.gm["hidden"] else None)
+    console().print(Text.assemble((printable(view.name), "bold"), printable(f" ({', '.join(filter(None, about))})")))
+    rows: list[tuple[str, str | Text]] = []
+    if "heroes bane" in games:
+        rows += [("Vigor", _pool(view.vigor, view.max_vigor)), ("Morale", _pool(view.morale, view.max_morale))]
+        rows += _listing(
+            "Conditions",
+            (
+                f"{held.name}{f' ×{held.count}' * (held.count > 1)} ({held.left}{', secret' * held.secret})"
+                for held in view.condition_details
+            ),
+        )
+        rows += _listing("Penalties", (f"{kind} −{penalty}" for kind, penalty in view.penalties.items()))
+        rows += _listing("Wounds", map(_wound, view.wounds))
+        rows += _listing("Armor", map(_piece, view.armor))
+        rows += _listing("Attacks", (f"{attack.name}: {attack_words(attack)}" for attack in view.gm["attacks"]))
+    in_rhuna = not view.sample_bag or view.injuries or any(_hardship(view).values()) or any(view.clash.values())
+    if "rhuna" in games and (in_rhuna or "heroes bane" not in games):
+        sample = " (Scarbook's sample bag, not the game's)" if view.sample_bag else ""
+        rows += [
+            ("Bag", f"{write_bag(view.bag)}; draws {view.draw}{sample}"),
+            ("Hardship", ", ".join(f"{name} {amount}" for name, amount in _hardship(view).items())),
+            ("Clash", "Position {position}, armor {armor}, Health {health}".format_map(view.clash)),
+        ]
+        rows += _listing(
+            "Injury",
+            (f"{i.name} ({i.type}{'' if i.token else ', story only'}). {i.description}" for i in view.injuries),
+        )
+    rows += _listing(
+        "Scar offer",
+        (
+            f"{number}. {listed([injury.name for injury in offer.injuries])}, for {offer.reason}"
+            for number, offer in enumerate(view.offers, 1)
+        ),
+    )
+    print_table(("", ""), rows + _listing("Notes", filter(None, [view.gm["notes"]])))
+
+
+def _listing(heading: str, lines: Iterable[str]) -> list[tuple[str, str | Text]]:
+    return [("" if at else heading, line) for at, line in enumerate(lines)]
+
+
+def _wound(wound: WoundView) -> str:
+    heals = f"heals in {counted(wound.days_left, 'day')}" if wound.days_left else "heals when the GM says"
+    name = f"{wound.name}: " if wound.name else ""
+    return f"{wound.number}. {name}{wound.label}, {', '.join([*wound.conditions, heals])}{', secret' * wound.secret}"
+
+
+def _piece(piece: PieceView) -> str:
+    wear = "never wears" if piece.durability is None else f"Durability {piece.durability}/{piece.max_durability}"
+    marks = {", sealed": piece.sealed, ", destroyed": piece.durability == 0, ", not worn": not piece.worn}
+    notes = "".join(mark for mark, holds in marks.items() if holds)
+    numbers = f"{piece.material}, Protection {piece.protection}, {wear}{notes}"
+    return f"{piece.number}. {piece.name} ({numbers}): {', '.join(piece.covers)}"
+
+
+def print_presets(rules: Ruleset) -> None:
+    print("These presets are house: none of them is the game's.")
+    armor = ((name, str(piece.material), ", ".join(piece.covers)) for name, piece in rules.armor.items())
+    print_table(("name", "material", "covers"), armor, "Armor")
+    print_table(("name", "pieces"), ((name, ", ".join(kit)) for name, kit in rules.kits.items()), "Kits")
+    print_table(("name", "blow"), ((name, attack_words(one)) for name, one in rules.attacks.items()), "Attacks")
+    foes = (
+        (name, foe.body or rules.settings.body, str(foe.vigor), str(foe.morale), ", ".join(foe.armor + foe.attacks))
+        for name, foe in rules.foes.items()
+    )
+    print_table(("name", "body", "Vigor", "Morale", "armor and attacks"), foes, "Foes")

@@ -1,0 +1,86 @@
+"""Commands for the log: reading it, writing in it, and taking things back."""
+
+from typing import Annotated
+
+import typer
+
+from scarbook.campaign.history import history
+from scarbook.campaign.rehearsal import plain
+from scarbook.cli import options
+from scarbook.cli.options import Who
+from scarbook.cli.output import AsJson, print_json, printable
+from scarbook.cli.session import act, opened
+from scarbook.cli.working import print_entry, styled
+from scarbook.names import counted, listed
+
+app = typer.Typer()
+
+
+@app.command()
+def undo(ctx: typer.Context) -> None:
+    """Take back the last action, whole. Repeat it to go further back."""
+    print_entry(opened(ctx).undo())
+
+
+@app.command()
+def redo(ctx: typer.Context) -> None:
+    """Restore the action that was last undone, with the same dice."""
+    print_entry(opened(ctx).redo())
+
+
+@app.command(epilog="Examples:\n\nscarbook log\n\nscarbook log Mira --last 5 --working")
+def log(
+    ctx: typer.Context,
+    name: Annotated[
+        str | None, typer.Argument(help="Only what befell them.", autocompletion=options.characters)
+    ] = None,
+    last: Annotated[int, typer.Option("--last", "-n", min=0, max=10**9, help="How many entries; 0 for all.")] = 20,
+    working: Annotated[bool, typer.Option("--working", help="Show every step.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Tell the story so far."""
+    entries = opened(ctx).log(last or None, name=name)
+    if as_json:
+        print_json([{"standing": entry.standing, **plain(entry)} for entry in entries])
+        return
+    moment = None
+    for entry in entries:
+        if moment != (moment := (entry.day, entry.round)):
+            typer.echo(styled(f"Day {entry.day}, round {entry.round}", dim=True))
+        title = f"{entry.id}. {entry.title}"
+        if entry.standing == "live":
+            print_entry(entry, title, brief=not working)
+        else:
+            typer.echo(styled(printable(title + ("" if entry.standing == "reversal" else " (undone)")), dim=True))
+
+
+@app.command(epilog="Example: scarbook note 'They reach the inn at dusk.' --public")
+def note(
+    ctx: typer.Context,
+    text: str,
+    public: Annotated[bool, typer.Option("--public", help="Let the players read it.")] = False,
+) -> None:
+    """Write a note in the log."""
+    act(ctx, "note", text=text, public=public)
+
+
+@app.command("history")
+def show_history(ctx: typer.Context, name: Who, as_json: AsJson = False) -> None:
+    """Show every lasting wound and Injury, the blow behind it, and its Flares since."""
+    marks = history(opened(ctx), name)
+    if as_json:
+        print_json(marks)
+        return
+    if not marks:
+        print("No lasting wound or Injury.")
+    for mark in marks:
+        typer.echo(styled(printable(f"{mark.name} ({mark.kind}, {mark.state})"), bold=True))
+        days = list(dict.fromkeys(map(str, mark.flares)))
+        lines = (
+            mark.text,
+            mark.cause and (f"The scar of {mark.cause}" if mark.kind == "injury" else mark.cause),
+            mark.blow and f"Day {mark.day}, entry {mark.entry}: {mark.blow}",
+            days and f"{counted(len(mark.flares), 'Flare')}, on day{'s' * (len(days) > 1)} {listed(days, 'and')}",
+        )
+        for line in filter(None, lines):
+            print(printable(f"  {line}"))
