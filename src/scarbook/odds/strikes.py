@@ -1,0 +1,105 @@
+"""Every way that a blow can fall, found by running the real rule.
+
+`strike` reads only the part that is hit and the intact pieces over it. So it is run once for each such reading,
+on a dummy that wears nothing else, and the result serves every target and location that reads the same.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from math import lcm
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scarbook.dice import chances, every_way
+from scarbook.errors import BadInput
+from scarbook.heroes_bane import Blow, Fighter, Outcome, Piece, anatomy, locate, strike
+from scarbook.names import fold, pick
+from scarbook.odds.progress import TooLarge
+from scarbook.rulesets import Ruleset
+
+MAX_STRIKES = 1_000_000
+
+
+class Spot(Struct, frozen=True):
+    """Where a blow can land. `covering` holds the places, in the target's armor, of the intact pieces that it meets."""
+
+    blow: Blow
+    part: str | None
+    covering: tuple[int, ...]
+    chance: Fraction
+
+
+class Falls(Struct, frozen=True, eq=False):
+    """Each outcome, without its working, has a chance of its weight in `total`. A hurt's `piece` is a layer."""
+
+    weights: dict[Outcome, int]
+    total: int
+
+
+def damage_types(rules: Ruleset, blow: Blow) -> list[str]:
+    """The blow's type, and then its rider's."""
+    return [pick(part.type, rules.types, "damage type") for part in (blow, blow.rider) if part]
+
+
+def is_located(rules: Ruleset, blow: Blow) -> bool:
+    return any(rules.types[name].located for name in damage_types(rules, blow))
+
+
+def spots(rules: Ruleset, target: Fighter, blow: Blow) -> list[Spot]:
+    """Where the blow can land, with locations that read the same taken as one."""
+    choice = fold(blow.natural_20 or "severity")
+    if choice == "ask":
+        raise BadInput("Odds need the natural 20 chosen beforehand: severity, or a location to move to.")
+    if not is_located(rules, blow):
+        return [Spot(blow, None, (), Fraction(1))]
+    body = anatomy(rules, target.body)
+    found: dict[object, Spot] = {}
+    for location, chance in chances(lambda dice: locate(body, blow.at, dice, [])).items():
+        struck = location if choice == "severity" else body.location(choice)
+        covering = tuple(at for at, piece in enumerate(target.armor) if piece.intact and struck in piece.covers)
+        # Whether a move is allowed depends on the side that it starts from.
+        part = body.parts[location] if choice == "severity" else location
+        spot = found.get((part, covering)) or Spot(replace(blow, at=location), part, covering, Fraction(0))
+        found[part, covering] = replace(spot, chance=spot.chance + chance)
+    return list(found.values())
+
+
+class Strikes:
+    """The blows worked out so far for one question. `pulse` is called before each new piece of work."""
+
+    def __init__(self, rules: Ruleset, pulse: Callable[[], None] = lambda: None) -> None:
+        self.rules = rules
+        self._pulse = pulse
+        self._known: dict[object, Falls] = {}
+        self._runs = 0
+
+    def falls(self, target: Fighter, spot: Spot, layers: Sequence[int]) -> Falls:
+        """What a blow at `spot` can do while the pieces at `layers` are all that is left over it."""
+        pieces = [target.armor[at] for at in layers]
+        worn = tuple((one.material, one.protection, one.sealed, one.durability is None) for one in pieces)
+        key = replace(spot.blow, at=None), spot.part, worn
+        if key not in self._known:
+            self._pulse()
+            self._known[key] = self._enumerate(target.body, pieces, spot.blow)
+        return self._known[key]
+
+    def outcomes(self, target: Fighter, blow: Blow) -> Iterator[tuple[Spot, Falls]]:
+        """One blow on the target as they stand."""
+        for spot in spots(self.rules, target, blow):
+            yield spot, self.falls(target, spot, spot.covering)
+
+    def _enumerate(self, body: str, pieces: Sequence[Piece], blow: Blow) -> Falls:
+        dummy = Fighter(1, 1, 1, 1, body, tuple(pieces))
+        found: Counter[tuple[Outcome, int]] = Counter()
+        for outcome, weight, total in every_way(lambda dice: strike(self.rules, dummy, blow, dice)):
+            found[Outcome(outcome.hurts, ()), total] += weight
+            self._runs += 1
+            if self._runs > MAX_STRIKES:
+                raise TooLarge(f"These blows can fall in more than {MAX_STRIKES:,} ways, which is past the limit.")
+        common = lcm(*{total for _, total in found})
+        weights: Counter[Outcome] = Counter()
+        for (outcome, total), weight in found.items():
+            weights[outcome] += weight * (common // total)
+        return Falls(weights, common)
