@@ -1,0 +1,84 @@
+"""Rows of text cells, which is all that rosters and roll tables need of a spreadsheet."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from msgspec import Struct
+
+from scarbook.errors import BadInput
+from scarbook.formats.limits import MAX_CELL_TEXT, MAX_CELLS, MAX_ROWS, at_most
+
+_SAMPLE_LINES = 60
+
+Line = tuple[int, list[str]]
+"""A row's number as its author sees it, and its cells up to the last that is filled."""
+
+
+class Grid(Struct, frozen=True):
+    """One sheet, or one table of a page, without its empty rows."""
+
+    name: str
+    lines: list[Line]
+
+
+def filled(rows: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Line]:
+    """The rows that hold something, with their cells trimmed."""
+    for number, row in rows:
+        cells = [unicodedata.normalize("NFC", cell).strip() for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            at_most(max(map(len, cells)), MAX_CELL_TEXT, f"characters in a cell, in row {number}")
+            yield number, cells
+
+
+def cell_at(cells: list[str], column: int) -> str:
+    return cells[column] if column < len(cells) else ""
+
+
+def csv_grid(text: str) -> Grid:
+    """Text separated by commas, semicolons or tabs.
+
+    >>> csv_grid("d4;Result\\n\\n1-4;Cut, and bleeding").lines
+    [(1, ['d4', 'Result']), (3, ['1-4', 'Cut, and bleeding'])]
+    """
+    declared = re.match(r'"?sep=([,;\t|])"?[,;]*(?:\r\n?|\n)', text, re.IGNORECASE)
+    text = text[declared.end() :] if declared else text
+    separator = declared[1] if declared else _separator(text)
+    lines = list(islice(filled(_rows(text, separator)), MAX_ROWS + 1))
+    at_most(len(lines), MAX_ROWS, "rows")
+    return Grid("", lines)
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    # The csv module closes an open quote at the end of the file without a word. A last row of our own shows it.
+    rows = csv.reader(io.StringIO(f"{text}\n\0", newline=None), delimiter=separator, skipinitialspace=True)
+    number = cells = 0
+    try:
+        for number, row in enumerate(rows, 1):
+            if row == ["\0"]:
+                continue
+            if row and row[-1].endswith("\n\0"):
+                raise BadInput(f"Row {number} opens a quotation mark that is never closed.")
+            if any(row):
+                cells += len(row)
+                at_most(cells, MAX_CELLS, "cells")
+                yield number, row
+    except csv.Error:
+        raise BadInput(f"Row {number + 1} has a cell that is too long: look for an unclosed quotation mark.") from None
+
+
+def _separator(text: str) -> str:
+    """The one that splits the most rows, and of those the one that comes first in them."""
+    sample = list(islice(filter(str.strip, text[:60_000].splitlines()), _SAMPLE_LINES))
+
+    def fit(separator: str) -> tuple[int, int]:
+        rows = list(csv.reader(sample, delimiter=separator, skipinitialspace=True))
+        split = sum(len(row) > 1 for row in rows)
+        return split, -sum(len(row[0]) for row in rows)
+
+    return max(",;\t", key=fit)

@@ -1,0 +1,16 @@
+"""How much a roster or a roll table may hold. Each limit is far above real use, and is checked before the work."""
+
+from scarbook.errors import BadInput
+
+MAX_ROWS = 25_000
+MAX_CELLS = 500_000
+MAX_TABLES = 500
+MAX_CELL_TEXT = 20_000
+"""Characters in one cell, markup included."""
+MAX_UNPACKED_BYTES = 50_000_000
+MAX_MARKDOWN_BYTES = 3_000_000
+
+
+def at_most(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise BadInput(f"This is past the limit of {limit:,} {what}.")
