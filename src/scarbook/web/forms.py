@@ -1,0 +1,72 @@
+"""A submitted form as the nested data that actions are parsed from."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from fastapi import Depends, Request
+
+from scarbook.campaign.actions import Action, parse_action
+from scarbook.campaign.actions.clock import Moment
+from scarbook.errors import BadInput
+from scarbook.names import quoted
+from scarbook.reading import tidy
+
+MAX_FIELDS = 2000
+_MAX_DEPTH = 4
+_CLEARABLE = ("player", "defense", "bag", "draw")
+
+
+class Form:
+    """Fields whose names start with `_` are about the request, and no part of its `data`."""
+
+    def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
+        self.pairs = list(pairs)
+        self.request = self.get("_request") or None
+        """The id that the page's script gives each submission, so that a retry applies once."""
+
+    def all(self, name: str) -> list[str]:
+        return [value for key, value in self.pairs if key == name and value]
+
+    def get(self, name: str) -> str:
+        """The last value of that name, which is the pressed button's if it has one."""
+        return next((value.strip() for key, value in reversed(self.pairs) if key == name), "")
+
+    def number(self, name: str) -> int | None:
+        typed = self.get(name)
+        return tidy(typed, Moment, name) if typed else None
+
+    def action(self) -> Action:
+        """The action that the form describes. An edit sends only what changed, so there an empty field clears."""
+        if self.get("action") != "edit":
+            return parse_action(self.data())
+        fields = self.data(keep_empty=True).items()
+        return parse_action({key: None if value == "" and key in _CLEARABLE else value for key, value in fields})
+
+    def data(self, *, keep_empty: bool = False) -> dict[str, Any]:
+        """Dots nest, and a name that repeats is a list.
+
+        >>> Form([("rider.type", "poison"), ("target", "a"), ("target", "b"), ("at", ""), ("_request", "7")]).data()
+        {'rider': {'type': 'poison'}, 'target': ['a', 'b']}
+        """
+        data: dict[str, Any] = {}
+        for name, value in self.pairs:
+            if name.startswith("_") or not (value.strip() or keep_empty):
+                continue
+            *parents, last = name.split(".", _MAX_DEPTH)
+            holder = data
+            for parent in parents:
+                holder = holder.setdefault(parent, {})
+                if not isinstance(holder, dict):
+                    raise BadInput(f"{quoted(parent)} is given twice.")
+            old = holder.get(last)
+            holder[last] = value if old is None else [*old, value] if isinstance(old, list) else [old, value]
+        return data
+
+
+async def _form(request: Request) -> Form:
+    sent = await request.form(max_files=0, max_fields=MAX_FIELDS)
+    return Form((name, str(value).replace("\r\n", "\n")) for name, value in sent.multi_items())
+
+
+Sent = Annotated[Form, Depends(_form)]
+"""The form that was posted, which holds no files."""

@@ -1,0 +1,58 @@
+"""This machine's addresses, and the socket that the table listens on."""
+
+import errno
+import os
+import socket
+from ipaddress import ip_address
+
+import psutil
+
+from scarbook.errors import BadInput
+
+LOOPBACK = "127.0.0.1"
+
+
+def lan_addresses() -> list[str]:
+    """Where other devices can reach this machine, the likeliest home network first."""
+    up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
+    found = {
+        ip_address(one.address)
+        for name, addresses in psutil.net_if_addrs().items()
+        for one in addresses
+        if name in up and one.family == socket.AF_INET
+    }
+    usable = [str(address) for address in found if not address.is_loopback and not address.is_link_local]
+    return sorted(
+        usable, key=lambda address: (not address.startswith("192.168."), not address.startswith("10."), address)
+    )
+
+
+def is_own_name(host: str, lan: bool) -> bool:
+    """Whether a browser may know the table by this name. Any other could be a website's, pointed at this machine."""
+    try:
+        return ip_address(host).is_loopback or lan
+    except ValueError:
+        own = socket.gethostname().lower().removesuffix(".local")
+        return host == "localhost" or (lan and host in (own, f"{own}.local"))
+
+
+def is_remote(client: str | None) -> bool:
+    try:
+        return not ip_address(client or LOOPBACK).is_loopback
+    except ValueError:
+        return False
+
+
+def listening(port: int, lan: bool) -> socket.socket:
+    """A socket on loopback, or on every interface. Port 0 takes any that is free."""
+    try:
+        listener = socket.create_server(("0.0.0.0" if lan else LOOPBACK, port))
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            problem = f"Port {port} is already in use, perhaps by another Scarbook"
+        else:
+            problem = f"Cannot listen on port {port} ({os.strerror(error.errno or 0).lower()})"
+        raise BadInput(f"{problem}: choose another with --port.") from None
+    # Connections inherit this. Without it a response in two writes waits 40 ms for an acknowledgment.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

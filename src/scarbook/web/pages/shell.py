@@ -1,0 +1,43 @@
+"""What every page of the GM's relies on: signing in, live updates, any action, undo and redo."""
+
+from functools import partial
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+
+from scarbook.campaign import GM
+from scarbook.web.forms import Sent
+from scarbook.web.live import stamp
+from scarbook.web.network import is_remote
+from scarbook.web.rendering import done
+from scarbook.web.roles import AsGM, key_of, remember, table_of
+
+router = APIRouter()
+
+
+@router.get("/gm/{link_key}")
+def sign_in(request: Request, _: AsGM) -> Response:
+    response = RedirectResponse("/", 303)
+    remember(request, response, key_of(request))
+    return response
+
+
+@router.get("/events")
+async def events(request: Request, campaign: AsGM) -> Response:
+    remote = is_remote(request.client and request.client.host)
+    return table_of(request).live.stream(GM, key_of(request), partial(stamp, campaign), remote=remote)
+
+
+@router.post("/do")
+def do(campaign: AsGM, form: Sent) -> Response:
+    return done(campaign.do(form.action(), request=form.request, seen=form.number("_seen")).title)
+
+
+@router.post("/undo")
+def undo(campaign: AsGM, form: Sent) -> Response:
+    return done(campaign.undo(form.number("entry"), request=form.request).title)
+
+
+@router.post("/redo")
+def redo(campaign: AsGM, form: Sent) -> Response:
+    return done(campaign.redo(form.number("entry"), request=form.request).title)

@@ -1,0 +1,46 @@
+"""Templates, and the two kinds of answer that a page's script understands."""
+
+from typing import Any
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse, JSONResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from scarbook.campaign import Campaign
+from scarbook.names import counted, listed
+from scarbook.web.live import stamp
+
+templates = Environment(
+    loader=PackageLoader("scarbook.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.filters |= {"counted": counted, "listed": listed, "sentence": lambda text: text[:1].upper() + text[1:]}
+
+
+def render(template: str, /, **context: Any) -> str:
+    return templates.get_template(template).render(context)
+
+
+def page(request: Request, campaign: Campaign, template: str, /, **context: Any) -> HTMLResponse:
+    """A page of the GM's. Its template extends `gm.html`, and is also given `state`, `rules` and `scene`."""
+    with campaign.store.reading():
+        state = campaign.state()
+        shell = {
+            "state": state,
+            "rules": state.rules,
+            "scene": state.scene,
+            "stamp": stamp(campaign),
+            "undo": campaign.next_undo(),
+            "redo": campaign.next_redo(),
+            "here": request.scope["path"],
+        }
+    return HTMLResponse(render(template, **(shell | context)))
+
+
+def done(say: str = "", go: str | None = None) -> JSONResponse:
+    """The answer to a form: the page says this, and is then loaded again, or replaced by the one at `go`."""
+    return JSONResponse({"say": say, "go": go})

@@ -1,0 +1,107 @@
+"""A campaign, a table serving it on loopback, and real browsers to open it in."""
+
+import os
+import shutil
+from pathlib import Path
+
+import httpx
+import pytest
+from playwright.sync_api import Error, sync_playwright
+
+from scarbook.campaign import GM, Campaign
+from scarbook.web.network import listening
+from scarbook.web.server import Server
+
+AXE = Path(__file__).parent / "vendor" / "axe.min.js"
+LAPTOP = {"width": 1366, "height": 768}
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture
+def campaign(tmp_path):
+    with Campaign.create(tmp_path / "test.scarbook", title="Test", seed=1) as made:
+        yield made
+
+
+@pytest.fixture
+def server(campaign):
+    """`server.url` is its address, and `server.link(viewer)` a link that signs in."""
+    running = Server(campaign, listening(0, lan=False))
+    with running.in_background():
+        yield running
+
+
+@pytest.fixture
+def client_for(server, campaign):
+    """An HTTP client with a viewer's key, or with none."""
+    clients = []
+
+    def make(viewer):
+        headers = {"Authorization": f"Bearer {campaign.keys.key_for(viewer)}"} if viewer else {}
+        clients.append(httpx.Client(base_url=server.url, headers=headers, trust_env=False, verify=False))
+        return clients[-1]
+
+    yield make
+    for client in clients:
+        client.close()
+
+
+@pytest.fixture
+def gm(client_for):
+    return client_for(GM)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """The system's Chromium, or else Playwright's own."""
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    with sync_playwright() as playwright:
+        try:
+            chromium = playwright.chromium.launch(executable_path=path)
+        except Error as error:
+            if os.environ.get("SCARBOOK_REQUIRE_BROWSER"):
+                raise
+            pytest.skip(f"Chromium is needed for the browser tests: {error.message.splitlines()[0]}")
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def device(browser, server):
+    """Open a viewer's link in a browser of its own. A script error or a breach of the CSP fails the test."""
+    contexts, errors = [], []
+
+    def open_as(viewer=GM, path=None, *, phone=False, theme="dark"):
+        context = browser.new_context(viewport=PHONE if phone else LAPTOP, has_touch=phone, color_scheme=theme)
+        contexts.append(context)
+        context.set_default_timeout(15_000)
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
+        page.goto(server.link(viewer))
+        if path:
+            page.goto(server.url + path)
+        return page
+
+    yield open_as
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def axe():
+    """The serious and critical findings of axe-core on a page as it stands."""
+
+    def findings(page):
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(AXE.read_text(encoding="utf-8"))
+        found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
+        return [
+            f"{one['id']}: {node['html'][:160]} {node['failureSummary']}"
+            for one in found
+            if one["impact"] in ("serious", "critical")
+            for node in one["nodes"]
+        ]
+
+    return findings
