@@ -3,10 +3,15 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from statistics import median
+
+from scarbook import Add, Campaign, EndRound, Heal, Hit, PassDays, Sheet
+from scarbook.formats.rosters import read_roster
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -49,3 +54,32 @@ def python(*arguments):
 
 def scarbook(*arguments):
     return python("-m", "scarbook", *arguments)
+
+
+@cache
+def _scratch():
+    return tempfile.TemporaryDirectory()
+
+
+@cache
+def long_campaign(entries, combatants=11):
+    """The path of a campaign that was really played for this many entries. Copy it before changing it."""
+    path = Path(_scratch().name, f"{entries}-{combatants}.scarbook")
+    with Campaign.create(path, seed=1) as campaign, campaign.store.writing():
+        campaign.do(Add(read_roster(EXAMPLES / "ambush.toml")))
+        if combatants > 11:
+            campaign.do(Add(Sheet("Guard", combatants - 11, foe="guard")))
+        state = campaign.state()
+        names, types = [one.name for one in state.characters.values()], list(state.rules.types)[:-1]
+        for turn in range(entries):
+            name = names[turn % len(names)]
+            if turn % 50 == 49:
+                action = PassDays(14, first="treat")
+            elif turn % 10 == 9:
+                action = EndRound()
+            elif len(campaign.character(name).fighter.wounds) > 5:
+                action = Heal(name, everything=True)
+            else:
+                action = Hit(name, types[turn % 7 + turn % 5], modifier=-3 if turn < entries - 200 else 0)
+            campaign.do(action)
+    return path

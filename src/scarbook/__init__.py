@@ -10,7 +10,7 @@ d12 8 − hauberk 3 = 5, Minor Injury [stated]
 9
 """
 
-from scarbook.campaign import GM, Campaign, Draft, Entry, player_view, sheet
+from scarbook.campaign import GM, Campaign, Draft, Entry, draw_purpose, player_view, sheet
 from scarbook.campaign.actions import (
     Action,
     Add,
@@ -48,6 +48,7 @@ from scarbook.campaign.actions import (
     Treat,
     UpgradeRules,
 )
+from scarbook.campaign.history import history
 from scarbook.characters import Character, Sheet, make_character
 from scarbook.dice import TableDice, Unanswered, chances
 from scarbook.errors import BadInput, Forbidden, ScarbookError, Stale, StorageError
@@ -117,8 +118,10 @@ __all__ = [
     "UpgradeRules",
     "chances",
     "default_rules",
+    "draw_purpose",
     "end_day",
     "end_round",
+    "history",
     "house_rules",
     "make_character",
     "perform",

@@ -15,7 +15,7 @@ def fold(name: str) -> str:
     >>> fold(" Left_ARM ")
     'left arm'
     """
-    return " ".join(unicodedata.normalize("NFC", name).casefold().translate(_PLAIN).split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().translate(_PLAIN).split())
 
 
 def listed(words: Sequence[str], last: str = "or") -> str:

@@ -66,6 +66,8 @@ def read_toml(path: str | Path) -> dict[str, Any]:
     """A TOML file as plain data."""
     data = read_bytes(path)
     with located(str(path)):
+        if not data.strip():
+            raise BadInput("The file is empty.")
         return parse_toml(decode(data))
 
 

@@ -34,6 +34,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     """For a blow, what it did to each target, by id."""
     hand: tuple[Token, ...] = ()
     succeeded: bool | None = None
+    judges: dict[str, Any] | None = None
+    """The draw that was waiting, if this judged one."""
     reverses: int | None = None
     """The entry that an undo took back, or that a redo restored."""
     standing: Standing = "live"

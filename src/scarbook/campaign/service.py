@@ -1,13 +1,12 @@
 """The one service that every interface calls."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from contextlib import suppress
 from os import urandom
 from pathlib import Path
 from random import Random
 from typing import Any, Self
 
-import msgspec
 from msgspec import UNSET
 from msgspec.structs import replace
 
@@ -15,22 +14,21 @@ from scarbook.campaign.access import Keys, permit
 from scarbook.campaign.actions import Action, Configure, Perform, checked, parse_action
 from scarbook.campaign.entries import GM, Draft, Entry
 from scarbook.campaign.facts import Fact, apply_facts
+from scarbook.campaign.ledger import Ledger
 from scarbook.campaign.rehearsal import now, plain, rehearse, rules_record
 from scarbook.campaign.state import BOTH_GAMES, RULES, SCENE, Game, Scene, State
 from scarbook.campaign.store import Store
-from scarbook.campaign.work import Work, find
-from scarbook.characters import Character
+from scarbook.campaign.work import Work
 from scarbook.dice import Roll, TableDice
 from scarbook.errors import BadInput, Forbidden, Stale, StorageError
 from scarbook.reading import Label, tidy
 from scarbook.rhuna import bag_of
-from scarbook.rulesets import Ruleset, assemble, default_rules
+from scarbook.rulesets import Ruleset, default_rules
 from scarbook.steps import Step
 
 BLOW = "blow"
 MAX_DRAFTS = 500
 _DRAW = "draw "
-_NEWEST = 2**62
 
 
 def draw_purpose(character_id: str) -> str:
@@ -38,7 +36,7 @@ def draw_purpose(character_id: str) -> str:
     return _DRAW + character_id
 
 
-class Campaign:
+class Campaign(Ledger):
     """A campaign file. Any number of threads and processes may have it open.
 
     >>> from scarbook import Add, Hit, Sheet
@@ -50,10 +48,9 @@ class Campaign:
     """
 
     def __init__(self, store: Store, seed: int | None = None) -> None:
-        self.store = store
+        super().__init__(store)
         self.keys = Keys(store)
         self._random = None if seed is None else Random(seed)
-        self._known: tuple[str, State] | None = None
 
     @classmethod
     def create(
@@ -103,88 +100,6 @@ class Campaign:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    # Reading
-
-    def pulse(self) -> tuple[str, int]:
-        """A value that changes whenever anyone saves anything: an entry, a draft or a key."""
-        with self.store.reading():
-            epoch, beat = self.store.db.execute("SELECT epoch, beat FROM pulse").fetchone()
-        return epoch, beat
-
-    def state(self) -> State:
-        """The campaign now. Only what changed since the last call is read."""
-        with self.store.reading():
-            epoch, revision = self.pulse()[0], self.store.revision()
-            old = self._known[1] if self._known and self._known[0] == epoch else None
-            if old is None or old.revision != revision:
-                old = self._caught_up(old if old and old.revision < revision else None, revision)
-                self._known = epoch, old
-            return old
-
-    def _caught_up(self, old: State | None, revision: int) -> State:
-        rules, scene = (old.rules, old.scene) if old else (None, None)
-        characters = dict(old.characters) if old else {}
-        for key, data in self.store.records_since(old.revision if old else 0):
-            if data is None:
-                characters.pop(key, None)
-            elif key == RULES:
-                record = msgspec.json.decode(data, type=dict[str, dict[str, object]])
-                rules = assemble(record.get("base", {}), record.get("house", {}))
-            elif key == SCENE:
-                scene = msgspec.json.decode(data, type=Scene)
-            else:
-                characters[key] = msgspec.json.decode(data, type=Character)
-        if rules is None or scene is None:
-            raise self.store.damaged()
-        return State(revision, rules, scene, dict(sorted(characters.items(), key=lambda item: item[1].joined)))
-
-    def character(self, name: str) -> Character:
-        """A character by name or id, archived or not."""
-        with self.store.reading():
-            return find(self.state().characters, self.archived, name)
-
-    def archived(self, name: str | None = None) -> list[Character]:
-        with self.store.reading():
-            return [msgspec.json.decode(data, type=Character) for data in self.store.archived(name)]
-
-    def log(self, limit: int | None = 20, *, before: int | None = None, name: str | None = None) -> list[Entry]:
-        """The newest entries, oldest first: all of them, or those about one character."""
-        with self.store.reading():
-            if name is None:
-                entries = self.store.entries("WHERE id < ? ORDER BY id DESC", before or _NEWEST)
-            else:
-                entries = self.store.mentioning(self.character(name).id, before or _NEWEST)
-            return list(islice(entries, limit))[::-1]
-
-    def entry(self, number: int) -> Entry:
-        with self.store.reading():
-            entry = self.store.entry("WHERE id = ?", number) if 0 < number < _NEWEST else None
-        if entry is None:
-            raise BadInput(f"The log has no entry {number}.")
-        return entry
-
-    def check(self) -> int:
-        """Read the whole file, refuse it unless its records are the sum of its log's facts, and count the entries."""
-        with self.store.reading():
-            self.store.check_pages()
-            records: dict[str, Any] = {}
-            try:
-                for entry in self.store.entries("ORDER BY id"):
-                    apply_facts(records, entry.facts)
-            except (KeyError, TypeError, ValueError) as error:
-                raise self.store.damaged() from error
-            if records != self.store.plain_records(key for (key,) in self.store.db.execute("SELECT key FROM records")):
-                raise self.store.damaged()
-            return self.store.revision()
-
-    def next_undo(self) -> Entry | None:
-        with self.store.reading():
-            return self.store.entry("WHERE standing = 'live' ORDER BY id DESC")
-
-    def next_redo(self) -> Entry | None:
-        with self.store.reading():
-            return self.store.entry("WHERE standing = 'undone' ORDER BY id")
-
     # Acting
 
     def do(
@@ -208,11 +123,14 @@ class Campaign:
         with self.store.writing():
             if done := self._already(request, by):
                 return done
+            waiting = None
             if isinstance(action, Perform):
-                purpose, action, drawn = self._resumed(action)
-                kept = (*kept, *drawn)
-                self.store.drop_draft(purpose)
+                action, waiting = self._resumed(action)
+                kept = (*kept, *(waiting.kept if waiting else ()))
             entry = self._rehearse(action, kept, by, ask)
+            if waiting:
+                entry = replace(entry, judges=waiting.entry.action)
+                self.store.drop_draft(waiting.purpose)
             if seen is not None and any(self.store.changed_since(fact.record, seen) for fact in entry.facts):
                 raise Stale("That has changed since you last looked, so nothing was done: look again.")
             return self._commit(entry, request)
@@ -258,7 +176,18 @@ class Campaign:
                 standing="reversal",
             )
             self.store.set_standing(target.id, "undone" if undoing else "live")
-            return self._commit(entry, request)
+            self._commit(entry, request)
+            if target.judges:
+                self._reverse_judgment(target.judges, target.rolls, undoing)
+            return entry
+
+    def _reverse_judgment(self, draw: dict[str, Any], rolls: Sequence[Roll], undoing: bool) -> None:
+        """Undoing a judgment gives the Hero the same hand back, so that a slip costs no one their draw."""
+        purpose = draw_purpose(draw["name"])
+        self.store.drop_draft(purpose)
+        if undoing:
+            with suppress(BadInput):
+                self.preview(parse_action(draw), purpose, kept=rolls)
 
     # Drafts
 
@@ -327,17 +256,17 @@ class Campaign:
             waiting = self.store.draft(draw_purpose(by))
             if waiting and not waiting.entry.action.get("called"):
                 return waiting
-            purpose, action, _ = self._resumed(action)
-            return self.preview(action, purpose)
+            action = self._resumed(action)[0]
+            return self.preview(action, draw_purpose(action.name))
 
-    def _resumed(self, action: Perform) -> tuple[str, Perform, tuple[Roll, ...]]:
+    def _resumed(self, action: Perform) -> tuple[Perform, Draft | None]:
         """A Performance laid over the one that waits for this Hero, if any does."""
         hero = self.character(action.name).id
         waiting = self.store.draft(draw_purpose(hero))
         said = waiting.entry.action if waiting else {}
         resumed = parse_action({**said, **plain(action), "name": hero, "called": action.called})
         assert isinstance(resumed, Perform)
-        return draw_purpose(hero), resumed, waiting.kept if waiting else ()
+        return resumed, waiting
 
     def _waiting(self, purpose: str) -> Draft:
         draft = self.store.draft(purpose)
@@ -376,10 +305,8 @@ class Campaign:
     def _void_draws(self, before: State, entry: Entry) -> None:
         """A waiting draw means nothing once its bag changes, and a player must not escape one that way."""
         heroes = [purpose.removeprefix(_DRAW) for purpose in self.store.purposes() if purpose.startswith(_DRAW)]
-        # Read past the cache, which must never hold what may yet be rolled back.
-        after = self._caught_up(before, entry.id) if heroes else before
         for hero in heroes:
-            if _bag(before, hero) != _bag(after, hero):
+            if _bag(before, hero) != _bag(self.state(), hero):
                 if entry.by != GM:
                     raise Forbidden("Your bag cannot change while a Performance waits for the WorldKeeper.")
                 self.store.drop_draft(draw_purpose(hero))

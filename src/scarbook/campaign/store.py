@@ -61,6 +61,8 @@ class Store:
 
     def __init__(self, path: Path | None) -> None:
         self.path = path
+        self.rollbacks = 0
+        """How many transactions were taken back after writing. What was read during one no longer holds."""
         self._lock = RLock()
         address = f"{path.resolve().as_uri()}?mode=rw" if path else ":memory:"
         with self._explained():
@@ -117,13 +119,16 @@ class Store:
             if self.db.in_transaction:
                 yield
                 return
+            before = self.db.total_changes
             try:
                 for statement in opening:
                     self.db.execute(statement)
                 yield
                 self.db.commit()
-            finally:
+            except BaseException:
+                self.rollbacks += self.db.total_changes != before
                 self.db.rollback()
+                raise
 
     @contextmanager
     def reading(self) -> Iterator[None]:

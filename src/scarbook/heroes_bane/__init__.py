@@ -1,12 +1,13 @@
 """The injury sequence of Heroes Bane, as pure functions of frozen values."""
 
 from scarbook.heroes_bane.armor import make_armor, protection_of, repaired
-from scarbook.heroes_bane.blow import Blow, Hurt, Outcome, Override, dice_names, strike
+from scarbook.heroes_bane.blow import Blow, Hurt, Outcome, Override
 from scarbook.heroes_bane.body import Anatomy, anatomy, locate
 from scarbook.heroes_bane.fighter import Cause, Condition, Fighter, Piece, Wound
 from scarbook.heroes_bane.harm import suffer
 from scarbook.heroes_bane.recovery import end_day, heal, play_out, pressing, without
 from scarbook.heroes_bane.rounds import end_round
+from scarbook.heroes_bane.sequence import dice_names, strike
 
 __all__ = [
     "Anatomy",

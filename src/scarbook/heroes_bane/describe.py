@@ -46,6 +46,9 @@ def describe(rules: Ruleset, target: Fighter, hurt: Hurt, dice: Dice, die_name: 
         by_material = wound_lines("absorbed").any
         names = names_of(rules, piece.material) if piece else ()
         lines = next((by_material[name] for name in names if name in by_material), [])
+    # A rider, an override or a house rule can leave out what a line tells of.
+    gained = {name for name, _ in hurt.gains}
+    lines = [line for line in lines if gained.issuperset(line.claims)]
     if not lines:
         return None
     # The roll picks among equal lines, so the words need no die of their own.

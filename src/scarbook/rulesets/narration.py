@@ -17,6 +17,8 @@ class Line(Struct, frozen=True, forbid_unknown_fields=True):
 
     name: str
     text: str
+    claims: tuple[str, ...] = ()
+    """The conditions that the sentence tells of."""
 
 
 class WoundLines(Struct, frozen=True, forbid_unknown_fields=True):

@@ -12,8 +12,8 @@ from scarbook.names import quoted
 
 MAX_TOKENS = 500
 
-_TOKEN = re.compile(r"(?:(\d{1,4}) ?[x×*] ?)?(blank|injury|(?:\d{1,2} ?[ci] ?){1,2})", re.IGNORECASE)
-_HARDSHIP = re.compile(r"\+?(\d{1,3}) ?(fatigue|strain|wound)s?", re.IGNORECASE)
+_TOKEN = re.compile(r"(?:(\d{1,4}) ?[x×*] ?)?(blank|injury|(?:\d{1,2} ?[ci] ?){1,2})", re.IGNORECASE | re.ASCII)
+_HARDSHIP = re.compile(r"\+?(\d{1,3}) ?(fatigue|strain|wound)s?", re.IGNORECASE | re.ASCII)
 
 
 class Token(Struct, frozen=True, omit_defaults=True):

@@ -37,7 +37,8 @@ class EndRound(Action, frozen=True):
             fighter, steps = end_round(work.rules, character.fighter)
             work.tell(character, (replace(step, text=f"{character.name}, {step.text}") for step in steps))
             work.put(character, fighter)
-        encounter = work.scene.encounter and replace(work.scene.encounter, turn=0)
+        if encounter := work.scene.encounter:
+            encounter = replace(encounter, turn=next(iter(_able(work, encounter)), 0))
         work.scene = replace(work.scene, round=ending + 1, encounter=encounter)
         return f"Round {ending} ends"
 
@@ -149,14 +150,13 @@ class NextTurn(Action, frozen=True):
         if not encounter.order:
             raise BadInput("This encounter has no turn order.")
         ended = ""
-        later = [at for at in _able(work, encounter) if at > encounter.turn]
-        if not later:
+        if later := [at for at in _able(work, encounter) if at > encounter.turn]:
+            work.scene = replace(work.scene, encounter=replace(encounter, turn=later[0]))
+        else:
             ended = f"{EndRound().run(work)}. "
-            later = _able(work, encounter)
-        work.scene = replace(work.scene, encounter=replace(encounter, turn=later[0] if later else 0))
-        if not later:
+        if not _able(work, encounter):
             return f"{ended}No one can act"
-        return f"{ended}{work.characters[encounter.order[later[0]]].name}'s turn"
+        return f"{ended}{work.characters[encounter.order[_encounter(work).turn]].name}'s turn"
 
 
 class EndEncounter(Action, frozen=True):

@@ -1,0 +1,114 @@
+import pytest
+
+from scarbook import (
+    GM,
+    Add,
+    Edit,
+    EndRound,
+    Forbidden,
+    Hit,
+    NextTurn,
+    Note,
+    Override,
+    Perform,
+    Sheet,
+    StartEncounter,
+    TakeInjury,
+    player_view,
+)
+
+
+@pytest.fixture
+def archer(campaign):
+    return campaign.character("Archer").id
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        Hit("Wyvern", "crushing", d12=12),
+        Hit("Archer", "poison", "torso", 5),
+        Add(Sheet("Assassin", hidden=True)),
+        Edit("Archer", notes="is the traitor"),
+        Edit("Bandit 1", vigor=2),
+        TakeInjury("Knight", "Rage Flash"),
+        Note("The bridge is trapped"),
+        NextTurn(),
+    ],
+    ids=lambda action: type(action).__name__,
+)
+def test_a_secret_leaves_a_players_view_exactly_as_it_was(campaign, archer, secret):
+    campaign.do(StartEncounter(order=("Knight", "Wyvern")))
+    before = player_view(campaign, archer)
+    campaign.do(secret)
+    assert player_view(campaign, archer) == before
+    campaign.undo()
+    assert player_view(campaign, archer) == before
+
+
+def test_a_player_learns_of_a_blow_but_not_its_dealer_working_or_override(campaign, archer):
+    campaign.do(Hit("Archer", by="Wyvern", at="head", d12=2, dice={"rider d12": 5}, override=Override(vigor=7)))
+    seen = repr(player_view(campaign, archer)).lower()
+    assert "vigor 18 → 11" in seen
+    assert [word for word in ("wyvern", "sting'", "poison", "d12", "override", "set to") if word in seen] == []
+
+
+def test_poison_is_revealed_when_the_dose_lands(campaign, archer):
+    campaign.do(Hit("Archer", "poison", "torso", 5))
+    campaign.do(EndRound())
+    assert "poison" not in repr(player_view(campaign, archer))
+    campaign.do(EndRound())
+    assert [wound.type for wound in player_view(campaign, archer).me.wounds] == ["poison"]
+
+
+def test_what_befell_the_hidden_stays_untold_after_they_appear(campaign, archer):
+    campaign.do(Hit("Wyvern", "acid", "tail", 9))
+    campaign.do(Edit("Wyvern", hidden=False))
+    assert [line.text for told in player_view(campaign, archer).log for line in told.lines] == ["Wyvern: appears"]
+    campaign.do(Edit("Wyvern", hidden=True))
+    assert "Wyvern" not in repr(player_view(campaign, archer))
+
+
+def test_another_heros_flare_and_a_secret_need_are_not_told(campaign, archer):
+    campaign.do(TakeInjury("Knight", "Rage Flash"))
+    campaign.do(Perform("Knight", drew="injury", need="7C"))
+    campaign.draw(Perform("Archer", need="9I", secret_need=True, called=True))
+    campaign.draw(Perform(archer), by=archer)
+    waiting = repr(player_view(campaign, archer))
+    campaign.do(Perform("Archer"))
+    for seen in (waiting, repr(player_view(campaign, archer))):
+        assert "Knight fails" in seen
+        assert [word for word in ("Rage", "Flare", "7C", "9I") if word in seen] == []
+
+
+def test_a_player_can_neither_draw_twice_nor_change_the_bag_under_a_draw(campaign, archer):
+    hand = campaign.draw(Perform(archer), by=archer).entry.hand
+    assert campaign.draw(Perform(archer, drew="2C"), by=archer).entry.hand == hand
+    with pytest.raises(Forbidden):
+        campaign.do(Edit(archer, bag="9x2C"), by=archer)
+    assert campaign.character(archer).hero.bag is None
+    campaign.do(Perform(archer, outcome="failed"))
+    assert campaign.do(Edit(archer, bag="9x2C"), by=archer).by == archer
+
+
+def test_a_refusal_is_the_same_whoever_is_named(campaign, archer):
+    for action in (
+        Edit("Wyvern", bag="1C"),
+        Edit("Wyv", bag="1C"),
+        Edit("Nobody", bag="1C"),
+        Edit(archer, vigor=1),
+        EndRound(),
+    ):
+        with pytest.raises(Forbidden, match=r"^Only the GM can do that\.$"):
+            campaign.do(action, by=archer)
+    for action in (Perform("Wyvern"), Perform(archer, draw=8), Perform(archer, redraws=("another",))):
+        with pytest.raises(Forbidden, match=r"^Only the GM can do that\.$"):
+            campaign.draw(action, by=archer)
+
+
+def test_keys_are_kept_apart_and_can_be_revoked(campaign, archer):
+    keys = {viewer: campaign.keys.key_for(viewer) for viewer in (GM, archer)}
+    assert [campaign.keys.viewer_with(key) for key in (*keys.values(), "", "é")] == [GM, archer, None, None]
+    campaign.keys.revoke(archer)
+    assert campaign.keys.viewer_with(keys[archer]) is None
+    assert keys[GM] not in repr(campaign.log(None))

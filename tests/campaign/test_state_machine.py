@@ -1,0 +1,195 @@
+"""Every action, in any order, with any values that a table might give."""
+
+from contextlib import suppress
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+
+import scarbook as sb
+from scarbook.campaign.actions import ACTIONS
+from scarbook.campaign.history import history
+from scarbook.campaign.service import Campaign
+from scarbook.campaign.views import overview
+from tests.rules.table import RULES
+
+
+def one_of(*values):
+    return st.sampled_from(values)
+
+
+def maybe(strategy):
+    return st.none() | strategy
+
+
+# Each secret carries a word that appears nowhere else, so that a leak can be searched for.
+SECRET_WORDS = ("Lurker", "Hushed", "Whisper", "77C", "7777", "7776", "override")
+who = one_of("Mira", "Mira", "Tam", "Ogre", "Lurker", "Wolf 1")
+seen = one_of("Mira", "Tam", "Ogre", "Wolf 1")
+small = st.integers(1, 12)
+types, conditions = st.sampled_from(list(RULES.types)), st.sampled_from(list(RULES.conditions))
+places = maybe(one_of("torso", "head", "left leg", "right arm", "reckless"))
+wounds, pieces = one_of("1", "2", "torso"), one_of("1", "2", "hauberk")
+injuries = one_of("Damaged Knee", "Iron Brace", "Rage Flash", "Split Tendon", "Cracked Sternum")
+overrides = st.builds(
+    sb.Override, severity=maybe(small), vigor=maybe(small), add=st.lists(conditions, max_size=1).map(tuple)
+)
+hits = st.builds(
+    sb.Hit, who | st.tuples(who, who), types, places, maybe(small), maybe(small), maybe(one_of("severity", "neck")),
+    maybe(st.builds(sb.Rider, types)), by=maybe(who), override=maybe(overrides),
+)  # fmt: skip
+declared = st.builds(
+    sb.Perform, who, token=maybe(st.booleans()), outcome=one_of("succeeded", "failed"),
+    impact=one_of(None, "2 fatigue"), clash=one_of(None, sb.Clash(health="-1")),
+)  # fmt: skip
+judged = st.builds(sb.Perform, who, need=st.just("77C"), secret_need=st.just(True), redraws=one_of((), ("another",)))
+performances = declared | judged
+
+STRATEGIES = {
+    "hit": hits,
+    "perform": performances,
+    "end-round": st.just(sb.EndRound()),
+    "pass-days": st.builds(sb.PassDays, one_of(1, 14, 42), st.booleans(), first=one_of(None, "treat", "play out")),
+    "start-encounter": st.builds(
+        sb.StartEncounter, st.just("Hushed ambush"), order=st.lists(who, max_size=3).map(tuple)
+    ),
+    "set-order": st.builds(sb.SetOrder, st.lists(who, max_size=3).map(tuple)),
+    "next-turn": st.just(sb.NextTurn()),
+    "end-encounter": st.just(sb.EndEncounter()),
+    "treat": st.builds(sb.Treat, who, everything=st.booleans()),
+    "heal": st.builds(sb.Heal, who, maybe(wounds), st.booleans()),
+    "edit-wound": st.builds(sb.EditWound, who, wounds, maybe(small), maybe(small)),
+    "give": st.builds(sb.Give, who, conditions, small, maybe(small), maybe(wounds)),
+    "clear": st.builds(sb.Clear, who, conditions),
+    "settle": st.builds(sb.Settle, who, st.booleans()),
+    "reveal": st.builds(sb.Reveal, one_of("Tam", "Ogre", "Lurker")),
+    "add-armor": st.builds(sb.AddArmor, who, one_of(("robe",), ("full plate",)), st.booleans()),
+    "put-on": st.builds(sb.PutOn, who, pieces),
+    "take-off": st.builds(sb.TakeOff, who, pieces),
+    "hand-over": st.builds(sb.HandOver, who, pieces, maybe(who)),
+    "repair": st.builds(sb.Repair, who, maybe(pieces), maybe(small)),
+    "edit-armor": st.builds(sb.EditArmor, who, pieces, maybe(small), maybe(small), maybe(small), st.booleans()),
+    "save-attack": st.builds(sb.SaveAttack, who, one_of("sting", sb.Attack("cold", "Hushed frost"))),
+    "forget-attack": st.builds(sb.ForgetAttack, who, st.just("sting")),
+    "add": st.just(sb.Add(sb.Sheet("Wolf", 2, foe="wolf"))),
+    "edit": st.builds(
+        sb.Edit, seen, vigor=st.integers(0, 9), max_morale=small, notes=st.just("Hushed"), hidden=st.booleans()
+    )
+    | st.builds(sb.Edit, one_of("Tam", "Ogre", "Lurker"), status=one_of("in the fight", "fled", "dead", "archived"))
+    | st.builds(sb.Edit, who, bag=one_of("5x1C", None), max_vigor=small, body=one_of("serpent", "humanoid")),
+    "take-injury": st.builds(sb.TakeInjury, who, injuries, story=st.booleans(), replacing=maybe(injuries)),
+    "remove-injury": st.builds(sb.RemoveInjury, who, injuries),
+    "share-injury": st.builds(sb.ShareInjury, who, injuries, st.booleans()),
+    "choose-scar": st.builds(sb.ChooseScar, who, maybe(injuries), story=st.booleans()),
+    "adopt-rules": st.builds(sb.AdoptRules, one_of({}, {"conditions": {"bleeding": {"lasts": "rounds", "rounds": 3}}})),
+    "set-rule": st.builds(sb.SetRule, one_of("bands.light.vigor", "rhuna.fatigue_per_strain", "rhuna.injuries"), small),
+    "upgrade-rules": st.just(sb.UpgradeRules()),
+    "configure": st.builds(sb.Configure, games=one_of(("heroes bane",), ("heroes bane", "rhuna"))),
+    "note": st.just(sb.Note("Hushed")) | st.just(sb.Note("Rain", public=True)),
+}
+
+
+def everything(campaign):
+    state = campaign.state()
+    return state.rules.house, state.scene, state.characters, {one.id: one for one in campaign.archived()}
+
+
+class Table(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.campaign = Campaign.create(seed=1)
+        self.states = [everything(self.campaign)]
+        self.undone = []
+        self.act(
+            sb.Add(
+                (
+                    sb.Sheet("Mira", armor=("hauberk", "robe"), injury="Damaged Knee"),
+                    sb.Sheet("Tam", injury="Whisper", injury_type="impulse", armor=("helm",)),
+                    sb.Sheet("Ogre", foe="ogre", vigor=7777),
+                    sb.Sheet("Lurker", hidden=True, attacks=("sting",)),
+                )
+            )
+        )
+        self.mira = self.campaign.character("Mira").id
+
+    def attempt(self, change):
+        try:
+            change()
+        except sb.ScarbookError:
+            assert everything(self.campaign) == self.states[-1]
+        else:
+            self.states.append(everything(self.campaign))
+            self.undone = []
+
+    @rule(action=st.one_of(*STRATEGIES.values()))
+    def act(self, action):
+        self.attempt(lambda: self.campaign.do(action))
+
+    @rule(actions=st.lists(st.one_of(*STRATEGIES.values()), min_size=3, max_size=6))
+    def act_often(self, actions):
+        for action in actions:
+            self.act(action)
+
+    @rule(action=hits)
+    def hit(self, action):
+        self.act(action)
+
+    @rule(action=hits | performances)
+    def preview(self, action):
+        with suppress(sb.ScarbookError):
+            self.campaign.draw(action) if isinstance(action, sb.Perform) else self.campaign.preview(action)
+        assert everything(self.campaign) == self.states[-1]
+
+    @rule()
+    def apply(self):
+        self.attempt(self.campaign.apply)
+
+    @rule()
+    def undo(self):
+        if len(self.states) > 2:
+            self.campaign.undo()
+            self.undone.append(self.states.pop())
+            assert everything(self.campaign) == self.states[-1]
+
+    @rule()
+    def redo(self):
+        if self.undone:
+            self.campaign.redo()
+            self.states.append(self.undone.pop())
+            assert everything(self.campaign) == self.states[-1]
+
+    @invariant()
+    def pools_stay_in_bounds(self):
+        for view in overview(self.campaign.state()).characters:
+            assert 0 <= view.vigor <= view.max_vigor
+            assert 0 <= view.morale <= view.max_morale
+            assert all(0 <= (piece.durability or 0) <= (piece.max_durability or 0) for piece in view.armor)
+
+    @invariant()
+    def the_players_view_holds_no_secret(self):
+        view = sb.player_view(self.campaign, self.mira, entries=1000)
+        text = repr((view, history(self.campaign, self.mira, for_gm=False))).replace(self.mira, "")
+        hidden = [one.name for one in self.campaign.state().characters.values() if one.hidden and one.id != self.mira]
+        assert [word for word in (*SECRET_WORDS, *hidden) if word in text] == []
+        fighter = self.campaign.character(self.mira).fighter
+        assert len(view.me.wounds) == sum(not wound.secret for wound in fighter.wounds)
+        assert not any(held.secret and held.name in view.me.conditions for held in fighter.conditions)
+
+    def teardown(self):
+        self.campaign.check()
+        assert everything(Campaign(self.campaign.store)) == self.states[-1]
+        while self.campaign.next_undo():
+            self.campaign.undo()
+        assert everything(self.campaign) == self.states[0]
+        self.campaign.check()
+        self.campaign.close()
+
+
+def test_the_machine_knows_every_action():
+    assert STRATEGIES.keys() == ACTIONS.keys()
+
+
+@pytest.mark.parametrize("runs", [40, pytest.param(2000, marks=pytest.mark.long)])
+def test_any_evening(runs):
+    run_state_machine_as_test(Table, settings=settings(max_examples=runs, stateful_step_count=40))

@@ -1,0 +1,164 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from benchmarks.harness import EXAMPLES
+from scarbook import BadInput, Campaign
+from scarbook.cli.app import MODULES
+
+
+@pytest.fixture
+def play(cli):
+    cli("new")
+    cli("import", EXAMPLES / "ambush.toml")
+    return cli
+
+
+def shown(play, name):
+    return json.loads(play("show", name, "--json"))
+
+
+def process(*arguments, **environment):
+    command = [sys.executable, "-m", "scarbook", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", input="", env=os.environ | environment)
+
+
+def test_show_has_the_fixed_keys(play):
+    play("hit", "SELLSWORD", "--type", "Blunt", "--at", "Left_Arm", "--d12", 12, "--natural-20", "severity")
+    play("round")
+    sheet = shown(play, "sellsword")
+    assert (sheet["name"], sheet["vigor"], sheet["morale"], sheet["conditions"]) == ("Sellsword", 15, 8, ["fracture"])
+    assert sheet["armor"][0].items() >= {("name", "hauberk"), ("durability", 3)}
+    assert [(w["location"], w["severity"], w["band"]) for w in sheet["wounds"]] == [("left arm", 10, "critical")]
+    assert sheet["hardship"] == {"fatigue": 0, "strain": 0, "wounds": 0}
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "hit Archer --type blunt --d12 13",
+        "hit Archer --type blunt --at elbow",
+        "hit Archer --type blunt --d12 many",
+        "hit Archer --type blunt --die d21=4",
+        "hit Archer --type blunt --natural-20 ask",
+        "hit Archer --type blunt --modifier 99999999999999999999999",
+        "hit Bandit --type blunt",
+        "perform Archer --draw 9 --failed",
+        "perform Archer",
+        "rond",
+        "redo",
+    ],
+)
+def test_bad_input_gets_one_plain_sentence_and_changes_nothing(play, tmp_path, arguments):
+    before = (tmp_path / "test.scarbook").read_bytes()
+    run = process(*arguments.split())
+    assert (run.returncode > 0, run.stdout, len(run.stderr.splitlines())) == (True, "", 1)
+    assert (tmp_path / "test.scarbook").read_bytes() == before
+
+
+def test_the_option_outranks_the_variable_and_the_data_folder_comes_last(play, tmp_path, monkeypatch):
+    play("new", "other.scarbook")
+    assert json.loads(play("-c", "other.scarbook", "show", "--json"))["characters"] == []
+    monkeypatch.delenv("SCARBOOK_CAMPAIGN")
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "data")
+    play("add", "Mira")
+    with Campaign.open(tmp_path / "data" / "campaign.scarbook") as campaign:
+        assert campaign.character("Mira").side == "heroes"
+
+
+def test_a_hit_loads_nothing_heavy(play):
+    loaded = process("hit", "Archer", "--type", "fire", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "scarbook.cli.working" in loaded
+    assert [name for name in ("numpy", "rich", "fastapi", "tomlkit") if f" {name}\n" in loaded] == []
+
+
+def test_output_survives_a_narrow_code_page(play):
+    assert (
+        "Vigor 18 → 17"
+        in process("hit", "Archer", "-t", "acid", "--at", "head", "--d12", 1, PYTHONIOENCODING="cp1252").stdout
+    )
+
+
+def test_text_stays_text(play):
+    play("add", "[bold]:smile:", "--notes", "a\x1b[2Jb\x9bc")
+    play("note", "bell\x07")
+    printed = "".join(play(*words) for words in (["show"], ["show", "[bold]:smile:"], ["show", "--json"], ["log"]))
+    assert printed.count("[bold]:smile:") == 4
+    assert not {"\x1b", "\x9b", "\x07"} & set(printed)
+    with pytest.raises(BadInput, match="one line"):
+        play("add", "two\nlines")
+
+
+def test_every_command_is_listed_and_has_help(cli):
+    listing = cli("--help")
+    for _, commands in MODULES.values():
+        for command in commands:
+            assert f" {command} " in listing
+            assert "Usage" in cli(command, "--help")
+
+
+@pytest.mark.parametrize(
+    "words", ["show", "log", "history Archer", "presets", "injury list", "scar Archer", "rules show", "check"]
+)
+def test_reading_commands_print_json_or_words(play, words):
+    assert isinstance(json.loads(play(*words.split(), "--json")), list | dict)
+    assert play(*words.split()).strip()
+
+
+def test_the_shell_completes_names(play):
+    environment = {"_SCARBOOK_COMPLETE": "complete_bash", "COMP_CWORD": "2", "COMP_WORDS": "scarbook hit a"}
+    assert process(**environment).stdout.split() == ["archer", "alchemist"]
+
+
+def test_gear_and_care_commands(play):
+    for line in (
+        "armor add Archer bracer --material leather --covers left-arm --durability 9",
+        "armor set Archer bracer --durability 2",
+        "repair Archer bracer --amount 3",
+        "armor off Archer jack",
+        "armor on Archer jack",
+        "armor give Knight helm Archer",
+        "armor drop Archer jack",
+        "attack save Knight frost --type cold --modifier 3",
+        "attack forget Knight mace",
+        "hit Archer --by Knight --at left-leg --d12 4",
+        "wound Archer left-leg --penalty 3",
+        "give Archer burning",
+        "treat Archer chilled",
+        "clear Archer knockdown",
+    ):
+        play(*line.split())
+    sheet = shown(play, "Archer")
+    assert [(piece["name"], piece["durability"]) for piece in sheet["armor"]] == [("helm", 8), ("bracer", 5)]
+    assert (sheet["conditions"], sheet["penalties"]) == (["slowed", "burning"], {"mobility": 3})
+
+
+def test_a_redraw_keeps_the_rest_of_the_hand(play):
+    play("draw", "Archer", "--drew", "2C,2I,1I")
+    play("draw", "Archer", "--put-back", "2I")
+    hand = json.loads(play("draw", "Archer", "--another", "--json"))["hand"]
+    assert hand[:2] == [{"control": 2}, {"impulse": 1}]
+    assert json.loads(play("perform", "Archer", "--need", "2C", "--json"))["hand"] == hand
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_on_a_terminal_it_asks_for_real_dice_and_heeds_no_color(play, no_color):
+    ours, theirs = os.openpty()
+    os.write(ours, b"4\n13\n8\nneck\n")
+    command = [sys.executable, "-m", "scarbook", "hit", "Archer", "-t", "acid", "--ask", "--natural-20", "ask"]
+    subprocess.run(
+        command, stdin=theirs, stdout=theirs, env=os.environ | {"NO_COLOR": no_color}, check=True, timeout=60
+    )
+    os.write(theirs, b"the end")
+    printed = b""
+    while b"the end" not in printed:
+        printed += os.read(ours, 65536)
+    os.close(ours)
+    os.close(theirs)
+    assert b"cannot be 13" in printed
+    assert (b"\x1b[" in printed) == (not no_color)
+    assert [(wound["location"], wound["severity"]) for wound in shown(play, "Archer")["wounds"]] == [("neck", 8)]

@@ -1,0 +1,192 @@
+"""Heroes Bane written a second time, plainly and with its own numbers. It shares no code or data with Scarbook."""
+
+MATERIALS = {"cloth": (1, 3), "leather": (2, 4), "mail": (3, 6), "plate": (4, 8), "hide": (2, None)}
+BANDS = ["absorbed"] + ["light"] * 3 + ["minor"] * 3 + ["serious"] * 3 + ["critical"] * 2 + ["catastrophic"]
+VIGOR = {"absorbed": 0, "light": 1, "minor": 2, "serious": 3, "critical": 4, "catastrophic": 6}
+MORALE = {"serious": 1, "critical": 2, "catastrophic": 3}
+PENALTY = {"serious": 1, "critical": 2, "catastrophic": 4}
+HEALS = {"light": 1, "minor": 3, "serious": 14, "critical": 42, "catastrophic": None}
+KINDS = {"arm": "weapon", "hand": "weapon", "leg": "mobility", "foot": "mobility", "tail": "mobility", "wing": "flight"}
+TYPES = [
+    "blunt", "slashing", "piercing", "crushing", "fire", "cold",
+    "poison", "acid", "lightning", "sonic", "psychic", "attrition",
+]  # fmt: skip
+TIMED = {"staggered", "knockdown", "disoriented", "disarmed", "paralyzed", "panic", "burning"}
+LASTING = {"collapsed", "broken", "death risk", "madness"}
+
+
+def effective(piece, damage, d6):
+    p, material = piece["protection"], piece["material"]
+    metal = material in ("mail", "plate")
+    if damage == "slashing":
+        return p + 2 if metal else p
+    if damage == "piercing":
+        return max(0, p + {"mail": 0, "plate": 1}.get(material, -1))
+    if damage == "crushing":
+        return p // 2 if metal else 0
+    if damage == "fire":
+        return p if material in ("leather", "hide") else 0
+    if damage == "lightning":
+        return 0 if metal and d6["conducts"] >= 4 else p
+    if damage == "poison":
+        return p if piece["sealed"] else 0
+    return p
+
+
+class Person:
+    def __init__(self, vigor, morale, armor):
+        self.vigor = self.top_vigor = vigor
+        self.morale = self.top_morale = self.full_morale = morale
+        self.armor = armor
+        self.wounds, self.fractures = [], []
+        self.timers, self.lasting = {}, set()
+        self.chill = self.dose = self.dose_in = self.deprived = 0
+
+    def conditions(self):
+        flags = {"chilled": self.chill, "poisoned": self.dose, "deprived": self.deprived, "fracture": self.fractures}
+        on_wounds = {name for wound in self.wounds for name in wound["has"]}
+        return set(self.timers) | self.lasting | on_wounds | {name for name, held in flags.items() if held}
+
+    def penalties(self):
+        kinds = {wound["kind"] for wound in self.wounds if wound["penalty"]}
+        return {kind: max(w["penalty"] for w in self.wounds if w["kind"] == kind) for kind in kinds}
+
+    def lose(self, vigor, morale):
+        self.vigor, self.morale = max(0, self.vigor - vigor), max(0, self.morale - morale)
+        if vigor and not self.vigor:
+            self.lasting.add("collapsed")
+        if morale and not self.morale:
+            self.lasting.add("broken")
+
+    def hit(self, damage, location, raw, d6, rider=None, rider_raw=0, rider_d6=None):
+        before = [dict(piece) for piece in self.armor]
+        if self.part_of_a_blow(damage, location, raw, d6, self.armor, False) and rider:
+            sealed = [piece for piece in before if piece["sealed"] and rider == "poison"]
+            self.part_of_a_blow(rider, location, rider_raw, rider_d6, sealed, True)
+
+    def part_of_a_blow(self, damage, location, raw, d6, armor, rider):
+        if damage in ("psychic", "attrition"):
+            location = None
+        part = location and location.split()[-1]
+        covering = [piece for piece in armor if location in piece["covers"] and piece["durability"] != 0]
+        piece = max(covering, key=lambda one: effective(one, damage, d6), default=None)
+        final = max(0, min(12, raw - (effective(piece, damage, d6) if piece else 0)))
+        band = BANDS[final]
+        light, minor, serious, critical, worst = (final >= least for least in (1, 4, 7, 10, 12))
+        vital, trunk = part in ("face", "head", "neck", "torso"), part in ("torso", "back", "groin")
+        vigor, morale, gets = VIGOR[band], MORALE.get(band, 0), set()
+
+        def when(test, *names):
+            gets.update(names if test else ())
+
+        when(worst, "collapsed")
+        when(worst and part not in KINDS, "death risk")
+        if damage in ("blunt", "crushing"):
+            vigor += (1 if damage == "blunt" else 3) if light else 1 if piece and raw >= 1 else 0
+            when(serious or (piece and raw >= 10 and d6["heavy impact"] >= 5), "fracture")
+            when(critical and trunk, "bleeding" if damage == "blunt" else "organ damage")
+            when(critical and damage == "crushing", "collapsed")
+        elif damage == "slashing":
+            when(serious or (minor and d6["bleeding"] >= 5), "bleeding")
+        elif damage == "piercing":
+            vigor += 2 if serious and vital else 0
+            when(serious, "bleeding")
+            when(serious and trunk, "organ damage")
+            when(critical and vital, "death risk")
+        elif damage == "fire":
+            morale += 2 if light else 0
+            when(serious and d6["panic"] >= 5, "panic")
+            when(serious and part in ("face", "head", "neck"), "smoke inhalation")
+            when(piece and piece["material"] == "cloth", "burning")
+        elif damage == "cold":
+            self.chill, vigor = min(12, self.chill + vigor), 0
+            when(serious, "slowed")
+        elif damage == "poison":
+            self.dose_in = 2 if vigor and not self.dose else self.dose_in
+            self.dose, vigor = min(12, self.dose + vigor), 0
+            when(serious, "hallucinating")
+            when(critical, "paralyzed")
+        elif damage == "acid":
+            vigor += 1 if serious else 0
+        elif damage == "lightning":
+            when(light and d6["spasm"] >= 4, "staggered")
+            when(critical, "paralyzed")
+        elif damage == "sonic":
+            vigor += 2 if light else 0
+            when(minor, "disoriented")
+            when(serious and trunk, "organ damage")
+        elif damage == "psychic":
+            vigor, morale = 0, VIGOR[band]
+            gets.clear()
+            when(critical, "panic")
+            when(worst, "madness")
+        else:
+            vigor = morale = 0
+            gets.clear()
+            self.deprived = max(self.deprived, 3 if worst else 2 if serious else 1 if light else 0)
+
+        if damage == "poison" or rider:
+            part = None
+        vigor += 1 if serious and part in ("neck", "torso") else 0
+        morale += 1 if serious and part in ("face", "groin") else 0
+        when(serious and part in ("face", "head"), "concussion")
+        when(critical and part == "face", "impaired sight")
+        when((minor and part in ("head", "groin")) or (critical and part == "tail"), "staggered")
+        when(critical and part == "neck", "death risk")
+        when(critical and part in ("torso", "back"), "shock")
+        when((serious and part in ("back", "leg")) or (critical and part == "groin"), "knockdown")
+        when(serious and part == "hand", "disarmed")
+        when(critical and part == "wing", "grounded")
+
+        if piece and piece["durability"] and damage != "poison" and not rider:
+            wear = 3 if critical else 1 if serious else 0
+            wear += 2 if damage == "acid" or (damage == "fire" and piece["material"] == "cloth") else 0
+            piece["durability"] = max(0, piece["durability"] - wear)
+
+        wound = None
+        if light:
+            wound = {"location": location, "severity": final, "band": band, "days": HEALS[band]}
+            wound |= {"kind": KINDS.get(part), "penalty": PENALTY.get(band, 0) if part in KINDS else 0}
+            wound["has"] = gets - TIMED - LASTING - {"fracture"}
+            self.wounds.append(wound)
+        if "fracture" in gets:
+            self.fractures.append({"days": 14, "wound": wound})
+        self.timers |= dict.fromkeys(gets & TIMED, 2)
+        self.lasting |= gets & LASTING
+        self.lose(vigor, morale)
+        return light
+
+    def end_round(self):
+        loss = min(3, sum("bleeding" in wound["has"] for wound in self.wounds))
+        loss += ("burning" in self.timers) + (self.chill > 0)
+        self.chill = max(0, self.chill - 1)
+        if self.dose:
+            self.dose_in -= 1
+            if not self.dose_in:
+                loss, self.dose = loss + self.dose, 0
+        self.timers = {name: left - 1 for name, left in self.timers.items() if left > 1}
+        self.lose(loss, 0)
+
+    def treat(self):
+        for wound in self.wounds:
+            wound["has"].discard("bleeding")
+        self.timers.pop("burning", None)
+        self.chill = self.dose = 0
+
+    def end_day(self, rest):
+        self.timers = {}
+        for aging in self.wounds + self.fractures:
+            if aging["days"]:
+                aging["days"] -= 1
+        self.wounds = [wound for wound in self.wounds if wound["days"] != 0]
+        self.fractures = [f for f in self.fractures if f["days"] or any(f["wound"] is w for w in self.wounds)]
+        if self.deprived:
+            self.lose(self.deprived, 0)
+            self.top_morale = max(1, self.top_morale - 1)
+            self.morale = min(self.morale, self.top_morale)
+        elif rest:
+            self.top_morale = min(self.full_morale, self.top_morale + 1)
+            self.vigor = min(self.top_vigor, self.vigor + 2)
+            self.morale = min(self.top_morale, self.morale + 1)
+        if rest and "death risk" not in self.lasting:
+            self.lasting -= {name for name, pool in (("collapsed", self.vigor), ("broken", self.morale)) if pool}

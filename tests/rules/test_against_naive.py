@@ -1,0 +1,126 @@
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from scarbook import Armor, Rider, end_day, end_round, suffer
+from scarbook.heroes_bane import anatomy, pressing, without
+from scarbook.heroes_bane.counters import EMPTIED, blow_changes, read
+from tests.rules import naive
+from tests.rules.table import RULES, blow, fighter, hit, names
+
+BODY = "winged humanoid"
+LOCATIONS = list(anatomy(RULES, BODY).parts)
+D6_NAMES = ("conducts", "heavy impact", "bleeding", "panic", "spasm")
+
+d6s = st.fixed_dictionaries(dict.fromkeys(D6_NAMES, st.integers(1, 6)))
+pieces = st.builds(
+    Armor,
+    name=st.just("piece"),
+    material=st.sampled_from(list(naive.MATERIALS)),
+    covers=st.just(tuple(LOCATIONS)) | st.lists(st.sampled_from(LOCATIONS), min_size=1, unique=True).map(tuple),
+    protection=st.none() | st.integers(0, 9),
+    durability=st.none() | st.integers(1, 5),
+    sealed=st.booleans(),
+)
+types = st.sampled_from(naive.TYPES)
+blows = st.tuples(types, st.sampled_from(LOCATIONS), st.integers(1, 12), st.integers(-3, 4), d6s)
+riders = st.none() | st.tuples(types | st.just("poison"), st.integers(1, 12), st.integers(-2, 2), d6s)
+events = st.one_of(
+    st.tuples(st.just("hit"), blows, riders),
+    st.tuples(st.just("hit"), blows, riders),
+    st.tuples(st.just("round")),
+    st.tuples(st.just("days"), st.sampled_from([1, 2, 3, 13, 14, 42]), st.booleans()),
+)
+
+
+def both(armor, vigor=40, morale=20):
+    plain = [
+        {
+            "material": one.material,
+            "covers": one.covers,
+            "sealed": one.sealed,
+            "protection": naive.MATERIALS[one.material][0] if one.protection is None else one.protection,
+            "durability": one.durability or naive.MATERIALS[one.material][1],
+        }
+        for one in armor
+    ]
+    return fighter(*armor, vigor=vigor, morale=morale, body=BODY), naive.Person(vigor, morale, plain)
+
+
+def assert_same(ours, theirs):
+    assert (ours.vigor, ours.morale, ours.max_morale) == (theirs.vigor, theirs.morale, theirs.top_morale)
+    assert names(ours) == theirs.conditions()
+    assert ours.penalties == theirs.penalties()
+    assert [one.durability for one in ours.armor] == [one["durability"] for one in theirs.armor]
+    assert [(w.location, w.severity, w.band, w.days_left) for w in ours.wounds] == [
+        (w["location"], w["severity"], w["band"], w["days"]) for w in theirs.wounds
+    ]
+
+
+@pytest.mark.parametrize("damage", naive.TYPES)
+def test_every_single_blow(damage):
+    for material in (None, *naive.MATERIALS):
+        armor = [Armor("piece", material, tuple(LOCATIONS))] if material else []
+        for location, raw, face in product(LOCATIONS, range(0, 19), (3, 4, 5)):
+            ours, theirs = both(armor)
+            d6 = dict.fromkeys(D6_NAMES, face)
+            theirs.hit(damage, location, raw, d6)
+            assert_same(hit(ours, damage, location, 1, dice=d6, modifier=raw - 1), theirs)
+
+
+@settings(max_examples=400)
+@given(st.lists(pieces, max_size=3), st.integers(1, 60), st.integers(1, 15), st.lists(events, min_size=5, max_size=25))
+def test_whole_stories(armor, vigor, morale, story):
+    ours, theirs = both(armor, vigor, morale)
+    for event, *values in story:
+        if event == "hit":
+            (damage, location, d12, modifier, d6), rider = values
+            second, rider_d12, rider_modifier, rider_d6 = rider or (None, 1, 0, {})
+            dice = d6 | {f"rider {name}": face for name, face in rider_d6.items()} | {"rider d12": rider_d12}
+            ours = hit(
+                ours,
+                damage,
+                location,
+                d12,
+                dice=dice,
+                modifier=modifier,
+                rider=second and Rider(second, rider_modifier),
+            )
+            theirs.hit(damage, location, d12 + modifier, d6, second, rider_d12 + rider_modifier, rider_d6)
+        elif event == "round":
+            ours = end_round(RULES, ours)[0]
+            theirs.end_round()
+        else:
+            ours = without(ours, pressing(RULES, ours))
+            theirs.treat()
+            for _ in range(values[0]):
+                ours = end_day(RULES, ours, values[1])
+                theirs.end_day(values[1])
+        assert_same(ours, theirs)
+
+
+@settings(max_examples=200)
+@given(st.lists(pieces, max_size=3), blows)
+def test_armor_never_raises_the_vigor_lost_at_once(armor, struck):
+    damage, location, d12, modifier, d6 = struck
+    armored, bare = (blow(both(worn)[0], damage, location, d12, dice=d6, modifier=modifier) for worn in (armor, []))
+    assert armored.vigor <= bare.vigor
+
+
+@given(st.lists(pieces, max_size=2), st.lists(st.tuples(blows, types), min_size=1, max_size=8))
+def test_a_blows_changes_do_to_the_counters_what_it_does_to_the_fighter(armor, story):
+    target = both(armor)[0]
+    for (damage, location, d12, modifier, d6), rider in story:
+        outcome = blow(
+            target, damage, location, d12, dice=d6 | {"rider d12": d12}, modifier=modifier, rider=Rider(rider)
+        )
+        counters = {}
+        for change in blow_changes(RULES, outcome):
+            counters[change.counter] = change.applied_to(
+                counters.get(change.counter, read(RULES, target, change.counter))
+            )
+        target = suffer(RULES, target, outcome)
+        assert counters == {counter: read(RULES, target, counter) for counter in counters}
+        assert all(target.has(name) for pool, name in EMPTIED.items() if counters.get(pool) == 0)

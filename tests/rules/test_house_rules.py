@@ -1,0 +1,103 @@
+import re
+from fractions import Fraction
+
+import pytest
+
+from scarbook import BadInput, chances, end_round, house_rules
+from scarbook.heroes_bane import anatomy, locate
+from scarbook.reading import parse_toml
+from scarbook.rulesets import differences, values, with_value
+from scarbook.rulesets.files import house_file
+from tests.rules.table import RULES, blow, fighter, hit, names
+
+
+def house(text):
+    return house_rules(parse_toml(text))
+
+
+def test_the_shipped_rules_pass_their_own_check():
+    assert differences(RULES, house_rules({})) == []
+
+
+def test_only_the_games_own_numbers_are_called_stated():
+    numbers = {path for path, value in values(RULES).items() if type(value) is int and RULES.origin(path) == "stated"}
+    assert numbers == {"settings.natural_20_bonus", "types.blunt.shock", "rhuna.injury_token", "rhuna.flare_fatigue"}
+
+
+def test_a_changed_rule_is_house_and_its_neighbors_keep_their_origin():
+    rules = house('bands.light.range = "1-4"\nbands.minor.range = "5-6"\nbodies.humanoid.die = "1d10"')
+    assert [rules.origin(f"bands.{band}.range") for band in ("light", "serious")] == ["house", "stated"]
+    assert rules.origin("bodies.humanoid.table.1") == "stated"
+    assert [step.origin for step in blow(fighter(), "acid", None, 4, rules).steps[:2]] == ["house", "house"]
+
+
+def test_a_house_severity_die_is_not_passed_off_as_the_games():
+    assert blow(fighter(), "acid", "torso", 4, house('settings.severity_die = "2d6"')).steps[1].origin == "house"
+
+
+def test_the_examples_in_a_new_house_file_all_work():
+    rules = house(re.sub(r"(?m)^#(?: (?=\[|\S+ =|\".*\" =)|$)", "", house_file(RULES)))
+    target = hit(fighter("bone mask", rules=rules), "necrotic", "face", 9, rules=rules, dice={"rot": 4})
+    assert (target.wounds[0].severity, "withering" in names(target)) == (7, True)
+    assert end_round(rules, target)[0].vigor == target.vigor - 1
+    assert "heavy impact" not in rules.types["blunt"].effects
+    assert rules.origin("injuries.Salt Cough.type") == "house"
+    assert rules.origin("injuries.Iron Brace.type") == "stated"
+    assert house(house_file(rules)).house == rules.house
+
+
+def test_a_body_can_roll_on_any_dice():
+    rules = house('[bodies.crab]\ndie = "2d6"\ntable = { "6 or less" = "legs", 7 = "Torso", "8+" = "left hand" }')
+    odds = chances(lambda dice: locate(anatomy(rules, "crab"), None, dice, []))
+    assert odds == {
+        "left leg": Fraction(5, 24),
+        "right leg": Fraction(5, 24),
+        "torso": Fraction(1, 6),
+        "left hand": Fraction(5, 12),
+    }
+
+
+def test_keys_and_names_are_taken_in_any_spelling():
+    rules = house('[Types.SLASHING.Effects.Deep_Cut]\nGives = "Organ-Damage"\n"Up to" = "Critical"')
+    assert rules.types["slashing"].effects["deep cut"].gives == ("organ damage",)
+
+
+def test_false_removes_an_entry_but_sets_a_switch():
+    rules = house("types.poison.secret = false\nfoes.ogre = false\ntypes.fire.armor.cloth.ignored = false")
+    assert (rules.types["poison"].secret, "ogre" in rules.foes) == (False, False)
+    assert rules.types["fire"].armor["cloth"].ignored is False
+
+
+def test_one_row_of_a_table_can_be_set():
+    rules = with_value(RULES, "bodies.humanoid.table.8", "arm")
+    assert "left hand" not in anatomy(rules, "humanoid").parts
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('bands.minor.range = "5-6"', "bands: There is a gap: nothing covers 4."),
+        ('bands.minor.range = "3-7"', "bands: There is an overlap: more than one row covers 3 and 7."),
+        ('bodies.wyvern.die = "d12"', "bodies.wyvern.table: There is a gap: nothing covers 11-12."),
+        ('bodies.wyvern.die = "d9"', "bodies.wyvern.table: A d9 never rolls 10"),
+        ('bodies.blob = { die = "d4", table = { 1-4 = "ooze" } }', "bodies.blob.table: There is no location 'ooze'"),
+        ('bodies.blob = { die = "d4" }', "bodies.blob: table must be given."),
+        ("materials.mail.protecton = 4", "materials.mail: There is no key 'protecton': did you mean protection?"),
+        ("material.mail.protection = 4", "did you mean materials?"),
+        ("materials.mail.protection = -1", "materials.mail.protection: '-1' must be a whole number from 0 to 99."),
+        ("materials.mail = 4", "materials.mail: a table of keys and values is needed"),
+        ('materials.mail.origin = "stated"', "There is no key 'origin'"),
+        ('types.fire.effects.dread.gives = ["fear"]', "types.fire.effects.dread.gives: There is no condition 'fear'"),
+        ("conditions.bleeding = false", "There is no condition 'bleeding'"),
+        ("conditions.collapsed = false", "the game needs this condition"),
+        ('conditions.dazed.lasts = "rounds"', "conditions.dazed: give rounds"),
+        ('types.fire.effects.idle.band = "light"', "this effect does nothing"),
+        ("rhuna.draw = 9", "rhuna.draw: a bag of 8 cannot give a draw of 9."),
+        ('scars.new.injuries = ["Bad Back"]', "scars.new.injuries: There is no Injury"),
+        ("[materials.mail]\n[materials.Mail]", "'Mail' is given twice."),
+        ("settings.vigor = ", "This is not valid TOML"),
+    ],
+)
+def test_a_fault_is_refused_with_its_place(text, message):
+    with pytest.raises(BadInput, match=re.escape(message)):
+        house(text)

@@ -1,0 +1,70 @@
+"""Every example in the docs and the docstrings runs, and prints what it says."""
+
+import doctest
+import pkgutil
+import re
+import shlex
+import shutil
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+import scarbook
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LOOSE = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def blocks(page):
+    return [token for token in MarkdownIt().parse(page.read_text(encoding="utf-8")) if token.type == "fence"]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if {"console", "pycon"} & {b.info for b in blocks(page)}],
+    ids=lambda page: page.name,
+)
+def test_the_examples_on_a_page(page, cli, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    names = {}
+    for block in blocks(page):
+        if title := re.search(r'title="(.+)"', block.info):
+            (tmp_path / title[1]).write_text(block.content, encoding="utf-8")
+        elif block.info == "pycon":
+            example = doctest.DocTestParser().get_doctest(block.content, names, page.name, str(page), block.map[0])
+            assert doctest.DocTestRunner(optionflags=LOOSE).run(example, clear_globs=False).failed == 0
+            names = example.globs
+        elif block.info == "console":
+            for command, expected in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block.content):
+                program, *arguments = shlex.split(command, comments=True)
+                if program == "export":
+                    monkeypatch.setenv(*arguments[0].split("="))
+                    continue
+                assert program == "scarbook"
+                try:
+                    printed = cli(*arguments)
+                except scarbook.ScarbookError as refusal:
+                    assert expected.strip(), f"{command}\n{refusal}"
+                    printed = str(refusal)
+                matches = doctest.OutputChecker().check_output(expected.strip() or "...", printed.strip(), LOOSE)
+                assert matches, f"$ {command}\n{printed}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", linked.read_text(encoding="utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_examples_in_docstrings():
+    names = ["scarbook", *(module.name for module in pkgutil.walk_packages(scarbook.__path__, "scarbook."))]
+    results = [doctest.testmod(import_module(name), optionflags=LOOSE) for name in names]
+    assert sum(result.attempted for result in results) > 20
+    assert sum(result.failed for result in results) == 0
