@@ -51,7 +51,7 @@ def describe(rules: Ruleset, target: Fighter, hurt: Hurt, dice: Dice, die_name: 
     lines = [line for line in lines if gained.issuperset(line.claims)]
     if not lines:
         return None
-    # The roll picks among equal lines, so the words need no die of their own.
-    line = lines[hurt.raw % len(lines)]
+    # The roll and the wounds so far pick among equal lines, so the words need no die of their own.
+    line = lines[(hurt.raw + target.wounds_taken) % len(lines)]
     text = line.text.replace("{part}", hurt.location or "body")
     return Line(line.name, text.replace("{piece}", piece.name if piece else "armor"))
