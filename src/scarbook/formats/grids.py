@@ -19,10 +19,11 @@ Line = tuple[int, list[str]]
 
 
 class Grid(Struct, frozen=True):
-    """One sheet, or one table of a page, without its empty rows."""
+    """One sheet, or one table of a page, without its empty rows. If `headed`, its first row is known to be a header."""
 
     name: str
     lines: list[Line]
+    headed: bool = False
 
 
 def filled(rows: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Line]:
@@ -73,7 +74,7 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _separator(text: str) -> str:
-    """The one that splits the most rows, and of those the one that comes first in them."""
+    """The one that splits the most rows, and of those the one that comes first in them. A lone column has commas."""
     sample = list(islice(filter(str.strip, text[:60_000].splitlines()), _SAMPLE_LINES))
 
     def fit(separator: str) -> tuple[int, int]:
@@ -81,4 +82,5 @@ def _separator(text: str) -> str:
         split = sum(len(row) > 1 for row in rows)
         return split, -sum(len(row[0]) for row in rows)
 
-    return max(",;\t", key=fit)
+    best = max(",;\t", key=fit)
+    return best if fit(best)[0] * 3 > len(sample) else ","

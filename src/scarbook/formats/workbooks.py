@@ -11,6 +11,7 @@ import re
 import zipfile
 import zlib
 from collections import Counter
+from collections.abc import Sequence
 from xml.parsers import expat
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
@@ -47,7 +48,7 @@ def _sheets(workbook: CalamineWorkbook) -> list[Grid]:
             sheet = workbook.get_sheet_by_index(at, load_merged_cells=False)
             cells += sheet.height * sheet.width
             at_most(cells, MAX_CELLS, _SPREAD)
-            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            rows: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             lines = list(filled((number, map(_text, row)) for number, row in enumerate(rows, 1)))
             at_most(len(lines), MAX_ROWS, "rows")
             grids.append(Grid(about.name, lines))

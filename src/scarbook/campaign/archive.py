@@ -1,0 +1,313 @@
+"""A whole campaign out of its file and back in: the JSON export, the backup and the restore.
+
+Neither an export nor a backup holds access keys.
+"""
+
+import codecs
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Raw, Struct
+
+from scarbook.campaign.entries import Draft, Entry, Standing
+from scarbook.campaign.facts import apply_facts
+from scarbook.campaign.service import Campaign
+from scarbook.campaign.store import Store, format_version
+from scarbook.campaign.views import sheet
+from scarbook.errors import BadInput, ScarbookError, StorageError
+from scarbook.reading import located
+
+MAX_ARCHIVE_BYTES = 1_000_000_000
+
+_CONTENTS = ("records", "entries", "mentions", "drafts")
+_UNSOUND = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
+_NONSENSE = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError, ScarbookError)
+"""What plain data of the wrong shape raises when it is used as a campaign."""
+
+
+class _Heading(Struct):
+    scarbook: Literal["campaign"]
+    format: int
+
+
+class _Logged(Struct, forbid_unknown_fields=True, gc=False):
+    """`standing` is the entry's now. The one inside it is as it was first written."""
+
+    standing: Standing
+    request: str | None
+    entry: Raw
+
+
+class _Archive(_Heading):
+    records: dict[str, Raw]
+    drafts: list[Raw]
+    log: list[_Logged]
+
+
+class Restored(Struct, frozen=True):
+    """`kept` is the copy of what was there before, if anything was."""
+
+    title: str
+    entries: int
+    kept: Path | None
+
+
+def is_database(start: bytes) -> bool:
+    """Whether a file that starts this way is SQLite's, as a campaign and its backups are."""
+    return start.startswith(b"SQLite format 3\0")
+
+
+def export_campaign(campaign: Campaign) -> bytes:
+    """Everything in the campaign as JSON: its records, its waiting drafts and its log."""
+    store = campaign.store
+    with store.reading():
+        store.check_pages()
+        rows = store.db.execute("SELECT key, data FROM records WHERE data IS NOT NULL ORDER BY key")
+        records = {key: Raw(data) for key, data in rows}
+        drafts = [Raw(data) for (data,) in store.db.execute("SELECT data FROM drafts ORDER BY purpose")]
+        rows = store.db.execute("SELECT standing, request, CAST(data AS BLOB) FROM entries ORDER BY id")
+        log = [_Logged(standing, request, Raw(data)) for standing, request, data in rows]
+    return msgspec.json.encode(_Archive("campaign", format_version(), records, drafts, log))
+
+
+def backup_bytes(campaign: Campaign) -> bytes:
+    """The campaign at one moment, as a campaign file. Play waits only while its pages are copied."""
+    with closing(Store(None)) as copy:
+        with campaign.store.reading():
+            # The first read takes the lock, within the store's own limit on waiting.
+            campaign.store.revision()
+            campaign.store.db.backup(copy.db)
+        copy.path = campaign.store.path
+        with copy.writing():
+            copy.check_pages()
+            copy.db.execute("DELETE FROM keys")
+            _new_epoch(copy)
+        # Deleted keys, and those revoked long ago, would still be legible in the free space.
+        copy.db.execute("VACUUM")
+        return copy.db.serialize()
+
+
+def backup(campaign: Campaign, to: str | Path | None = None, *, label: str = "backup") -> Path:
+    """Write a backup to a new file, or under a dated name in a folder: by default the campaign's own."""
+    own = campaign.store.path or Path("campaign.scarbook")
+    target = own.parent if to is None else Path(to)
+    data = backup_bytes(campaign)
+    with _writing_to(target):
+        if target.is_dir():
+            target = _claim_dated(target / own.name, label)
+        else:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.touch(0o600, exist_ok=False)
+        try:
+            with target.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError:
+            target.unlink()
+            raise
+    return target
+
+
+def restore(path: str | Path, file_name: str, data: bytes) -> Restored:
+    """Make the campaign at `path` the one in an export or a backup, keeping a copy of what was there.
+
+    The source is rebuilt and checked in memory first. A table that is running carries on, with the links it had.
+    """
+    path = Path(path)
+    with _unpacked(file_name, data) as source:
+        state, kept = source.state(), None
+        if path.is_dir():
+            raise StorageError(f"{path} is a folder, not a campaign file.")
+        if path.exists() and path.stat().st_size:
+            try:
+                return Restored(state.scene.title, state.revision, _replace_in_place(path, source.store))
+            except StorageError as error:
+                if not _is_unsound(error):
+                    raise
+            kept = _set_aside(path)
+        with Campaign.create(path) as fresh, fresh.store.writing():
+            _fill(fresh.store, source.store)
+        return Restored(state.scene.title, state.revision, kept)
+
+
+def _replace_in_place(path: Path, source: Store) -> Path:
+    """One transaction, so no action can fall between the copy and the restore, and open connections stay good."""
+    with closing(Store(path)) as store:
+        store.admit()
+        with store.writing():
+            # SQLite cannot copy from a connection that is writing.
+            with Campaign(Store(path)) as reader:
+                kept = backup(reader, label="before-restore")
+            _fill(store, source)
+    return kept
+
+
+def _is_unsound(error: StorageError) -> bool:
+    """Whether the file itself is at fault, and not a lock, a permission or the disk."""
+    if isinstance(error.__cause__, sqlite3.Error):
+        return error.__cause__.sqlite_errorname.startswith(_UNSOUND)
+    return not isinstance(error.__cause__, OSError)
+
+
+def _set_aside(path: Path) -> Path:
+    """Keep a file that cannot be opened just as it is, under another name."""
+    path = path.resolve()
+    with _writing_to(path):
+        kept = path.replace(_claim_dated(path, "before-restore"))
+        with suppress(FileNotFoundError):
+            Path(f"{path}-journal").replace(f"{kept}-journal")
+    return kept
+
+
+def _fill(store: Store, source: Store) -> None:
+    for table in _CONTENTS:
+        rows = source.db.execute(f"SELECT * FROM {table}")
+        store.db.execute(f"DELETE FROM {table}")
+        store.db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows.description))})", rows)
+    _new_epoch(store)
+
+
+def _new_epoch(store: Store) -> None:
+    store.db.execute("UPDATE pulse SET epoch = ?", (os.urandom(8).hex(),))
+
+
+def _claim_dated(like: Path, label: str) -> Path:
+    stem = f"{like.stem}-{label}-{datetime.now():%Y%m%d-%H%M%S}"
+    names = (like.with_name(f"{stem}{f'-{n}' if n > 1 else ''}{like.suffix}") for n in count(1))
+    while True:
+        with suppress(FileExistsError):
+            (path := next(names)).touch(0o600, exist_ok=False)
+            return path
+
+
+@contextmanager
+def _writing_to(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileExistsError as error:
+        raise StorageError(f"{error.filename} already exists, and a backup never overwrites a file.") from error
+    except OSError as error:
+        raise StorageError(f"Cannot write to {path}: {error.strerror}.") from error
+
+
+# Reading an export or a backup, neither of which is trusted
+
+
+def _unpacked(file_name: str, data: bytes) -> Campaign:
+    """A campaign in memory."""
+    if len(data) > MAX_ARCHIVE_BYTES:
+        raise BadInput(f"{file_name} is larger than the limit of {MAX_ARCHIVE_BYTES // 1_000_000:,} MB.")
+    with located(file_name):
+        archive = _decoded(_export_of_backup(data) if is_database(data) else data)
+        campaign = Campaign(Store(None))
+        try:
+            with campaign.store.writing():
+                campaign.store.lay_out()
+                _rebuild(campaign, archive)
+        except ScarbookError:
+            campaign.close()
+            raise
+    return campaign
+
+
+def _export_of_backup(data: bytes) -> bytes:
+    """Only a backup's rows are taken from it, so it meets every check that an export does."""
+    with Campaign(Store(None)) as campaign:
+        store = campaign.store
+        store.db.deserialize(data)
+        store.path = Path("It")
+        try:
+            with store.reading():
+                if store.one("SELECT count(*) FROM sqlite_master WHERE type NOT IN ('table', 'index')"):
+                    raise store.damaged()
+            store.admit()
+            return export_campaign(campaign)
+        except StorageError as error:
+            raise (_damaged("it cannot be read") if str(error) == str(store.damaged()) else BadInput(error)) from None
+        except _NONSENSE:
+            raise _damaged("it cannot be read") from None
+
+
+def _decoded(data: bytes) -> _Archive:
+    data = data.removeprefix(codecs.BOM_UTF8)
+    try:
+        version = msgspec.json.decode(data, type=_Heading).format
+    except msgspec.ValidationError:
+        raise BadInput("This is not a campaign export or a backup.") from None
+    except (ValueError, RecursionError):
+        raise BadInput("This is not a backup, nor whole and valid JSON: it may have been cut short.") from None
+    if version > format_version():
+        raise BadInput(f"This was exported by a newer Scarbook (format {version}): upgrade to restore it.")
+    if version != format_version():
+        raise _damaged(f"there is no format {version}")
+    try:
+        return msgspec.json.decode(data, type=_Archive)
+    except (ValueError, RecursionError) as error:
+        raise _damaged(str(error)) from None
+
+
+def _rebuild(campaign: Campaign, archive: _Archive) -> None:
+    """Write the log as play did, and refuse it unless that leads to the standings and records that it claims."""
+    store = campaign.store
+    records: dict[str, Any] = {}
+    revisions: dict[str, int] = {}
+    problem = ""
+    try:
+        for number, logged in enumerate(archive.log, 1):
+            problem = f"entry {number} of its log is missing, or does not follow from those before it"
+            entry = msgspec.json.decode(logged.entry, type=Entry)
+            _require(entry.id == number and isinstance(entry.action["action"], str))
+            _follow(store, records, entry)
+            store.append(entry, logged.request)
+            revisions |= dict.fromkeys((fact.record for fact in entry.facts), number)
+        problem = "what it marks as undone is not what its log undid"
+        standings = [standing for (standing,) in store.db.execute("SELECT standing FROM entries ORDER BY id")]
+        _require(standings == [logged.standing for logged in archive.log])
+        problem = "its sheets are not what its log says they are"
+        _require(records == {key: msgspec.json.decode(data) for key, data in archive.records.items()})
+        for key, revision in revisions.items():
+            store.write_records(records, [key], revision)
+        problem = "its sheets and rules do not fit together"
+        state = campaign.state()
+        for character in (*state.characters.values(), *campaign.archived()):
+            _require(character.id in records and character.fighter.body in state.rules.bodies)
+            sheet(state.rules, character)
+        problem = "one of its drafts cannot be read"
+        for draft in archive.drafts:
+            store.keep_draft(msgspec.json.decode(draft, type=Draft))
+    except (*_NONSENSE, sqlite3.IntegrityError):
+        raise _damaged(problem) from None
+
+
+def _follow(store: Store, records: dict[str, Any], entry: Entry) -> None:
+    """Apply an entry's facts, which must also lead back again, or an undo would go wrong."""
+    before = {fact.record: records[fact.record] for fact in entry.facts if fact.record in records}
+    apply_facts(records, entry.facts)
+    undone = {fact.record: records[fact.record] for fact in entry.facts if fact.record in records}
+    apply_facts(undone, (fact.reversed() for fact in entry.facts[::-1]))
+    _require(undone == before)
+    _require(entry.standing == ("reversal" if entry.reverses or entry.id == 1 else "live"))
+    if entry.reverses:
+        undoing = entry.action["action"] == "undo"
+        was = store.one("SELECT standing FROM entries WHERE id = ?", entry.reverses)
+        _require(was == ("live" if undoing else "undone"))
+        store.set_standing(entry.reverses, "undone" if undoing else "live")
+    else:
+        store.drop_undone()
+
+
+def _require(holds: bool) -> None:
+    if not holds:
+        raise ValueError
+
+
+def _damaged(problem: str) -> BadInput:
+    return BadInput(f"This is damaged, so nothing was restored: {problem}.")

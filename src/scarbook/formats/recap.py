@@ -1,0 +1,80 @@
+"""A stretch of play as Markdown, for the GM or safe for players."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, date, datetime, time
+from itertools import groupby
+
+from scarbook.campaign import Campaign, Entry
+from scarbook.campaign.player import told
+from scarbook.dice import parse_range
+from scarbook.formats.tables.markup import escape_markdown
+from scarbook.reading import located
+
+_STORY = ("headline", "narration", "change", "override")
+_END = 2**62
+
+_Moment = tuple[int, int, list[tuple[str, str]]]
+"""A day, a round, and lines with their kinds."""
+
+
+def recap(
+    campaign: Campaign,
+    *,
+    entries: str | None = None,
+    days: str | None = None,
+    since: date | None = None,
+    players: bool = False,
+    player: str | None = None,
+) -> str:
+    """What happened, less what was undone: in all, or in a range of `entries` or game `days`, or `since` a real date.
+
+    For `players` it holds only what all of them may know, and for the `player` of a character also their own.
+    """
+    clause = "WHERE standing = 'live' AND id BETWEEN ? AND ?"
+    values: list[object] = [*_range(entries, "entries")]
+    if days:
+        clause += " AND json_extract(data, '$.day') BETWEEN ? AND ?"
+        values += _range(days, "days")
+    if since:
+        clause += " AND json_extract(data, '$.time') >= ?"
+        values.append(datetime.combine(max(since, date(2000, 1, 1)), time()).astimezone(UTC).isoformat())
+    with campaign.store.reading():
+        title = campaign.state().scene.title
+        viewer = campaign.character(player) if player else None
+        log = campaign.store.entries(f"{clause} ORDER BY id", *values)
+        if players or viewer:
+            seen = told(campaign, log, viewer.id if viewer else None)
+            moments: Iterable[_Moment] = ((t.day, t.round, [(n.kind, n.text) for n in t.lines]) for t in seen)
+            audience = f"For the player of {viewer.name}." if viewer else "For the players."
+        else:
+            moments, audience = map(_whole, log), "For the GM: this holds secrets."
+        story = list(_story(moments)) or ["Nothing happened in this stretch."]
+    about = f"{audience} Descriptions of wounds are house text, not the game's."
+    return "\n\n".join([f"# {escape_markdown(title)}", escape_markdown(about), *story]) + "\n"
+
+
+def _range(text: str | None, what: str) -> tuple[int, int]:
+    with located(what):
+        return parse_range(text, 1, _END) if text else (1, _END)
+
+
+def _whole(entry: Entry) -> _Moment:
+    steps = [(str(step.kind), step.text) for step in entry.steps if step.text != entry.title]
+    return entry.day, entry.round, [("headline", entry.title), *steps]
+
+
+def _story(moments: Iterable[_Moment]) -> Iterator[str]:
+    items = ((day, round, item) for day, round, lines in moments if (item := _item(lines)))
+    for day, of_day in groupby(items, lambda item: item[0]):
+        yield f"## Day {day}"
+        rounds = [(round, "\n".join(item[2] for item in same)) for round, same in groupby(of_day, lambda item: item[1])]
+        for round, text in rounds:
+            if len(rounds) > 1:
+                yield f"### Round {round}"
+            yield text
+
+
+def _item(lines: list[tuple[str, str]]) -> str:
+    """One action as an item of a list, with what followed from it beneath."""
+    texts = [(kind, text) for kind, line in lines if kind in _STORY and (text := escape_markdown(line))]
+    return "\n  ".join(f"- *{text}*" if kind == "narration" else f"- {text}" for kind, text in texts)

@@ -1,0 +1,239 @@
+"""The rules in force, worded for a GM's reference. Every phrase keeps the origin of the rule behind it."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from scarbook.campaign.state import Game
+from scarbook.formats.tables.model import Row
+from scarbook.heroes_bane.effects import _result as effect_result
+from scarbook.names import counted, listed
+from scarbook.rhuna import offered_injuries
+from scarbook.rulesets import Ruleset
+from scarbook.rulesets.narration import injury_text
+from scarbook.rulesets.schema import Against, ConditionRule, Effect
+from scarbook.steps import Origin, signed
+
+Phrase = tuple[str, Origin | None]
+Cell = list[Phrase]
+Rows = list[tuple[str, list[Cell]]]
+
+_LASTS = {
+    "wound": "until its wound heals",
+    "treated": "until its wound is treated",
+    "draining": "until its amount runs out, by 1 a round",
+    "cleared": "until cleared",
+}
+
+
+class Section(Struct, frozen=True):
+    """A table whose rows are each a name and cells."""
+
+    title: str
+    headings: Sequence[str]
+    rows: Rows
+
+
+def reference(rules: Ruleset, game: Game) -> list[Section]:
+    makers = (
+        (_blow, _bands, _bodies, _materials, _conditions, _types, _parts)
+        if game == "heroes bane"
+        else (_play, _injuries)
+    )
+    return [section for make in makers if (section := make(rules)).rows]
+
+
+def _said(rules: Ruleset, path: str, text: object) -> Cell:
+    return [(str(text), rules.origin(path))] if text else []
+
+
+def _blow(rules: Ruleset) -> Section:
+    settings = rules.settings
+    twenty = f"The attacker takes +{settings.natural_20_bonus} severity or an adjacent location, never both."
+    layers = "Of layers, the best counts and wears." if settings.layers == "best" else "Layers add up; the best wears."
+    rest = f"A day's rest restores {settings.rest_vigor} Vigor and {settings.rest_morale} Morale."
+    steps: dict[str, Cell] = {
+        "1. Location": [("The attacker picks it, or rolls.", "stated"), ("A coin gives the side.", "house")],
+        "2. Severity": [
+            *_said(rules, "settings.severity_die", f"Roll {settings.severity_die}."),
+            ("Add the attack's modifier.", "house"),
+        ],
+        "3. Natural 20": _said(rules, "settings.natural_20_bonus", twenty),
+        "4. Armor": [("Subtract the Protection of what covers the location.", "stated"), (layers, "house")],
+        "5. Band": [(f"Hold the final severity between 0 and {len(rules.band_of) - 1}.", "reading")],
+        "6–7. Effects": [("Apply the damage type's, then the location's. They add up.", "reading")],
+        "8. Wear": [*_effects(rules, "wear", rules.wear), ("At Durability 0 a piece is destroyed.", "stated")],
+        "After": [("Vigor 0 is collapsed, and Morale 0 broken. Only the GM marks a death.", "house"), (rest, "house")],
+    }
+    return Section("A blow that hits", (), [(name, [cell]) for name, cell in steps.items()])
+
+
+def _effects(rules: Ruleset, prefix: str, effects: dict[str, Effect], band: str | None = None) -> Cell:
+    return [(_effect(rules, effect, band), rules.origin(f"{prefix}.{name}")) for name, effect in effects.items()]
+
+
+def _effect(rules: Ruleset, effect: Effect, own_band: str | None) -> str:
+    low, high = effect.band, effect.up_to
+    bands = low and (low if low == high else f"{low} to {high}" if high else f"{low}+")
+    if low and not high and not rules.bands[low].wounds:
+        bands = f"even if {low}"
+    tests = [
+        bands or (high and f"up to {high}"),
+        effect.final and f"final severity {effect.final}",
+        effect.raw is not None and f"raw severity {effect.raw}+",
+        effect.types and f"by {listed(effect.types)}",
+        effect.at and f"at {listed(effect.at)}",
+        effect.not_at and f"not at {listed(effect.not_at)}",
+        effect.armor and f"on {listed(['no' if name == 'none' else name for name in effect.armor])} armor",
+        effect.chance and f"d6 of {effect.chance}+",
+    ]
+    when = ", ".join(str(test) for test in tests if test) or ("" if own_band else "any wound")
+    text = ": ".join(filter(None, (when, effect_result(effect, effect.wear))))
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def _bands(rules: Ruleset) -> Section:
+    rows: Rows = []
+    for name in dict.fromkeys(rules.band_of):
+        band, path = rules.bands[name], f"bands.{name}"
+        heals = counted(band.heals_in, "day") if band.heals_in else "when the GM says"
+        cells = [
+            _said(rules, f"{path}.range", band.range.replace("-", "–")),
+            *(
+                _said(rules, f"{path}.{key}", (n := getattr(band, key)) and f"−{n}")
+                for key in ("vigor", "morale", "penalty")
+            ),
+            _said(rules, f"{path}.heals_in", band.wounds and heals),
+            _effects(rules, f"{path}.effects", band.effects, name),
+        ]
+        rows.append((band.title, cells))
+    return Section("Bands", ("Band", "Severity", "Vigor", "Morale", "Penalty", "Heals", "Also"), rows)
+
+
+def _bodies(rules: Ruleset) -> Section:
+    rows: Rows = []
+    for name, body in rules.bodies.items():
+        die, places = body.rows()
+        table = " · ".join(f"{Row(low, high, '').span}\u00a0{place}" for low, high, place in places)
+        aimed = f" · only if aimed: {listed(body.aimed_only, 'and')}" if body.aimed_only else ""
+        rows.append((name.capitalize(), [[(die.name, None)], _said(rules, f"bodies.{name}", table + aimed)]))
+    return Section("Locations", (), rows)
+
+
+def _materials(rules: Ruleset) -> Section:
+    rows: Rows = []
+    for name, material in rules.materials.items():
+        kind = f"as {material.acts_as}" if material.acts_as else material.armor_class or ""
+        protection = _said(rules, f"materials.{name}.protection", str(material.protection))
+        durability = _said(rules, f"materials.{name}.durability", material.durability or "never wears")
+        rows.append((name.capitalize(), [[(kind, None)], protection, durability]))
+    return Section("Armor", ("Material", "Class", "Protection", "Durability"), rows)
+
+
+def _against(armor: str, rule: Against) -> str:
+    if rule.ignored:
+        return f"{armor.capitalize()}: none."
+    changes = [f"÷{rule.divide}"] * (rule.divide > 1) + [signed(rule.add).replace(" ", "")] * bool(rule.add)
+    changes += [f"none on a d6 of {rule.conducts}+"] * bool(rule.conducts)
+    return f"{armor.capitalize()}: {', '.join(changes) or 'as usual'}."
+
+
+def _types(rules: Ruleset) -> Section:
+    rows: Rows = []
+    for name, kind in rules.types.items():
+        path = f"types.{name}"
+        shock = "on top" if rules.settings.shock_adds else "at least"
+        sink = {"vigor": "", "none": "is not lost", "morale": "comes off Morale"}.get(
+            kind.band_vigor, f"is put off, as {kind.band_vigor}"
+        )
+        of_armor = {
+            "located": not kind.located and "No location or armor.",
+            "needs_seal": kind.needs_seal and "None unless sealed.",
+            "bare_flesh": kind.bare_flesh and f"With no armor: severity {signed(kind.bare_flesh)}.",
+            "wears": not kind.wears and "No wear.",
+        }
+        of_flesh = {
+            "shock": kind.shock and f"Shock through armor: −{kind.shock} Vigor {shock}.",
+            "band_vigor": sink and f"The band's Vigor {sink}.",
+            "band_effects": not kind.band_effects and "No other effect of the band.",
+            "location_effects": not kind.location_effects and "No location effects.",
+            "secret": kind.secret and "Secret from the player.",
+        }
+        armor, flesh = (
+            [phrase for key, text in some.items() for phrase in _said(rules, f"{path}.{key}", text)]
+            for some in (of_armor, of_flesh)
+        )
+        armor += [(_against(one, rule), rules.origin(f"{path}.armor.{one}")) for one, rule in kind.armor.items()]
+        rows.append((name.capitalize(), [armor, flesh + _effects(rules, f"{path}.effects", kind.effects)]))
+    return Section("Damage types", ("Type", "Protection", "Effects"), rows)
+
+
+def _parts(rules: Ruleset) -> Section:
+    rows: Rows = []
+    for name, part in rules.parts.items():
+        path = f"parts.{name}"
+        beside = [other for other, its in rules.parts.items() if other in part.adjoins or name in its.adjoins]
+        penalty = _said(rules, f"{path}.penalty", part.penalty and f"{part.penalty.capitalize()} penalty.")
+        effects = penalty + _effects(rules, f"{path}.effects", part.effects)
+        roles = _said(rules, f"{path}.roles", ", ".join(part.roles))
+        rows.append((name.capitalize(), [roles, [(", ".join(beside), "house")] if beside else [], effects]))
+    return Section("Location effects", ("Part", "Is", "Adjoins", "Effects"), rows)
+
+
+def _condition(rule: ConditionRule) -> str:
+    pools = {"Vigor": rule.vigor, "Morale": rule.morale}
+    daily = {"Vigor": rule.daily_vigor, "maximum Morale": rule.daily_max_morale}
+    cost, each_day = (listed([f"−{n} {pool}" for pool, n in some.items() if n], "and") for some in (pools, daily))
+    if rule.lasts == "delayed":
+        words = [f"{cost} for each point of it (at most {rule.most}), after {counted(rule.rounds, 'round')}"]
+    else:
+        each = f" for each wound (at most {rule.most})" if rule.on_wound else ""
+        words = [cost and f"{cost} a round{each}", _LASTS.get(rule.lasts) or f"for {counted(rule.rounds, 'round')}"]
+    words = [each_day and f"{each_day} a day", *words, f"at least {counted(rule.days, 'day')}" * bool(rule.days)]
+    text = ", ".join(filter(None, words))
+    return f"{text[0].upper()}{text[1:]}." + " Its amount multiplies the Vigor." * bool(rule.daily_vigor)
+
+
+def _conditions(rules: Ruleset) -> Section:
+    alike: dict[Phrase, list[str]] = {}
+    for name, rule in rules.conditions.items():
+        alike.setdefault((_condition(rule), rules.origin(f"conditions.{name}")), []).append(name)
+    return Section("Conditions", (), [(", ".join(names).capitalize(), [[phrase]]) for phrase, names in alike.items()])
+
+
+def _play(rules: Ruleset) -> Section:
+    rhuna = rules.rhuna
+    worth = rhuna.injury_token
+    flare = (
+        f"A failure with the token in the draw: first the Impact, then the Flare, for {rhuna.flare_fatigue} Fatigue."
+    )
+    track = {
+        "fatigue_per_strain": rhuna.fatigue_per_strain and f"{rhuna.fatigue_per_strain} Fatigue make a Strain.",
+        "strain_per_wound": rhuna.strain_per_wound and f"{rhuna.strain_per_wound} Strain make a Wound.",
+    }
+    impacts = "; ".join(f"{count} × {impact}" for impact, count in rhuna.impact_bag.items())
+    rows: dict[str, Cell] = {
+        "Injury Token": _said(
+            rules, "rhuna.injury_token", f"An Injury adds one token to the bag: {worth}C or {worth}I."
+        ),
+        "Success": [("The Injury costs nothing. Tell it as the lesson of the old hurt.", "stated")],
+        "Flare": _said(rules, "rhuna.flare_fatigue", flare),
+        "Telling it": [("Describe what the Hero feels, recalls or perceives. Actions belong to the player.", "stated")],
+        "Clash": [("Armor, Position and Health take the place of the Impact Bag.", "stated")],
+        "Hardship": [
+            ("Fatigue, then Strain, then Wound.", "stated"),
+            *((str(t), "house") for t in track.values() if t),
+        ],
+        "Sample bag": _said(rules, "rhuna.bag", f"{rhuna.bag}, drawing {rhuna.draw}."),
+        "Impact Bag": _said(rules, "rhuna.impact_bag", impacts),
+    }
+    return Section("A Performance", (), [(name, [cell]) for name, cell in rows.items() if cell])
+
+
+def _injuries(rules: Ruleset) -> Section:
+    rows: Rows = []
+    for name in offered_injuries(rules):
+        words = injury_text(rules, name)
+        description: Cell = [(words.description, "house")] if words.description else []
+        rows.append((name, [_said(rules, f"injuries.{name}.type", words.type.capitalize()), description]))
+    return Section("Injuries", ("Injury", "Type", "Description"), rows)

@@ -1,0 +1,182 @@
+"""A roll table as house rules."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scarbook.dice import runs
+from scarbook.errors import BadInput
+from scarbook.formats.tables.model import RollTable, Row, check_table
+from scarbook.names import fold, listed, pick, quoted
+from scarbook.reading import Label, Name, Text, located, parse_toml, tidy
+from scarbook.rulesets import Ruleset, house_rules
+from scarbook.rulesets.places import locations_named, part_of
+from scarbook.rulesets.schema import InjuryType
+
+House = dict[str, dict[str, dict[str, Any]]]
+
+ROLES = {"body": ("name", "renames"), "wound text": ("name", "types", "at", "bands"), "injuries": ("types",)}
+"""What a table can be adopted as, with the fields of an `Adoption` that each reads."""
+
+_OPTIONS = {"name": "--name", "types": "--type", "at": "--at", "bands": "--band", "renames": "--read"}
+_NAME_ENDS = re.compile(r": | [-–—] |—|(?<=\w\w)[.!] ")
+
+
+class Adoption(Struct, frozen=True):
+    """How to use a table: as a `body` called `name`, as `wound text`, or as `injuries`.
+
+    `types` are damage types for wound text, and control or impulse for Injuries. `renames` maps a location table's
+    words to ours. `column` picks one of the table's columns by its heading.
+    """
+
+    role: str
+    name: str | None = None
+    types: tuple[str, ...] = ()
+    at: tuple[str, ...] = ()
+    bands: tuple[str, ...] = ()
+    renames: dict[str, str] = {}
+    column: str | None = None
+
+    def house(self, rules: Ruleset, table: RollTable) -> House:
+        """The contents of a house file, for `AdoptRules(house, on_top=True)` or `with_house`."""
+        role = pick(self.role, ROLES, "use for a table", abbreviated=True)
+        for key, option in _OPTIONS.items():
+            if getattr(self, key) and key not in ROLES[role]:
+                raise BadInput(f"{option} means nothing for a table that is adopted as {role}.")
+        table = _only_column(table, self.column) if self.column else table
+        if role == "wound text":
+            return _as_wound_text(rules, table, self.name, self.types, self.at, self.bands)
+        if role == "injuries":
+            return _as_injuries(table, ", ".join(self.types))
+        if not self.name:
+            raise BadInput(f"Say which body with --name: a new one, or {listed(list(rules.bodies))}.")
+        return _as_body(rules, table, self.name, self.renames)
+
+
+def _only_column(table: RollTable, heading: str) -> RollTable:
+    """The table with the words of just one of its columns."""
+    if not any(table.headings):
+        raise BadInput(f"{table.name} has no headed columns to choose from.")
+    at = table.headings.index(pick(heading, filter(None, table.headings), "column", abbreviated=True))
+    rows = tuple(Row(row.low, row.high, row.cells[at], cells=(row.cells[at],)) for row in table.rows)
+    return replace(table, rows=rows, headings=(table.headings[at],))
+
+
+def _as_body(rules: Ruleset, table: RollTable, body: str, renames: Mapping[str, str]) -> House:
+    ours = {fold(theirs): place for theirs, place in renames.items()}
+    places = {}
+    for row in _reachable(table):
+        word = fold(_named(row)[0].rstrip("."))
+        place = fold(ours.get(word, word))
+        try:
+            locations_named(rules, place)
+        except BadInput as error:
+            advice = f"Say which it means with --read {quoted(f'{word}=LOCATION')}."
+            raise BadInput(f"Roll {row.span}: {error} {advice}") from None
+        places[_key(row)] = place
+    return {"bodies": {tidy(body, Name, "body"): {"die": table.die.name, "table": places}}}
+
+
+def _as_wound_text(
+    rules: Ruleset,
+    table: RollTable,
+    name: str | None,
+    types: Iterable[str],
+    at: Iterable[str],
+    bands: Iterable[str],
+) -> House:
+    """Wound text for these damage types, places and bands, or for any that are not given. Left and right share."""
+    roles = {role for part in rules.parts.values() for role in part.roles}
+    places = [fold(one) if fold(one) in roles else part_of(rules, locations_named(rules, one)[0]) for one in at]
+    fit = {
+        "types": [pick(one, rules.types, "damage type") for one in types],
+        "at": list(dict.fromkeys(places)),
+        "bands": [pick(one, rules.bands, "band") for one in bands],
+    }
+    texts = {}
+    for row in _reachable(table):
+        title, rest = _named(row)
+        runs_on = row.title and row.text.startswith(f"{title} ") and not rest[:1].islower()
+        texts[_key(row)] = tidy(f"{title}. {rest}" if runs_on else row.text, Text, f"Roll {row.span}")
+        if not row.text:
+            raise BadInput(f"Roll {row.span} has no text.")
+    # The fit is in the name, so that one table can be adopted twice, and two called Sheet1 do not replace each other.
+    name = name or " ".join([table.name[:40], *(word for words in fit.values() for word in words)])[:80]
+    return {"wound_text": {tidy(name, Name, "name"): {"die": table.die.name, "table": texts, **fit}}}
+
+
+def _as_injuries(table: RollTable, kind: str | None) -> House:
+    """An Injury for each row. Its type is in a column called type, or is `kind`, or is in the table's name."""
+    column = next((at for at, head in enumerate(table.headings) if fold(head) in ("type", "injury type")), None)
+    names = fold(" ".join([table.name, *table.headings])).split()
+    hinted = [one for one in ("control", "impulse") if one in names]
+    kind = kind or (hinted[0] if len(hinted) == 1 else None)
+    injuries: dict[str, dict[str, Any]] = {}
+    seen: dict[str, tuple[str, str]] = {}
+    for row in table.rows:
+        with located(f"Roll {row.span}"):
+            own = row.cells[column] if column is not None else ""
+            if not (own or kind):
+                raise BadInput("An Injury is of control or of impulse: give a column called type, or --type.")
+            name, description = _injury_words(table, row, column)
+            if len(name) > 80:
+                raise BadInput(f"{quoted(name)} is too long for a name: write the row as Name: description.")
+            if seen.setdefault(fold(name), (name, description)) != (name, description):
+                raise BadInput(f"{quoted(name)} is given twice.")
+            injuries[tidy(name, Label, "name")] = {
+                "type": tidy(own or kind, InjuryType, "type"),
+                "description": tidy(description, Text, "description"),
+            }
+    return {"injuries": injuries}
+
+
+def _injury_words(table: RollTable, row: Row, type_column: int | None) -> tuple[str, str]:
+    cells = [(fold(table.headings[at]), cell) for at, cell in enumerate(row.cells) if at != type_column]
+    if len(cells) < 2:
+        return _named(row if type_column is None or not cells else Row(row.low, row.high, cells[0][1]))
+    name, *rest = (cell for _, cell in sorted(cells, key=lambda one: one[0] not in ("name", "injury")))
+    return name, " ".join(filter(None, rest))
+
+
+def _named(row: Row) -> tuple[str, str]:
+    """The name with which a row's text opens, and the rest."""
+    if row.title:
+        return row.title.rstrip(".:!–—- "), row.text.removeprefix(row.title).lstrip(".:–— ").removeprefix("- ")
+    name, *rest = _NAME_ENDS.split(row.text, maxsplit=1)
+    return name.strip().rstrip("."), "".join(rest).strip()
+
+
+def _reachable(table: RollTable) -> list[Row]:
+    """The rows of a table that gives one result for every roll. Those that its die never rolls are left out."""
+    found = check_table(table)
+    for rolls, fault in ((found.gaps, "no row"), (found.overlaps, "more than one row")):
+        if rolls:
+            raise BadInput(f"{table.name} has {fault} for {runs(rolls)} on a {found.die}: mend that, then adopt it.")
+    return [row for row, outcomes in zip(table.rows, table.outcomes(), strict=True) if outcomes]
+
+
+def _key(row: Row) -> str:
+    return row.span.replace("–", "-")
+
+
+def with_house(text: str, house: House) -> str:
+    """The text of a house file with these entries written into it. Its comments and its other entries stay."""
+    import tomlkit
+
+    house_rules(parse_toml(text))
+    document = tomlkit.parse(text)
+    for section, entries in house.items():
+        section = next((key for key in document if fold(key) == fold(section)), section)
+        written = document.unwrap().get(section, {})
+        spelled = {fold(key): key for key in written}
+        holder = document.setdefault(section, tomlkit.table(is_super_table=True))
+        for name, entry in entries.items():
+            name = spelled.get(fold(name), name)
+            old = written.get(name) or {}
+            holder[name] = {key: value for key, value in old.items() if fold(key) not in entry} | entry
+    text = tomlkit.dumps(document)
+    house_rules(parse_toml(text))
+    return text

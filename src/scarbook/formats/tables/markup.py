@@ -1,0 +1,46 @@
+"""Markup in a table's words, reduced to the words."""
+
+import html
+import re
+
+from scarbook.formats.tables.model import one_line
+
+TAG = re.compile(r"</?([a-zA-Z][a-zA-Z0-9]*+)[^<>]*+>|<!--[^<>]*-->")
+BREAKS = frozenset({"p", "br", "div", "li", "ul", "ol", "tr", "td", "th", "hr", "blockquote", "h1", "h2", "h3", "h4"})
+STYLES = frozenset({"a", "b", "i", "u", "s", "em", "strong", "span", "sub", "sup", "small", "code", "mark", "font"})
+
+_LINK = re.compile(r"[@&]\w{1,30}\[([^\[\]]*+)\](?:\{([^{}]*+)\})?")
+_INLINE_ROLL = re.compile(r"\[\[(?:/\w+ )?((?:[^\[\]]|\[[^\[\]]*+\])*+)\]\](?:\{([^{}]*+)\})?")
+
+
+def html_text(markup: str) -> str:
+    """Foundry's HTML, links and inline rolls as plain text.
+
+    >>> html_text("<p>@UUID[Item.x]{Stunned} for [[/r 1d4]] rounds &amp; prone</p>")
+    'Stunned for 1d4 rounds & prone'
+    """
+    for pattern in (_LINK, _INLINE_ROLL):
+        markup = pattern.sub(lambda match: match[2] or match[1], markup)
+    text = TAG.sub(lambda match: " " * ((match[1] or "").lower() in BREAKS), markup)
+    # No character has so long a number, and Python refuses to read one of thousands of digits.
+    return one_line(html.unescape(re.sub(r"&#(?=\d{20})", "&amp;#", text)))
+
+
+def escape_markdown(text: str) -> str:
+    r"""Text that stays text on one line of Markdown, in a table's cell or anywhere else.
+
+    >>> print(escape_markdown("<b>a|b</b>"))
+    &lt;b&gt;a\|b&lt;/b&gt;
+    """
+    text = re.sub(r"[\\`*_\[\]|~$#]|(?<==)=|(?<=%)%|^[-+^]", r"\\\g<0>", one_line(text))
+    text = html.escape(re.sub(r"^(\d+)([.)] )", r"\1\\\2", text), quote=False)
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", text)
+
+
+def slug(name: str) -> str:
+    """A name that is safe for a file or a chat command.
+
+    >>> slug("Wyvern --locations (house)")
+    'Wyvern-locations-house'
+    """
+    return "-".join(re.findall(r"[^\W_]+", name)) or "table"
