@@ -1,1 +1,66 @@
-"""Exact odds and simulation, derived from the rules that run at the table."""
+"""Exact odds and simulation, derived from the rules that run at the table.
+
+There is one function for each question, and each returns an `Answer`. Its `data()` is the JSON, and its `report()`
+is what `as_csv`, `as_image`, the terminal and the web table show. Long work calls `progress` with the share that
+is done, and stops if that raises. NumPy and Matplotlib load only when they are first needed.
+"""
+
+from scarbook.odds.aim import AimOdds, Ranking, aim_odds
+from scarbook.odds.bag import BagOdds, bag_odds
+from scarbook.odds.blow import BlowOdds, blow_odds
+from scarbook.odds.charts import ImageFormat, as_image
+from scarbook.odds.comparison import Comparison, Question, compare, parse_values, sweep
+from scarbook.odds.endure import EndureOdds, Until, endure_odds
+from scarbook.odds.fight import FightOdds, fight_odds
+from scarbook.odds.matchups import MatchupOdds, matchup_odds, wearing
+from scarbook.odds.performances import PerformanceOdds, hero_with, performance_odds, with_injury
+from scarbook.odds.progress import Cancelled, Progress, TooLarge
+from scarbook.odds.report import Answer, Cell, Chart, Report, Series, Table, as_csv, percent
+from scarbook.odds.sampling import chosen_seed
+from scarbook.odds.scenario import Scenario, load_scenario, read_scenario
+from scarbook.odds.tactics import Policies
+
+__all__ = [
+    "AimOdds",
+    "Answer",
+    "BagOdds",
+    "BlowOdds",
+    "Cancelled",
+    "Cell",
+    "Chart",
+    "Comparison",
+    "EndureOdds",
+    "FightOdds",
+    "ImageFormat",
+    "MatchupOdds",
+    "PerformanceOdds",
+    "Policies",
+    "Progress",
+    "Question",
+    "Ranking",
+    "Report",
+    "Scenario",
+    "Series",
+    "Table",
+    "TooLarge",
+    "Until",
+    "aim_odds",
+    "as_csv",
+    "as_image",
+    "bag_odds",
+    "blow_odds",
+    "chosen_seed",
+    "compare",
+    "endure_odds",
+    "fight_odds",
+    "hero_with",
+    "load_scenario",
+    "matchup_odds",
+    "parse_values",
+    "percent",
+    "performance_odds",
+    "read_scenario",
+    "sweep",
+    "wearing",
+    "with_injury",
+]

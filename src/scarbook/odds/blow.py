@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from scarbook.heroes_bane import Blow, Fighter
 from scarbook.odds.report import Cell, Chart, Method, Report, Series, Table, chance_cell, number_cell
-from scarbook.odds.strikes import Strikes
+from scarbook.odds.strikes import Strikes, wear_of
 from scarbook.odds.wording import about_blow, about_rules, about_target, attack_name
 from scarbook.rulesets import Ruleset
 
@@ -82,7 +82,7 @@ def blow_odds(rules: Ruleset, fighter: Fighter, blow: Blow, *, name: str = "The 
             band[outcome.hurts[0].band] += weight
             vigor[outcome.vigor] += weight
             morale[outcome.morale] += weight
-            wear[sum(hurt.wear for hurt in outcome.hurts)] += weight
+            wear[wear_of(outcome)] += weight
             for condition in outcome.conditions:
                 conditions[condition] += weight
     by_vigor, by_morale, by_wear = (

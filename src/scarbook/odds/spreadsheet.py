@@ -7,5 +7,7 @@ def safe_cell(text: str) -> str:
     >>> safe_cell("=1+1"), safe_cell("Mara")
     ("'=1+1", 'Mara')
     """
-    formula = text.startswith(("\t", "\r", "\n")) or text.lstrip().startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20"))
+    # Looking past apostrophes lets a reader take exactly one off again.
+    bare = text.lstrip("'")
+    formula = bare.startswith(("\t", "\r", "\n")) or bare.lstrip().startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20"))
     return f"'{text}" if formula else text

@@ -12,7 +12,7 @@ from math import lcm
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scarbook.dice import chances, every_way
+from scarbook.dice import Dice, Die, chances, every_way, parse_die
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Fighter, Outcome, Piece, anatomy, locate, strike
 from scarbook.names import fold, pick
@@ -36,6 +36,18 @@ class Falls(Struct, frozen=True, eq=False):
 
     weights: dict[Outcome, int]
     total: int
+
+    def mean(self, measure: Callable[[Outcome], float]) -> float:
+        return sum(measure(outcome) * weight for outcome, weight in self.weights.items()) / self.total
+
+
+def wear_of(outcome: Outcome) -> int:
+    return sum(hurt.wear for hurt in outcome.hurts)
+
+
+def is_lasting(rules: Ruleset, outcome: Outcome) -> bool:
+    """Whether it leaves a wound that can scar."""
+    return any(hurt.wounds and rules.bands[hurt.band].lasting for hurt in outcome.hurts)
 
 
 def damage_types(rules: Ruleset, blow: Blow) -> list[str]:
@@ -66,6 +78,28 @@ def spots(rules: Ruleset, target: Fighter, blow: Blow) -> list[Spot]:
     return list(found.values())
 
 
+def faces(rules: Ruleset) -> dict[int, float]:
+    """Each face of the severity die, with its chance."""
+    die = parse_die(rules.settings.severity_die)
+    return {face: weight / die.total for face, weight in zip(die.faces, die.weights, strict=True)}
+
+
+class _Showing:
+    """Dice whose severity die has already been rolled."""
+
+    def __init__(self, face: int, dice: Dice) -> None:
+        self._face, self._dice = face, dice
+
+    def roll(self, name: str, die: Die, cuts: tuple[int, ...] = ()) -> int:
+        return self._face if name == "d12" else self._dice.roll(name, die, cuts)
+
+    def draw(self, name: str, counts: Sequence[int], size: int) -> tuple[int, ...]:
+        return self._dice.draw(name, counts, size)
+
+    def choose(self, name: str, options: Sequence[str]) -> str:
+        return self._dice.choose(name, options)
+
+
 class Strikes:
     """The blows worked out so far for one question. `pulse` is called before each new piece of work."""
 
@@ -75,14 +109,14 @@ class Strikes:
         self._known: dict[object, Falls] = {}
         self._runs = 0
 
-    def falls(self, target: Fighter, spot: Spot, layers: Sequence[int]) -> Falls:
-        """What a blow at `spot` can do while the pieces at `layers` are all that is left over it."""
+    def falls(self, target: Fighter, spot: Spot, layers: Sequence[int], face: int | None = None) -> Falls:
+        """What a blow at `spot` can do under just the pieces at `layers`. `face` is the severity die's, if known."""
         pieces = [target.armor[at] for at in layers]
         worn = tuple((one.material, one.protection, one.sealed, one.durability is None) for one in pieces)
-        key = replace(spot.blow, at=None), spot.part, worn
+        key = replace(spot.blow, at=None), spot.part, worn, face
         if key not in self._known:
             self._pulse()
-            self._known[key] = self._enumerate(target.body, pieces, spot.blow)
+            self._known[key] = self._enumerate(target.body, pieces, spot.blow, face)
         return self._known[key]
 
     def outcomes(self, target: Fighter, blow: Blow) -> Iterator[tuple[Spot, Falls]]:
@@ -90,10 +124,17 @@ class Strikes:
         for spot in spots(self.rules, target, blow):
             yield spot, self.falls(target, spot, spot.covering)
 
-    def _enumerate(self, body: str, pieces: Sequence[Piece], blow: Blow) -> Falls:
+    def mean(self, target: Fighter, blow: Blow, measure: Callable[[Outcome], float]) -> float:
+        return sum(spot.chance * falls.mean(measure) for spot, falls in self.outcomes(target, blow))
+
+    def _enumerate(self, body: str, pieces: Sequence[Piece], blow: Blow, face: int | None) -> Falls:
         dummy = Fighter(1, 1, 1, 1, body, tuple(pieces))
         found: Counter[tuple[Outcome, int]] = Counter()
-        for outcome, weight, total in every_way(lambda dice: strike(self.rules, dummy, blow, dice)):
+
+        def rule(dice: Dice) -> Outcome:
+            return strike(self.rules, dummy, blow, dice if face is None else _Showing(face, dice))
+
+        for outcome, weight, total in every_way(rule):
             found[Outcome(outcome.hurts, ()), total] += weight
             self._runs += 1
             if self._runs > MAX_STRIKES:

@@ -1,0 +1,194 @@
+"""Who wins a fight, how long it takes and what it costs, from playing it many times."""
+
+from collections.abc import Iterable
+from itertools import accumulate
+from math import sqrt
+from typing import Any, ClassVar
+
+from msgspec import Struct, to_builtins
+
+from scarbook.characters import Character
+from scarbook.errors import BadInput
+from scarbook.heroes_bane import anatomy
+from scarbook.names import listed
+from scarbook.odds.progress import Progress, TooLarge, unwatched
+from scarbook.odds.report import Cell, Chart, Method, Report, Series, Table, chance_cell, number_cell, percent
+from scarbook.odds.sampling import Z, check_count, chosen_seed, interval, margin_cell, simulated
+from scarbook.odds.strikes import Strikes
+from scarbook.odds.tactics import Policies, has_location
+from scarbook.odds.wording import about_rules
+from scarbook.reading import load
+from scarbook.rulesets import Ruleset
+
+MAX_FIGHTERS = 2000
+MAX_SIDES = 50
+MAX_TRIAL_SLOTS = 2_000_000_000
+"""Trials times characters."""
+USUAL_TRIALS = 100_000
+_USUAL_SLOTS = 2_000_000
+_BATCH_SLOTS = 1_000_000
+_BATCH = 25_000
+_FATES = {"down": "Down", "out": "Out", "death_risk": "Death risk", "lasting_wound": "Lasting wound"}
+_USUAL = Policies()
+
+
+class Fate(Struct, frozen=True):
+    """One character's chance of ending the fight in each way."""
+
+    name: str
+    side: str
+    down: float
+    out: float
+    death_risk: float
+    lasting_wound: float
+
+
+class FightOdds(Struct, frozen=True):
+    """`lengths[n]` is the share of fights that end in round `n`."""
+
+    wins: dict[str, float]
+    draws: float
+    lengths: tuple[float, ...]
+    characters: tuple[Fate, ...]
+    trials: int
+    seed: int
+    policies: Policies
+    assumptions: tuple[str, ...]
+    method: ClassVar[Method] = "simulated"
+
+    @property
+    def mean_rounds(self) -> float:
+        return sum(number * share for number, share in enumerate(self.lengths))
+
+    @property
+    def rounds_margin(self) -> float:
+        """Half the 95% interval of `mean_rounds`."""
+        mean = self.mean_rounds
+        return Z * sqrt(sum((n - mean) ** 2 * share for n, share in enumerate(self.lengths)) / self.trials)
+
+    def over_by(self, level: float) -> int:
+        """The round by which this share of fights is over."""
+        return next(number for number, share in enumerate(accumulate(self.lengths)) if share >= level - 1e-12)
+
+    def data(self) -> dict[str, Any]:
+        mean, margin = self.mean_rounds, self.rounds_margin
+        return {
+            "wins": self.wins,
+            "draws": self.draws,
+            "trials": self.trials,
+            "seed": self.seed,
+            "method": self.method,
+            "intervals": {
+                "wins": {side: interval(share, self.trials) for side, share in self.wins.items()},
+                "draws": interval(self.draws, self.trials),
+                "mean_rounds": (mean - margin, mean + margin),
+            },
+            "rounds": {"mean": mean, "median": self.over_by(0.5), "ends_in_round": self.lengths[1:]},
+            "characters": [
+                {**to_builtins(one), "intervals": {key: interval(getattr(one, key), self.trials) for key in _FATES}}
+                for one in self.characters
+            ],
+            "policies": to_builtins(self.policies),
+            "assumptions": self.assumptions,
+        }
+
+    def _results(self) -> dict[str, float]:
+        return {f"{side} win": share for side, share in self.wins.items()} | {"draw": self.draws}
+
+    def figures(self) -> dict[str, Cell]:
+        figures = {name: chance_cell(share) for name, share in self._results().items()}
+        widest = max(self._results().values(), key=lambda share: share * (1 - share))
+        figures |= {"margin": margin_cell(widest, self.trials), "average rounds": number_cell(self.mean_rounds)}
+        return figures | {f"{one.name} down": chance_cell(one.down) for one in self.characters}
+
+    def report(self) -> Report:
+        results, trials = self._results(), self.trials
+        who = tuple((Cell(name), chance_cell(p, bar=True), margin_cell(p, trials)) for name, p in results.items())
+        fates = tuple(
+            (
+                Cell(one.name),
+                Cell(one.side),
+                *(chance_cell(share, bar=not at) for at, share in enumerate(shares)),
+                margin_cell(max(shares, key=lambda share: share * (1 - share)), trials),
+            )
+            for one in self.characters
+            for shares in [[getattr(one, key) for key in _FATES]]
+        )
+        first, last = self.over_by(0.001), self.over_by(0.999)
+        lengths = tuple((Cell(str(n)), chance_cell(self.lengths[n], bar=True)) for n in range(first, last + 1))
+        tables = (
+            Table("Who wins", ("Result", "Chance", "Margin"), who),
+            Table("At the end", ("Character", "Side", *_FATES.values(), "Margin"), fates),
+            Table("The round in which it ends", ("Round", "Chance"), lengths),
+        )
+        likeliest = max(results, key=results.__getitem__)
+        notes = (
+            f"Most likely: {likeliest}, {percent(results[likeliest])} of the time.",
+            f"It takes {self.mean_rounds:.2f} ±{self.rounds_margin:.2f} rounds on average. "
+            f"Half are over by round {self.over_by(0.5)}, and nine in ten by round {self.over_by(0.9)}.",
+        )
+        shares = [*results.values(), *(one.down for one in self.characters[:20])]
+        labels = (*results, *(f"{one.name} down" for one in self.characters[:20]))
+        series = Series("chance", tuple(shares), tuple(interval(share, trials) for share in shares))
+        chart = Chart("bars", "Result", "Chance", labels, (series,))
+        title = f"A fight: {' against '.join(self.wins)}"
+        return Report(title, simulated(trials, self.seed), notes, tables, chart, self.assumptions)
+
+
+def fight_odds(
+    rules: Ruleset,
+    characters: Iterable[Character],
+    *,
+    trials: int | None = None,
+    seed: int | None = None,
+    policies: Policies = _USUAL,
+    progress: Progress = unwatched,
+    workers: int | None = None,
+) -> FightOdds:
+    """Play out a fight among those `characters` who are in the fight. A seed gives one result for any `workers`."""
+    from scarbook.odds import batches
+    from scarbook.odds.melee import Melee
+
+    present = [one for one in characters if one.status == "in the fight"]
+    sides = list(dict.fromkeys(one.side for one in present))
+    policies = load(to_builtins(policies), Policies, "policies")
+    _check(rules, present, sides, policies)
+    present.sort(key=lambda one: sides.index(one.side))
+    trials = min(USUAL_TRIALS, _USUAL_SLOTS // len(present)) if trials is None else trials
+    check_count("trials", trials, MAX_TRIAL_SLOTS // len(present))
+    seed = chosen_seed(seed)
+    melee = Melee(Strikes(rules, lambda: progress(0)), present, [sides.index(one.side) for one in present], policies)
+    counts = batches.run(melee.play, trials, min(_BATCH, _BATCH_SLOTS // len(present)), seed, progress, workers)
+    shares = iter((counts / trials).tolist())
+    wins, draws = {side: next(shares) for side in sides}, next(shares)
+    lengths = [next(shares) for _ in range(rules.fight.rounds + 1)]
+    while not lengths[-1]:
+        lengths.pop()
+    by_fate = list(shares)
+    fates = tuple(Fate(one.name, one.side, *by_fate[at :: len(present)]) for at, one in enumerate(present))
+    unarmed = [one.name for one in present if not one.attacks]
+    assumptions = (
+        "The attack roll is a house rule for simulation only: each round everyone able attacks once, in an order "
+        f"drawn for the fight, and lands on d20 + attack − penalties ≥ Defense ({rules.fight.defense} unless given).",
+        policies.told(),
+        "The down and the broken are out, and their conditions still tick. No one flees or is treated. The fight ends "
+        f"the moment that one side is left. With none left, or after {rules.fight.rounds} rounds, it is a draw.",
+        "A death risk is a question for the GM, not a death. Lasting wounds count only those from this fight.",
+        *([f"With no saved attack, and so not attacking: {listed(unarmed, 'and')}."] if unarmed else []),
+        about_rules(rules),
+    )
+    return FightOdds(wins, draws, tuple(lengths), fates, trials, seed, policies, assumptions)
+
+
+def _check(rules: Ruleset, present: list[Character], sides: list[str], policies: Policies) -> None:
+    if len(sides) < 2:
+        found = f"everyone here is on the side {sides[0]}" if sides else "no one here is in the fight"
+        raise BadInput(f"A fight needs two sides or more, and {found}.")
+    if len(present) > MAX_FIGHTERS or len(sides) > MAX_SIDES:
+        raise TooLarge(f"A simulated fight holds at most {MAX_FIGHTERS:,} characters on {MAX_SIDES} sides.")
+    if not any(one.attacks for one in present):
+        raise BadInput("No one here has a saved attack, so there is no fight: give them some, such as club or sword.")
+    aim = policies.aim
+    if aim not in ("rolled", "best") and not any(has_location(rules, one.fighter, aim) for one in present):
+        meant = anatomy(rules, present[0].fighter.body).location(aim)
+        raise BadInput(f"To aim there, write {meant}.")

@@ -1,0 +1,165 @@
+"""The rules compiled to tables for one question. Only the counters that can matter to it are kept.
+
+The exact chain and the simulations look these tables up, and know nothing else about the game.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from scarbook.heroes_bane import Blow, Fighter
+from scarbook.heroes_bane.counters import EMPTIED, MORALE, VIGOR, Change, Counter, blow_changes, read
+from scarbook.odds.lanes import FELLED, LASTING, Marks, make_lanes
+from scarbook.odds.progress import TooLarge
+from scarbook.odds.strikes import Falls, Spot, Strikes, is_lasting, spots
+from scarbook.rulesets import BROKEN, Ruleset
+
+MAX_LAYERS = 10
+NOTHING = 0
+"""The number of the result that changes no counter."""
+
+
+class Result(NamedTuple):
+    """What a blow takes from each watched pool, the pieces that it wears, and its changes to followed counters."""
+
+    losses: tuple[int, ...]
+    wear: tuple[tuple[int, int], ...]
+    marks: Marks
+
+
+class Zone(NamedTuple):
+    """The locations under the same breakable `pieces`, with the chance that a blow lands there.
+
+    `rows[destroyed]` gives each result's share of that chance, where bit `n` of `destroyed` stands for `pieces[n]`.
+    """
+
+    pieces: tuple[int, ...]
+    chance: float
+    rows: list[dict[int, float]]
+
+
+class Pairing(NamedTuple):
+    """A target, by its place among the fighters, and the blows that are equally likely to be struck at it."""
+
+    target: int
+    blows: tuple[Blow, ...]
+
+
+def condition(name: str) -> tuple[Counter, ...]:
+    return Counter("level", name), Counter("timer", name)
+
+
+def draining(rules: Ruleset, pools: Sequence[Counter]) -> list[tuple[Counter, ...]]:
+    """The counters of each condition that costs something from these pools as rounds pass."""
+
+    def costing(pool: Counter) -> list[str]:
+        return [name for name, rule in rules.conditions.items() if getattr(rule, str(pool.key))]
+
+    names = list(dict.fromkeys(name for pool in pools for name in costing(pool)))
+    if BROKEN not in costing(VIGOR) or VIGOR not in pools:
+        return [condition(name) for name in names]
+    # Being broken costs Vigor under these rules, so Morale and all that drains it must be followed as one.
+    tied = dict.fromkeys([BROKEN, *costing(MORALE)])
+    together = (MORALE, *(counter for name in tied for counter in condition(name)))
+    return [together, *(condition(name) for name in names if name not in tied)]
+
+
+class Model:
+    """What blows do to `fighters`: a list of zones for each pairing, and arrays by result.
+
+    An emptied pool and its condition given outright are the same thing here, a loss of `FELLED`.
+    """
+
+    def __init__(
+        self,
+        strikes: Strikes,
+        fighters: Sequence[Fighter],
+        pairings: Sequence[Pairing],
+        pools: Sequence[Counter],
+        followed: Sequence[Sequence[Counter]],
+    ) -> None:
+        rules = self._rules = strikes.rules
+        self.fighters, self.pools = fighters, pools
+        self._strikes = strikes
+        self._followed = {counter for counters in followed for counter in counters}
+        self._numbers = {Result((0,) * len(pools), (), ()): NOTHING}
+        self._reduced: dict[Falls, dict[Result, float]] = {}
+        landings = [
+            [spot for blow in blows for spot in spots(rules, fighters[target], blow)] for target, blows in pairings
+        ]
+        self.breakable: dict[int, set[int]] = {target: set() for target, _ in pairings}
+        """For each target, the places of the pieces that these blows can wear."""
+        while True:
+            # A piece may be out of reach until the one above it is gone, so look again after each new find.
+            known = sum(map(len, self.breakable.values()))
+            self.zones = [self._zones(*pair) for pair in zip(pairings, landings, strict=True)]
+            if known == sum(map(len, self.breakable.values())):
+                break
+        self.results = list(self._numbers)
+        self.losses = [np.array([one.losses[at] for one in self.results], np.int32) for at in range(len(pools))]
+        self.wear = {
+            piece: np.array([dict(one.wear).get(piece, 0) for one in self.results])
+            for piece in sorted(set[int]().union(*self.breakable.values()))
+        }
+        self.lanes = make_lanes(rules, followed, [one.marks for one in self.results], fighters, pools)
+        self.pools_left = [
+            # Someone whom the GM got up with an empty pool goes down at the next loss, as if they had 1.
+            [0 if one.has(EMPTIED[pool]) else max(1, read(rules, one, pool)) for one in fighters]
+            for pool in pools
+        ]
+
+    def durability(self, target: int, piece: int) -> int:
+        return self.fighters[target].armor[piece].durability or 0
+
+    def _zones(self, pairing: Pairing, landings: Iterable[Spot]) -> list[Zone]:
+        fighter, breakable = self.fighters[pairing.target], self.breakable[pairing.target]
+        under: dict[tuple[int, ...], list[Spot]] = defaultdict(list)
+        for spot in landings:
+            under[tuple(piece for piece in spot.covering if piece in breakable)].append(spot)
+        zones = []
+        for pieces, found in under.items():
+            if len(pieces) > MAX_LAYERS:
+                raise TooLarge(f"Odds allow at most {MAX_LAYERS} breakable pieces over one location.")
+            rows: list[dict[int, float]] = [defaultdict(float) for _ in range(1 << len(pieces))]
+            shares = [float(spot.chance) / len(pairing.blows) for spot in found]
+            for destroyed, row in enumerate(rows):
+                gone = [piece for bit, piece in enumerate(pieces) if destroyed >> bit & 1]
+                for spot, share in zip(found, shares, strict=True):
+                    for result, chance in self._results(fighter, spot, [at for at in spot.covering if at not in gone]):
+                        breakable.update(piece for piece, _ in result.wear)
+                        row[self._numbers.setdefault(result, len(self._numbers))] += share * chance
+            zones.append(Zone(pieces, sum(shares), rows))
+        return zones
+
+    def _results(self, fighter: Fighter, spot: Spot, layers: Sequence[int]) -> Iterator[tuple[Result, float]]:
+        falls = self._strikes.falls(fighter, spot, layers)
+        if falls not in self._reduced:
+            self._reduced[falls] = self._reduce(falls)
+        for result, chance in self._reduced[falls].items():
+            if result.wear:
+                result = Result(result.losses, tuple((layers[at], wear) for at, wear in result.wear), result.marks)
+            yield result, chance
+
+    def _reduce(self, falls: Falls) -> dict[Result, float]:
+        """Outcomes that do the same to the counters that matter are one result."""
+        felling = {Counter("level", EMPTIED[pool]): pool for pool in self.pools}
+        weights: dict[Result, int] = defaultdict(int)
+        for outcome, weight in falls.weights.items():
+            losses = dict.fromkeys(self.pools, 0)
+            wear, marks = [], []
+            for change in blow_changes(self._rules, outcome):
+                counter = change.counter
+                if counter in losses:
+                    losses[counter] = min(FELLED, losses[counter] - change.value)
+                elif counter in felling:
+                    losses[felling[counter]] = FELLED
+                elif counter.kind == "durability":
+                    wear.append((int(counter.key), -change.value))
+                if counter in self._followed:
+                    marks.append(change)
+            if LASTING in self._followed and is_lasting(self._rules, outcome):
+                marks.append(Change(LASTING, "set", 1))
+            weights[Result(tuple(losses.values()), tuple(wear), tuple(marks))] += weight
+        return {result: weight / falls.total for result, weight in weights.items()}

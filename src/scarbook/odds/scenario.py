@@ -1,0 +1,59 @@
+"""Scenario files: one attack and one target."""
+
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scarbook.characters import Sheet, blow_of, make_attack, make_character
+from scarbook.errors import BadInput
+from scarbook.heroes_bane import Blow, Fighter
+from scarbook.names import fold
+from scarbook.odds.strikes import spots
+from scarbook.reading import Label, Name, load, located, read_toml
+from scarbook.rulesets import Attack, Ruleset
+
+
+class ScenarioAttack(Attack, frozen=True):
+    natural_20: Name | None = None
+    """`severity` or a location to move to makes every blow a natural 20."""
+
+
+class Target(Sheet, frozen=True):
+    name: Label = "The target"
+
+
+class Scenario(Struct, frozen=True):
+    """An attack, or the name of a preset, and its target. What they leave out comes from the rules."""
+
+    attack: Label | ScenarioAttack
+    target: Target = Target()
+
+    def fighter(self, rules: Ruleset) -> Fighter:
+        if (self.target.count or 1) > 1:
+            raise BadInput("A scenario has one target: leave out its count, or use a roster with `odds fight`.")
+        return make_character(rules, self.target).fighter
+
+    def blow(self, rules: Ruleset) -> Blow:
+        with located("attack"):
+            twenty = None if isinstance(self.attack, str) else self.attack.natural_20
+            blow = replace(blow_of(make_attack(rules, self.attack)), natural_20=twenty)
+        fighter = self.fighter(rules)
+        with located("attack"):
+            spots(rules, fighter, blow)
+        return blow
+
+
+def load_scenario(data: dict[str, Any]) -> Scenario:
+    """A scenario from plain data, such as parsed TOML."""
+    if any(fold(key) == "character" for key in data):
+        raise BadInput("This is a roster, which `odds fight` reads. A scenario has an [attack] and a [target].")
+    return load(data, Scenario)
+
+
+def read_scenario(path: str | Path) -> Scenario:
+    """The scenario in a TOML file."""
+    data = read_toml(path)
+    with located(str(path)):
+        return load_scenario(data)

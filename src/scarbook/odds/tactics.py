@@ -1,0 +1,66 @@
+"""The choices that a simulated fight has to make for the players, each under a name."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scarbook.characters import Character, blow_of
+from scarbook.heroes_bane import Blow, Fighter, anatomy
+from scarbook.heroes_bane.body import ROLLED
+from scarbook.odds.strikes import Strikes
+from scarbook.odds.toll import Toll
+from scarbook.reading import Name
+from scarbook.rulesets import Ruleset
+
+_TARGETS = {
+    "random": "a random standing enemy",
+    "weakest": "the standing enemy with the least Vigor left",
+    "first": "the first standing enemy on the list",
+}
+_AIMS = {
+    "rolled": "a rolled location, unless the attack names one",
+    "best": "the location with the highest toll on that enemy as they began",
+}
+_TWENTIES = {"severity": "takes the bonus to severity", "none": "only lands"}
+_ATTACKS = {"first": "their first saved attack", "random": "one of their saved attacks at random"}
+
+
+class Policies(Struct, frozen=True):
+    """`aim` is `rolled`, `best` or a location. A body without the location that is aimed at has one rolled."""
+
+    target: Literal["random", "weakest", "first"] = "random"
+    aim: Name = "rolled"
+    natural_20: Literal["severity", "none"] = "severity"
+    attack: Literal["first", "random"] = "first"
+
+    def told(self) -> str:
+        aim = _AIMS.get(self.aim, f"the {self.aim}, or a rolled location on a body with none")
+        return (
+            f"Policies: everyone uses {_ATTACKS[self.attack]} (attack: {self.attack}) on {_TARGETS[self.target]} "
+            f"(target: {self.target}), at {aim} (aim: {self.aim}). "
+            f"A natural 20 {_TWENTIES[self.natural_20]} (natural 20: {self.natural_20})."
+        )
+
+
+def blows_at(strikes: Strikes, policies: Policies, attacker: Character, target: Fighter) -> tuple[Blow, ...]:
+    """The blows, equally likely, that `attacker` lands on `target` without a natural 20."""
+    attacks = attacker.attacks[:1] if policies.attack == "first" else attacker.attacks
+    return tuple(_aimed(strikes, policies.aim, blow_of(attack), target) for attack in attacks)
+
+
+def on_twenty(policies: Policies, blow: Blow) -> Blow:
+    return replace(blow, natural_20="severity") if policies.natural_20 == "severity" else blow
+
+
+def _aimed(strikes: Strikes, aim: str, blow: Blow, target: Fighter) -> Blow:
+    if aim == "best":
+        toll = Toll(strikes.rules, target)
+        options = (replace(blow, at=at) for at in anatomy(strikes.rules, target.body).parts)
+        return max(options, key=lambda option: round(strikes.mean(target, option, toll), 9))
+    at = blow.at if aim == "rolled" else aim
+    return replace(blow, at=at if at not in ROLLED and has_location(strikes.rules, target, str(at)) else None)
+
+
+def has_location(rules: Ruleset, target: Fighter, at: str) -> bool:
+    return at in anatomy(rules, target.body).parts

@@ -1,0 +1,33 @@
+"""One number for what a blow is worth, so that bleeding, poison and a collapse count beside plain loss."""
+
+from msgspec.structs import replace
+
+from scarbook.heroes_bane import Fighter, Outcome, end_round, suffer
+from scarbook.rulesets import Ruleset
+
+AFTERMATH = 3
+ABOUT_TOLL = (
+    f"A blow's toll is the Vigor that it costs within {AFTERMATH} round ends, untreated. "
+    "A collapse counts as all that was left."
+)
+
+
+class Toll:
+    """The toll of outcomes on one target, found by playing them out, less what the target would lose anyway."""
+
+    def __init__(self, rules: Ruleset, target: Fighter) -> None:
+        self._rules, self._target = rules, target
+        self._unhit = self._left(target)
+        self._known: dict[object, int] = {}
+
+    def __call__(self, outcome: Outcome) -> int:
+        key = outcome.vigor, outcome.morale, *(hurt.gains for hurt in outcome.hurts)
+        if key not in self._known:
+            unworn = Outcome(tuple(replace(hurt, wear=0) for hurt in outcome.hurts), ())
+            self._known[key] = self._unhit - self._left(suffer(self._rules, self._target, unworn))
+        return self._known[key]
+
+    def _left(self, fighter: Fighter) -> int:
+        for _ in range(AFTERMATH):
+            fighter = end_round(self._rules, fighter)[0]
+        return 0 if fighter.down else fighter.vigor
