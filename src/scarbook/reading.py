@@ -1,5 +1,6 @@
 """Turning what people write (TOML, JSON, form fields) into typed values, with errors that say where."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -34,12 +35,19 @@ def read_bytes(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
     """A file's contents, refused at once when it is larger than `limit`."""
     try:
         with Path(path).open("rb") as file:
-            data = file.read(limit + 1)
+            # A pipe has no size to go by, so it is read just past the limit.
+            size = os.fstat(file.fileno()).st_size or limit
+            check_size(str(path), size, limit)
+            data = file.read(size + 1)
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > limit:
-        raise BadInput(f"{path} is larger than the limit of {limit // 1_000_000} MB.")
+    check_size(str(path), len(data), limit)
     return data
+
+
+def check_size(name: str, size: int, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise BadInput(f"{name} is larger than the limit of {limit // 1_000_000:,} MB.")
 
 
 def decode(data: bytes) -> str:

@@ -20,21 +20,26 @@ def label(rules: Ruleset, band: str, damage: str, location: str | None) -> str:
     return f"{title}, {location} ({damage})" if location else f"{title} ({damage})"
 
 
+def group_table(rules: Ruleset, hurt: Hurt) -> str | None:
+    """The name of the group's own wound table for a hurt: the most particular that fits, and then the newest."""
+    part = part_of(rules, hurt.location) if hurt.location else None
+    fitting = {
+        name: sum(map(bool, (table.types, table.at, table.bands)))
+        for name, table in rules.wound_text.items()
+        if (hurt.band in table.bands if table.bands else hurt.wounds)
+        and (not table.types or hurt.type in table.types)
+        and (not table.at or is_at(rules, part, table.at))
+    }
+    return max(reversed(fitting), key=fitting.__getitem__, default=None)
+
+
 def describe(rules: Ruleset, target: Fighter, hurt: Hurt, dice: Dice, die_name: str = "wound text") -> Line | None:
     """Words for a hurt: from the group's table if one fits, or else ours. `None` leaves the plain label."""
     if rules.settings.clinical:
         return None
     part = part_of(rules, hurt.location) if hurt.location else None
-    fitting = [
-        table
-        for table in rules.wound_text.values()
-        if (hurt.band in table.bands if table.bands else hurt.wounds)
-        and (not table.types or hurt.type in table.types)
-        and (not table.at or is_at(rules, part, table.at))
-    ]
-    if fitting:
-        table = max(reversed(fitting), key=lambda one: sum(map(bool, (one.types, one.at, one.bands))))
-        die, rows = table.rows()
+    if (name := group_table(rules, hurt)) is not None:
+        die, rows = rules.wound_text[name].rows()
         face = dice.roll(die_name, die)
         return next(Line("", text) for low, high, text in rows if low <= face <= high)
     piece = None if hurt.piece is None else target.armor[hurt.piece]
