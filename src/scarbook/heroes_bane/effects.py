@@ -67,7 +67,7 @@ def effects_due(
     for section, owner in [*sources, ("wear", "")]:
         for path, name, effect in _effects_of(rules, section, owner):
             wear = effect.wear if wears else 0
-            result = _result(effect, wear)
+            result = effect_result(effect, wear)
             if result and _holds(rules, effect, damage, part, severity, material):
                 label = f"{(owner or 'armor').capitalize()}, {path.rpartition('.')[2]}"
                 name = f"rider {name}" if rider else name
@@ -93,7 +93,7 @@ def _holds(rules: Ruleset, effect: Effect, damage: str, part: str | None, severi
     )
 
 
-def _result(effect: Effect, wear: int) -> str:
+def effect_result(effect: Effect, wear: int) -> str:
     costs = {"Vigor": effect.vigor, "Morale": effect.morale, "Durability": wear}
     gains = [name if effect.amount == 1 else f"{name} {effect.amount}" for name in effect.gives]
     return ", ".join([*(f"−{amount} {pool}" for pool, amount in costs.items() if amount), *gains])
