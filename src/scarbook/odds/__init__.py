@@ -13,7 +13,7 @@ from scarbook.odds.comparison import Comparison, Question, compare, parse_values
 from scarbook.odds.endure import EndureOdds, Until, endure_odds
 from scarbook.odds.fight import FightOdds, fight_odds
 from scarbook.odds.matchups import MatchupOdds, matchup_odds, wearing
-from scarbook.odds.performances import PerformanceOdds, hero_with, performance_odds, with_injury
+from scarbook.odds.performances import PerformanceOdds, performance_odds, with_injury
 from scarbook.odds.progress import Cancelled, Progress, TooLarge
 from scarbook.odds.report import Answer, Cell, Chart, Report, Series, Table, as_csv, percent
 from scarbook.odds.sampling import chosen_seed
@@ -53,7 +53,6 @@ __all__ = [
     "compare",
     "endure_odds",
     "fight_odds",
-    "hero_with",
     "load_scenario",
     "matchup_odds",
     "parse_values",

@@ -163,13 +163,13 @@ def aim_odds(
     aims.sort(key=lambda aim: (round(_score(aim, by), 9) * (-1 if by in _TITLES else 1), -round(aim.toll, 9)))
     twenties = tuple(_twenty(strikes, toll, fighter, replace(blow, at=one.at)) for one in aims if one.at != "reckless")
     assumptions = (
-        about_target(rules, fighter, name),
+        about_target(fighter, name),
         f"Rounds are the average until {until}, counting at most {HORIZON}, if one blow lands there every round, "
         "with no natural 20s and no treatment. The other columns are averages for the first blow.",
         ABOUT_TOLL,
         f"The natural 20's bonus is +{rules.settings.natural_20_bonus} severity. "
         "The best choice is the one with the highest toll, and the bonus on a tie.",
-        about_rules(rules),
+        *about_rules(rules),
     )
     used = seed if any(aim.margin is not None for aim in aims) else None
     return AimOdds(f"{name}: where to aim {attack_name(blow)}", by, tuple(aims), twenties, used, assumptions)

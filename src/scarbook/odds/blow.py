@@ -90,10 +90,10 @@ def blow_odds(rules: Ruleset, fighter: Fighter, blow: Blow, *, name: str = "The 
     )
     assumptions = (
         about_blow(rules, fighter, blow),
-        about_target(rules, fighter, name),
+        about_target(fighter, name),
         "Amounts are those dealt at once, before stopping at 0, and conditions leave out those of an emptied pool.",
         *(["The band is the first wound's. All else includes the rider."] if blow.rider else []),
-        about_rules(rules),
+        *about_rules(rules),
     )
     return BlowOdds(
         f"{name}: one blow of {attack_name(blow)}",

@@ -12,6 +12,7 @@ from scarbook.odds.progress import Progress, share, unwatched
 from scarbook.odds.report import Answer, Cell, Chart, Method, Report, Series, Table
 from scarbook.reading import located
 from scarbook.rulesets import Ruleset, with_value
+from scarbook.rulesets.files import typed_value
 
 Question = Callable[[Ruleset, Progress], Answer]
 """Asks one thing under the rules that it is given. It should make its characters under those rules, too."""
@@ -116,7 +117,10 @@ def sweep(rules: Ruleset, setting: str, values: Iterable[object]) -> dict[str, R
     """These rules with each value of one setting, such as `materials.mail.protection`."""
     values = list(values)
     _check(len(values))
-    return {str(value): with_value(rules, setting, value) for value in values}
+    return {
+        str(value): with_value(rules, setting, typed_value(value) if isinstance(value, str) else value)
+        for value in values
+    }
 
 
 def _check(variants: int) -> None:

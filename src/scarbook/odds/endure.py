@@ -68,8 +68,8 @@ class EndureOdds(Struct, frozen=True):
 
     @property
     def morale_first(self) -> bool:
-        """Whether, at the end of some round, at least a tenth are broken and not yet down."""
-        return self._broken_only()[0] >= 0.1
+        """Whether, at the end of some round, at least one in twenty is broken and not yet down."""
+        return self._broken_only()[0] >= 0.05
 
     @property
     def intervals(self) -> tuple[tuple[float, float], ...]:
@@ -162,7 +162,7 @@ def endure_odds(
 
     >>> from scarbook.rulesets import default_rules
     >>> endure_odds(default_rules(), Fighter(12, 12, 6, 6, "humanoid"), Blow("slashing")).median
-    4
+    3
     """
     from scarbook.odds.stream import Stream
 
@@ -174,7 +174,7 @@ def endure_odds(
     stream = Stream(Strikes(rules, lambda: progress(0)), fighter, blow, rounds, chosen_seed(seed), workers)
     assumptions = [
         about_blow(rules, fighter, blow),
-        about_target(rules, fighter, name),
+        about_target(fighter, name),
         "One such blow lands each round, and then conditions tick. Nothing is treated or repaired.",
         "Down means collapsed, and out means down or broken.",
     ]
@@ -207,4 +207,6 @@ def endure_odds(
         assumptions.append(f"The life of armor is as if blows went on after its wearer fell.{how}")
     title = f"{name}: {counted(rounds, 'round')} of {attack_name(blow)}"
     used = stream.seed if trials else None
-    return EndureOdds(title, until, tuple(fallen), tuple(out), pieces, trials, used, (*assumptions, about_rules(rules)))
+    return EndureOdds(
+        title, until, tuple(fallen), tuple(out), pieces, trials, used, (*assumptions, *about_rules(rules))
+    )

@@ -175,7 +175,7 @@ def fight_odds(
         f"the moment that one side is left. With none left, or after {rules.fight.rounds} rounds, it is a draw.",
         "A death risk is a question for the GM, not a death. Lasting wounds count only those from this fight.",
         *([f"With no saved attack, and so not attacking: {listed(unarmed, 'and')}."] if unarmed else []),
-        about_rules(rules),
+        *about_rules(rules),
     )
     return FightOdds(wins, draws, tuple(lengths), fates, trials, seed, policies, assumptions)
 

@@ -60,7 +60,7 @@ class MatchupOdds(Struct, frozen=True):
             for key, title in (("toll", "Toll in Vigor"), ("morale", "Morale lost"), ("wear", "Wear"))
         )
         notes = [
-            f"Armor makes things worse: {damage} on {armor} can bring more {listed(one.worse, 'and')}."
+            f"Armor makes things worse: {damage} on {armor}, by {listed(one.worse, 'and')}."
             for damage, armor, one in self._cells()
             if one.worse
         ] or ["No armor here makes any blow worse."]
@@ -116,10 +116,10 @@ def matchup_odds(
     usual = f"The target is a {settings.body} with Vigor {settings.vigor}. Each material covers it whole, unsealed."
     assumptions = (
         f"One blow has hit, at a rolled location, with modifier {modifier:+} and no natural 20. Figures are averages.",
-        *([about_target(rules, one, name.capitalize()) for name, one in targets.items()] if targets else [usual]),
+        *([about_target(one, name.capitalize()) for name, one in targets.items()] if targets else [usual]),
         ABOUT_TOLL,
         "Armor is flagged (!) if, for some location and severity roll, it raises a loss or a condition's chance.",
-        about_rules(rules),
+        *about_rules(rules),
     )
     return MatchupOdds(grid, tuple(dead), idle, assumptions)
 

@@ -14,7 +14,7 @@ from scarbook.odds.progress import Progress, TooLarge, unwatched
 from scarbook.odds.report import Cell, Chart, Method, Report, Series, Table, chance_cell, number_cell, percent
 from scarbook.odds.sampling import check_count
 from scarbook.odds.wording import about_rules
-from scarbook.rhuna import Hardship, Hero, Impact, Injury, Need, bag_of, endure, own_bag, write_bag
+from scarbook.rhuna import Hardship, Hero, Impact, Injury, Need, bag_of, endure, write_bag
 from scarbook.rulesets import Ruleset
 from scarbook.rulesets.schema import InjuryType
 
@@ -116,11 +116,6 @@ def with_injury(hero: Hero, kind: InjuryType | None) -> Hero:
     return replace(hero, injuries=(Injury(_KINDS[kind], kind),) if kind else ())
 
 
-def hero_with(bag: str | None, injury: InjuryType | None = None) -> Hero:
-    """A Hero with this bag, or the sample one, and an Injury of this kind."""
-    return with_injury(Hero(None if bag is None else own_bag(bag, injury is not None)), injury)
-
-
 def performance_odds(
     rules: Ruleset,
     hero: Hero,
@@ -135,7 +130,7 @@ def performance_odds(
     """The odds of `hero` against `need`, once and over many Performances. `impact` is what each failure costs.
 
     >>> from scarbook.rulesets import default_rules
-    >>> performance_odds(default_rules(), hero_with(None, "control"), Need(control=3)).odds.flare
+    >>> performance_odds(default_rules(), with_injury(Hero(), "control"), Need(control=3)).odds.flare
     Fraction(1, 14)
     """
     check_count("Performances", performances, MAX_PERFORMANCES)
@@ -154,16 +149,16 @@ def performance_odds(
     plain = replace(rules, rhuna=replace(rules.rhuna, fatigue_per_strain=0, strain_per_wound=0))
     from_flares = _hardship(plain, Hardship(), odds, _NO_IMPACT, performances, progress)["fatigue"]
     hardship = _hardship(rules, hero.hardship, odds, impact, performances, progress)
-    injuries = listed([f"{one.name} ({one.type})" for one in hero.injuries if one.token], "and")
+    injuries = listed([f"{token.value} ({token.injury})" for token in bag if token.injury is not None], "and")
     ordinary = write_bag(token for token in bag if token.injury is None)
     assumptions = (
         f"The bag holds {ordinary}{'' if hero.bag else ' (the sample, which is ours)'}"
-        + (f", and the token of {injuries}." if injuries else ", and no Injury Token."),
+        + (f", and the Injury Token {injuries}." if injuries else ", and no Injury Token."),
         f"{counted(size, 'token')} drawn without replacement, with no redraws, and put back afterwards.",
         "Judging by a need is a house rule: every minimum must be met.",
         f"Each of the {counted(performances, 'Performance')} has the same need, a failure's Impact is {impact}, "
         "and no hardship is relieved.",
-        about_rules(rules),
+        *about_rules(rules),
     )
     title = f"{name or 'A bag'}: drawing {size} of {len(bag)}, needing {need}"
     return PerformanceOdds(title, str(need), odds, needs, performances, from_flares, hardship, assumptions)

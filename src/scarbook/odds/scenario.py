@@ -10,7 +10,6 @@ from scarbook.characters import Sheet, blow_of, make_attack, make_character
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Fighter
 from scarbook.names import fold
-from scarbook.odds.strikes import spots
 from scarbook.reading import Label, Name, load, located, read_toml
 from scarbook.rulesets import Attack, Ruleset
 
@@ -18,6 +17,9 @@ from scarbook.rulesets import Attack, Ruleset
 class ScenarioAttack(Attack, frozen=True):
     natural_20: Name | None = None
     """`severity` or a location to move to makes every blow a natural 20."""
+
+    def blow(self, rules: Ruleset) -> Blow:
+        return replace(blow_of(make_attack(rules, self)), natural_20=self.natural_20)
 
 
 class Target(Sheet, frozen=True):
@@ -35,14 +37,11 @@ class Scenario(Struct, frozen=True):
             raise BadInput("A scenario has one target: leave out its count, or use a roster with `odds fight`.")
         return make_character(rules, self.target).fighter
 
-    def blow(self, rules: Ruleset) -> Blow:
-        with located("attack"):
-            twenty = None if isinstance(self.attack, str) else self.attack.natural_20
-            blow = replace(blow_of(make_attack(rules, self.attack)), natural_20=twenty)
-        fighter = self.fighter(rules)
-        with located("attack"):
-            spots(rules, fighter, blow)
-        return blow
+    def made(self, rules: Ruleset) -> tuple[Fighter, Blow]:
+        """The target and the blow, under these rules."""
+        if isinstance(self.attack, str):
+            return self.fighter(rules), blow_of(make_attack(rules, self.attack))
+        return self.fighter(rules), self.attack.blow(rules)
 
 
 def load_scenario(data: dict[str, Any]) -> Scenario:

@@ -59,8 +59,19 @@ def is_located(rules: Ruleset, blow: Blow) -> bool:
     return any(rules.types[name].located for name in damage_types(rules, blow))
 
 
+def check_known(rules: Ruleset, target: Fighter) -> None:
+    """Refuse someone made under other rules, who wears or suffers something that these do not have."""
+    for piece in target.armor:
+        if piece.material not in rules.materials:
+            raise BadInput(f"These rules have no {piece.material}, which the {piece.name} is made of.")
+    for held in target.conditions:
+        if held.name not in rules.conditions:
+            raise BadInput(f"These rules have no condition {held.name}, which the target has.")
+
+
 def spots(rules: Ruleset, target: Fighter, blow: Blow) -> list[Spot]:
     """Where the blow can land, with locations that read the same taken as one."""
+    check_known(rules, target)
     choice = fold(blow.natural_20 or "severity")
     if choice == "ask":
         raise BadInput("Odds need the natural 20 chosen beforehand: severity, or a location to move to.")

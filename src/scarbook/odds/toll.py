@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from scarbook.heroes_bane import Fighter, Outcome, end_round, suffer
+from scarbook.odds.strikes import check_known
 from scarbook.rulesets import Ruleset
 
 AFTERMATH = 3
@@ -16,6 +17,7 @@ class Toll:
     """The toll of outcomes on one target, found by playing them out, less what the target would lose anyway."""
 
     def __init__(self, rules: Ruleset, target: Fighter) -> None:
+        check_known(rules, target)
         self._rules, self._target = rules, target
         self._unhit = self._left(target)
         self._known: dict[object, int] = {}

@@ -1,16 +1,16 @@
 """The sentences in which answers state what they assume."""
 
-from scarbook.heroes_bane import Blow, Fighter, Piece, protection_of
+from scarbook.characters import attack_words
+from scarbook.heroes_bane import Blow, Fighter, Piece
 from scarbook.heroes_bane.body import ROLLED
 from scarbook.names import fold, listed
 from scarbook.odds.strikes import is_located
-from scarbook.rulesets import Ruleset, assemble, differences
+from scarbook.rulesets import Attack, Ruleset, assemble, differences
+from scarbook.rulesets.files import written
 
 
 def attack_name(blow: Blow) -> str:
-    """Such as `piercing +2 with poison`."""
-    parts = (part for part in (blow, blow.rider) if part)
-    return " with ".join(fold(part.type) + (f" {part.modifier:+}" if part.modifier else "") for part in parts)
+    return attack_words(Attack(fold(blow.type), modifier=blow.modifier, rider=blow.rider))
 
 
 def about_blow(rules: Ruleset, target: Fighter, blow: Blow) -> str:
@@ -24,22 +24,21 @@ def about_blow(rules: Ruleset, target: Fighter, blow: Blow) -> str:
     )
 
 
-def about_target(rules: Ruleset, target: Fighter, name: str) -> str:
-    armor = listed([_piece(rules, piece) for piece in target.armor if piece.intact], "and") or "no armor"
+def about_target(target: Fighter, name: str) -> str:
+    armor = listed([_piece(piece) for piece in target.armor if piece.intact], "and") or "no armor"
     held = listed(list(dict.fromkeys(condition.name for condition in target.conditions)), "and")
     start = f"{name} starts with Vigor {target.vigor}, Morale {target.morale} and {armor}."
     return f"{start} Already in force: {held}." if held else start
 
 
-def _piece(rules: Ruleset, piece: Piece) -> str:
+def _piece(piece: Piece) -> str:
+    own = "" if piece.protection is None else f", Protection {piece.protection}"
     wear = "never wears" if piece.durability is None else f"Durability {piece.durability}"
-    return f"{piece.name} ({'sealed ' * piece.sealed}{piece.material} {protection_of(rules, piece)}, {wear})"
+    return f"{piece.name} ({'sealed ' * piece.sealed}{piece.material}{own}, {wear})"
 
 
-def about_rules(rules: Ruleset) -> str:
+def about_rules(rules: Ruleset) -> list[str]:
     changed = differences(assemble(rules.base, {}), rules) if rules.house else []
-    house = listed(
-        [f"{path} {'removed' if new is None else f'= {str(new).lower()}'}" for path, _, new in changed], "and"
-    )
-    ours = "Scarbook's default rules, in which most amounts are house numbers and not the game's"
-    return f"{ours}, with these changes: {house}." if house else f"{ours}."
+    house = [f"{path} {'removed' if new is None else f'= {written(new)}'}" for path, _, new in changed]
+    ours = "The rules start from Scarbook's defaults, in which most amounts are house numbers and not the game's."
+    return [ours, f"Changed: {listed(house, 'and')}."] if house else [ours]
