@@ -59,7 +59,7 @@ class Guard:
     def _check_source(self, request: Request) -> None:
         headers, lan = request.headers, self._table.lan
         host = headers.get("host", "")
-        if not lan and is_remote(request.client and request.client.host):
+        if not lan and is_remote(request):
             raise HTTPException(403, "This table is not open to the network.")
         if not is_own_name(_hostname(host), lan):
             raise HTTPException(400, "This table does not answer to that host name: use the link that it printed.")

@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 
-from fastapi import HTTPException
+from fastapi import HTTPException, Request
 from fastapi.responses import StreamingResponse
 from fastapi.sse import format_sse_event
 
 from scarbook.campaign import GM, Campaign
 from scarbook.errors import ScarbookError
+from scarbook.web.network import is_remote
 
 POLL_SECONDS = 0.04
 """How soon a change by another process is noticed. The table's own changes do not wait for it."""
@@ -57,11 +58,13 @@ class Live:
             if listener.remote or not only_remote:
                 listener.end()
 
-    def stream(self, viewer: str, key: str, look: Callable[[], str], *, remote: bool) -> StreamingResponse:
+    def stream(self, request: Request, viewer: str, key: str, look: Callable[[], str]) -> StreamingResponse:
         """Send what `look` returns: at once, and then whenever it differs, for as long as the key holds."""
         if sum(listener.viewer == viewer for listener in self._listeners) >= MAX_STREAMS_A_KEY:
             raise HTTPException(429, f"This link is open on {MAX_STREAMS_A_KEY} pages already: close some.")
-        return StreamingResponse(self._events(_Listener(viewer, key, look, remote)), media_type="text/event-stream")
+        return StreamingResponse(
+            self._events(_Listener(viewer, key, look, is_remote(request))), media_type="text/event-stream"
+        )
 
     async def _events(self, listener: _Listener) -> AsyncIterator[bytes]:
         self._listeners.append(listener)

@@ -2,12 +2,15 @@
 
 import errno
 import os
+import re
 import socket
 from ipaddress import ip_address
 
 import psutil
+from fastapi import Request
 
 from scarbook.errors import BadInput
+from scarbook.names import quoted
 
 LOOPBACK = "127.0.0.1"
 
@@ -36,11 +39,23 @@ def is_own_name(host: str, lan: bool) -> bool:
         return host == "localhost" or (lan and host in (own, f"{own}.local"))
 
 
-def is_remote(client: str | None) -> bool:
+def is_remote(request: Request) -> bool:
     try:
-        return not ip_address(client or LOOPBACK).is_loopback
+        return not ip_address(request.client.host if request.client else LOOPBACK).is_loopback
     except ValueError:
         return False
+
+
+def origin_of(url: str) -> str:
+    """A website as a browser names it.
+
+    >>> origin_of("http://LocalHost:30000/game")
+    'http://localhost:30000'
+    """
+    found = re.match(r"https?://[\w.:\[\]-]+(?=$|/)", url.strip().lower())
+    if not found:
+        raise BadInput(f"{quoted(url)} is not a website's address, such as http://localhost:30000.")
+    return found[0]
 
 
 def listening(port: int, lan: bool) -> socket.socket:

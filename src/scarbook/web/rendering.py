@@ -5,9 +5,15 @@ from typing import Any
 from fastapi import Request
 from fastapi.responses import HTMLResponse, JSONResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
-from scarbook.campaign import Campaign
+from scarbook.campaign import Campaign, Entry, State
+from scarbook.formats.diagram import diagram, grade
 from scarbook.names import counted, listed
+from scarbook.odds.report import percent
+from scarbook.rhuna import worth, write_bag
+from scarbook.rulesets import DEATH_RISK
+from scarbook.web.chances import need_odds, reach_odds
 from scarbook.web.live import stamp
 
 templates = Environment(
@@ -18,7 +24,35 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.filters |= {"counted": counted, "listed": listed, "sentence": lambda text: text[:1].upper() + text[1:]}
+templates.filters |= {
+    "counted": counted,
+    "listed": listed,
+    "percent": percent,
+    "bag": write_bag,
+    "sentence": lambda text: text[:1].upper() + text[1:],
+}
+
+
+def changes_by_name(entry: Entry, state: State) -> dict[str, list[str]]:
+    """What an entry changed, with each character's lines under their name."""
+    found: dict[str, list[str]] = {}
+    for step in entry.steps:
+        if step.kind == "change":
+            about = state.characters.get(step.who or "")
+            name = about.name if about and step.text.startswith(f"{about.name}: ") else ""
+            found.setdefault(name, []).append(step.text.removeprefix(f"{name}: "))
+    return found
+
+
+templates.globals |= {
+    "changes_by_name": changes_by_name,
+    "body": lambda *arguments: Markup(diagram(*arguments)),
+    "grade": grade,
+    "worth": worth,
+    "need_odds": need_odds,
+    "reach_odds": reach_odds,
+    "DEATH_RISK": DEATH_RISK,
+}
 
 
 def render(template: str, /, **context: Any) -> str:

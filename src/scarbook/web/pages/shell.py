@@ -1,5 +1,6 @@
 """What every page of the GM's relies on: signing in, live updates, any action, undo and redo."""
 
+import re
 from functools import partial
 
 from fastapi import APIRouter, Request, Response
@@ -8,7 +9,6 @@ from fastapi.responses import RedirectResponse
 from scarbook.campaign import GM
 from scarbook.web.forms import Sent
 from scarbook.web.live import stamp
-from scarbook.web.network import is_remote
 from scarbook.web.rendering import done
 from scarbook.web.roles import AsGM, key_of, remember, table_of
 
@@ -24,13 +24,13 @@ def sign_in(request: Request, _: AsGM) -> Response:
 
 @router.get("/events")
 async def events(request: Request, campaign: AsGM) -> Response:
-    remote = is_remote(request.client and request.client.host)
-    return table_of(request).live.stream(GM, key_of(request), partial(stamp, campaign), remote=remote)
+    return table_of(request).live.stream(request, GM, key_of(request), partial(stamp, campaign))
 
 
 @router.post("/do")
 def do(campaign: AsGM, form: Sent) -> Response:
-    return done(campaign.do(form.action(), request=form.request, seen=form.number("_seen")).title)
+    entry = campaign.do(form.action(), request=form.request, seen=form.number("_seen"))
+    return done(entry.title, form.get("_go") if re.fullmatch(r"(/[a-z0-9]+)+|/", form.get("_go")) else None)
 
 
 @router.post("/undo")

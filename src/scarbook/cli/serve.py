@@ -1,0 +1,86 @@
+"""Starting the table."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from scarbook.campaign import Campaign
+from scarbook.cli.output import printable
+from scarbook.cli.session import campaign_path
+
+if TYPE_CHECKING:
+    from socket import socket
+
+app = typer.Typer()
+
+PORT = 7227
+"""SCAR, on a telephone's keys."""
+
+Lan = Annotated[bool, typer.Option("--lan", help="Let phones on the same network join.")]
+NoOpen = Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")]
+
+
+@app.command()
+def serve(
+    ctx: typer.Context,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = PORT,
+    lan: Lan = False,
+    no_open: NoOpen = False,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(metavar="URL", help="A website, such as a virtual tabletop, that may call the API with a key."),
+    ] = None,
+) -> None:
+    """Run the table: the GM's screen and the players' pages. The first line printed is the GM's link."""
+    from scarbook.web.network import listening, origin_of
+
+    path, origins = campaign_path(ctx), [origin_of(url) for url in allow_origin or ()]
+    with listening(port, lan) as listener:
+        new = not path.exists()
+        with Campaign.create(path, title="My campaign") if new else Campaign.open(path) as campaign:
+            about = f"A new campaign is started in {path}." if new else f"The campaign is in {path}."
+            _run(campaign, listener, about, lan, no_open, origins)
+
+
+@app.command()
+def demo(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="Any free port, unless given.", show_default=False)] = 0,
+    lan: Lan = False,
+    no_open: NoOpen = False,
+) -> None:
+    """Open the table on a sample of both games. Nothing is kept."""
+    from tempfile import TemporaryDirectory
+
+    from scarbook.web.demo import TITLE, stage
+    from scarbook.web.network import listening
+
+    with (
+        listening(port, lan) as listener,
+        TemporaryDirectory(prefix="scarbook-demo-") as folder,
+        Campaign.create(Path(folder) / "demo.scarbook", title=TITLE) as campaign,
+    ):
+        stage(campaign)
+        _run(campaign, listener, "This is a sample, and is thrown away when it stops.", lan, no_open, [])
+
+
+def _run(campaign: Campaign, listener: "socket", about: str, lan: bool, no_open: bool, origins: list[str]) -> None:
+    import signal
+    import webbrowser
+    from threading import Thread
+
+    from scarbook.web.server import Server
+
+    server = Server(campaign, listener, lan=lan, origins=origins)
+    link = server.link()
+    reach = "Phones on this network can join" if lan else "Only this computer can join for now"
+    # Being told to terminate closes the campaign and clears up, just as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        print(link, "That is the GM's link: keep it to yourself.", printable(about), sep="\n")
+        print(f"{reach}: see Invite. Ctrl-C stops the table.", flush=True)
+        if not no_open:
+            # A browser that runs in the terminal does not return until it is closed.
+            Thread(target=webbrowser.open, args=[link], daemon=True).start()
+        server.serve_until_stopped()

@@ -1,0 +1,77 @@
+"""A player's page. It is made from their `PlayerView` and the rules, and from nothing else in the campaign."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.responses import HTMLResponse
+
+from scarbook.campaign import GM, PlayerView, player_view
+from scarbook.campaign.actions import Perform
+from scarbook.errors import Forbidden
+from scarbook.rhuna import at_limit
+from scarbook.rulesets import Ruleset
+from scarbook.web.catalogue import catalogue
+from scarbook.web.forms import Sent
+from scarbook.web.rendering import done, render
+from scarbook.web.roles import Viewer, key_of, link_path, table_of
+
+router = APIRouter(prefix="/play/{link_key}")
+
+
+class Seat:
+    """One player at the table."""
+
+    def __init__(self, request: Request, viewer: Viewer) -> None:
+        if viewer == GM:
+            raise Forbidden("That is the GM's key, and this is a player's page.")
+        self.campaign, self.viewer, self.key = table_of(request).campaign, viewer, key_of(request)
+        self.home = link_path(viewer, self.key)
+        self._seen: tuple[PlayerView, Ruleset] | None = None
+        self._html = ""
+        # The core says why, and an error from further in might say more than a player should know.
+        if viewer not in self.campaign.state().characters:
+            player_view(self.campaign, viewer)
+
+    def context(self) -> dict[str, Any]:
+        with self.campaign.store.reading():
+            view, state = player_view(self.campaign, self.viewer), self.campaign.state()
+        full = at_limit(state.rules, state.characters[self.viewer].hero)
+        return {"view": view, "one": view.me, "rules": state.rules, "full": full, "home": self.home}
+
+    def look(self) -> str:
+        """The page, without the frame around it."""
+        context = self.context()
+        if (seen := (context["view"], context["rules"])) != self._seen:
+            self._seen, self._html = seen, render("seat.html", **context).strip()
+        return self._html
+
+
+AsPlayer = Annotated[Seat, Depends()]
+
+
+@router.get("")
+def play(seat: AsPlayer) -> Response:
+    return HTMLResponse(render("player.html", **seat.context()))
+
+
+@router.get("/injuries")
+def injuries(seat: AsPlayer) -> Response:
+    context = seat.context()
+    return HTMLResponse(render("player_injuries.html", catalogue=catalogue(context["rules"]), **context))
+
+
+@router.get("/events")
+async def events(request: Request, seat: AsPlayer) -> Response:
+    return table_of(request).live.stream(request, seat.viewer, seat.key, seat.look)
+
+
+@router.post("/do")
+def do(seat: AsPlayer, form: Sent) -> Response:
+    seat.campaign.do(form.action(), by=seat.viewer, request=form.request)
+    return done("Saved", seat.home)
+
+
+@router.post("/draw")
+def draw(seat: AsPlayer, form: Sent) -> Response:
+    seat.campaign.draw(Perform(seat.viewer, drew=form.get("drew") or None), by=seat.viewer)
+    return done()
