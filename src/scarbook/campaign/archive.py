@@ -22,7 +22,7 @@ from scarbook.campaign.service import Campaign
 from scarbook.campaign.store import Store, format_version
 from scarbook.campaign.views import sheet
 from scarbook.errors import BadInput, ScarbookError, StorageError
-from scarbook.reading import located
+from scarbook.reading import check_size, located
 
 MAX_ARCHIVE_BYTES = 1_000_000_000
 
@@ -203,8 +203,7 @@ def _writing_to(path: Path) -> Iterator[None]:
 
 def _unpacked(file_name: str, data: bytes) -> Campaign:
     """A campaign in memory."""
-    if len(data) > MAX_ARCHIVE_BYTES:
-        raise BadInput(f"{file_name} is larger than the limit of {MAX_ARCHIVE_BYTES // 1_000_000:,} MB.")
+    check_size(file_name, len(data), MAX_ARCHIVE_BYTES)
     with located(file_name):
         archive = _decoded(_export_of_backup(data) if is_database(data) else data)
         campaign = Campaign(Store(None))

@@ -5,7 +5,7 @@ from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -19,9 +19,6 @@ from scarbook.errors import BadInput
 from scarbook.names import counted, pick
 from scarbook.reading import decode, located, parse_toml, read_bytes
 from scarbook.rulesets import default_rules, house_rules
-
-if TYPE_CHECKING:
-    from scarbook.formats.tables import RollTable
 
 app = typer.Typer()
 tables = typer.Typer(help="Check, roll and adopt a roll table: Foundry JSON, Markdown, CSV or XLSX.")
@@ -39,6 +36,11 @@ Several = list[str] | None
 
 def _examples(*lines: str) -> str:
     return "\n\n".join(["Examples:", *(f"scarbook {line}" for line in lines)])
+
+
+def _print_notes(notes: tuple[str, ...]) -> None:
+    for note in notes:
+        print(printable(f"Note: {note}"))
 
 
 def _deliver(content: str | bytes, out: Path | None, force: bool) -> None:
@@ -65,6 +67,7 @@ def import_roster(
         # A refused roster must not leave a new, empty campaign behind.
         found.check(default_rules())
     print_entry(found.add_to(opened(ctx, start=True)))
+    _print_notes(found.notes)
 
 
 @app.command(epilog=_examples("template party.xlsx", "template foes.toml"))
@@ -76,11 +79,6 @@ def template(
     from scarbook.formats.rosters import roster_template
 
     _deliver(roster_template(file.suffix if file else "csv"), file, force)
-
-
-def _print_notes(table: "RollTable") -> None:
-    for note in table.notes:
-        print(printable(f"Note: {note}"))
 
 
 @tables.command(epilog=_examples("table check crits.json", "table check rules.md --table 'Broken bones' --die 2d6"))
@@ -103,7 +101,7 @@ def check(file: TableFile, which: Which = None, die: OnDie = None, as_json: AsJs
     if never := sum(row.chance == "0" for row in found.rows):
         lines.append(f"{counted(never, 'row')} cannot come up on a plain {found.die}.")
     print(printable("\n".join(lines)))
-    _print_notes(table)
+    _print_notes(table.notes)
 
 
 @tables.command(epilog=_examples("table roll crits.json", "table roll crits.json --rolled 57"))
@@ -125,7 +123,7 @@ def roll(
         return
     results = done.results or ["No row has that roll: it is a gap in the table."]
     print(printable("\n  ".join([f"{done.name}: {done.roll.die} {done.roll.face}", *results])))
-    _print_notes(table)
+    _print_notes(table.notes)
 
 
 @tables.command(
@@ -173,7 +171,7 @@ def adopt(
             rules = house_rules(parse_toml(text))
         save({into: with_house(text, how.house(rules, table))}, force=True)
         print(printable(f"Wrote {table.name} into {into}. To play with it, run `scarbook rules adopt {into}`."))
-    _print_notes(table)
+    _print_notes(table.notes)
 
 
 @exports.command(

@@ -2,7 +2,7 @@
 
 Every reader takes a file's name and bytes, and raises `BadInput`. Every writer returns text or bytes.
 
-- `rosters`: `parse_roster(name, data)` gives a `Roster`, with `.sheets` and `.add_to(campaign)`;
+- `rosters`: `parse_roster(name, data)` gives a `Roster`, with `.sheets`, `.notes` to show and `.add_to(campaign)`;
   `read_roster(path)`; `roster_template(kind)`.
 - `tables`: `parse_table(name, data, table=, die=)`, which raises `SeveralTables` with its `.names` when one must be
   chosen; `check_table`; `roll_table`; `Adoption(role, ...).house(rules, table)`, for `AdoptRules(house, on_top=True)`;

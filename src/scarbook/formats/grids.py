@@ -10,7 +10,7 @@ from itertools import islice
 from msgspec import Struct
 
 from scarbook.errors import BadInput
-from scarbook.formats.limits import MAX_CELL_TEXT, MAX_CELLS, MAX_ROWS, at_most
+from scarbook.formats.limits import MAX_CELL_TEXT, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, at_most
 
 _SAMPLE_LINES = 60
 
@@ -19,26 +19,40 @@ Line = tuple[int, list[str]]
 
 
 class Grid(Struct, frozen=True):
-    """One sheet, or one table of a page, without its empty rows. If `headed`, its first row is known to be a header."""
+    """One sheet, or one table of a page, without its empty rows.
+
+    If `headed`, its first row is known to be a header. `lead` is the sentence that introduces it.
+    """
 
     name: str
     lines: list[Line]
     headed: bool = False
+    lead: str = ""
 
 
 def filled(rows: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Line]:
     """The rows that hold something, with their cells trimmed."""
     for number, row in rows:
-        cells = [unicodedata.normalize("NFC", cell).strip() for cell in row]
+        cells = [composed(cell).replace("\u00a0", " ").strip() for cell in row]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
             at_most(max(map(len, cells)), MAX_CELL_TEXT, f"characters in a cell, in row {number}")
+            at_most(len(cells), MAX_COLUMNS, f"columns, in row {number}")
             yield number, cells
+
+
+def composed(text: str) -> str:
+    """Text that macOS stored with its accents apart, as it is typed. Sorting other runs of accents can take minutes."""
+    return unicodedata.normalize("NFC", text) if unicodedata.is_normalized("NFD", text) else text
 
 
 def cell_at(cells: list[str], column: int) -> str:
     return cells[column] if column < len(cells) else ""
+
+
+def is_total(cell: str) -> bool:
+    return cell.lower().rstrip(":") in ("total", "totals", "grand total")
 
 
 def csv_grid(text: str) -> Grid:
@@ -61,7 +75,7 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     number = cells = 0
     try:
         for number, row in enumerate(rows, 1):
-            if row == ["\0"]:
+            if row == ["\0"] or (len(row) == 1 and re.fullmatch(r"```\w*", row[0])):
                 continue
             if row and row[-1].endswith("\n\0"):
                 raise BadInput(f"Row {number} opens a quotation mark that is never closed.")

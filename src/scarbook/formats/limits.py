@@ -3,12 +3,15 @@
 from scarbook.errors import BadInput
 
 MAX_ROWS = 25_000
+MAX_COLUMNS = 200
 MAX_CELLS = 500_000
 MAX_TABLES = 500
 MAX_CELL_TEXT = 20_000
 """Characters in one cell, markup included."""
 MAX_UNPACKED_BYTES = 50_000_000
 MAX_MARKDOWN_BYTES = 3_000_000
+MAX_MARKS = 200_000
+"""Characters of Markdown's inline markup in one file. They cost far more to read than the words do."""
 
 
 def at_most(amount: int, limit: int, what: str) -> None:

@@ -9,8 +9,8 @@ from scarbook.campaign.player import told
 from scarbook.dice import parse_range
 from scarbook.formats.tables.markup import escape_markdown
 from scarbook.reading import located
+from scarbook.steps import Step
 
-_STORY = ("headline", "narration", "change", "override")
 _END = 2**62
 
 _Moment = tuple[int, int, list[tuple[str, str]]]
@@ -58,8 +58,13 @@ def _range(text: str | None, what: str) -> tuple[int, int]:
         return parse_range(text, 1, _END) if text else (1, _END)
 
 
+def _is_story(step: Step) -> bool:
+    """The arithmetic of a blow and the prompts that were offered are not, unless a player was told them."""
+    return step.audience != "gm" or step.kind not in ("working", "prompt")
+
+
 def _whole(entry: Entry) -> _Moment:
-    steps = [(str(step.kind), step.text) for step in entry.steps if step.text != entry.title]
+    steps = [(str(step.kind), step.text) for step in filter(_is_story, entry.steps) if step.text != entry.title]
     return entry.day, entry.round, [("headline", entry.title), *steps]
 
 
@@ -76,5 +81,5 @@ def _story(moments: Iterable[_Moment]) -> Iterator[str]:
 
 def _item(lines: list[tuple[str, str]]) -> str:
     """One action as an item of a list, with what followed from it beneath."""
-    texts = [(kind, text) for kind, line in lines if kind in _STORY and (text := escape_markdown(line))]
+    texts = [(kind, text) for kind, line in lines if (text := escape_markdown(line))]
     return "\n  ".join(f"- *{text}*" if kind == "narration" else f"- {text}" for kind, text in texts)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from scarbook.campaign.state import Game
 from scarbook.formats.tables.model import Row
-from scarbook.heroes_bane.effects import _result as effect_result
+from scarbook.heroes_bane.effects import effect_result
 from scarbook.names import counted, listed
 from scarbook.rhuna import offered_injuries
 from scarbook.rulesets import Ruleset

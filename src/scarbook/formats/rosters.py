@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,10 +12,10 @@ from scarbook.campaign import Campaign, Entry
 from scarbook.campaign.actions import Add
 from scarbook.characters import Sheet, make_character, muster
 from scarbook.errors import BadInput
-from scarbook.formats.grids import Grid, Line, csv_grid
+from scarbook.formats.grids import Grid, Line, csv_grid, is_total
 from scarbook.formats.limits import MAX_ROWS, at_most
 from scarbook.names import fold, listed, pick, quoted
-from scarbook.reading import MAX_FILE_BYTES, decode, load, located, parse_toml, read_bytes
+from scarbook.reading import check_size, decode, load, located, parse_toml, read_bytes
 from scarbook.rulesets import Ruleset
 
 TEMPLATE_KINDS = ("csv", "xlsx", "toml")
@@ -32,15 +33,19 @@ _CHECKED_IN_ORDER = ("foe", "body", "armor", "attacks", "injury", "bag", "draw")
 
 
 class _Toml(Struct):
-    character: tuple[Sheet, ...]
+    character: tuple[Sheet, ...] = ()
 
 
 class Roster(Struct, frozen=True):
-    """Sheets, with where each was written. A place has the name of a column or key put after it."""
+    """Sheets, with where each was written. A place has the name of a column or key put after it.
+
+    `notes` say what was left out, and should be shown to whoever imports it.
+    """
 
     source: str
     sheets: tuple[Sheet, ...]
     places: tuple[str, ...]
+    notes: tuple[str, ...] = ()
 
     def check(self, rules: Ruleset, labels: Mapping[str, int] | None = None, taken: Iterable[str] = ()) -> None:
         """Refuse the first sheet that these rules cannot make, or whose name is taken, naming its row and column."""
@@ -95,21 +100,22 @@ def parse_roster(file_name: str, data: bytes) -> Roster:
     ('helm', 'jack')
     """
     kind = Path(file_name).suffix.lower()
+    notes: list[str] = []
+    check_size(file_name, len(data))
     with located(file_name):
-        at_most(len(data), MAX_FILE_BYTES, "bytes")
         if kind == ".toml":
             found = [(f"character[{at}].", sheet) for at, sheet in enumerate(_toml_sheets(data), 1)]
         elif kind in (".xlsx", ".xlsm"):
             from scarbook.formats.workbooks import workbook_grids
 
-            found = _grid_sheets(workbook_grids(data))
+            found = _grid_sheets(workbook_grids(data), notes)
         elif kind in (".csv", ".tsv", ".txt"):
-            found = _grid_sheets([csv_grid(decode(data))])
+            found = _grid_sheets([csv_grid(decode(data))], notes)
         else:
             raise BadInput("A roster must be a .toml, .csv or .xlsx file.")
         if not found:
             raise BadInput("There are no characters in it.")
-    return Roster(file_name, tuple(sheet for _, sheet in found), tuple(place for place, _ in found))
+    return Roster(file_name, tuple(sheet for _, sheet in found), tuple(place for place, _ in found), tuple(notes))
 
 
 def roster_template(kind: str = "csv") -> bytes:
@@ -123,22 +129,26 @@ def _toml_sheets(data: bytes) -> tuple[Sheet, ...]:
     return load(parse_toml(decode(data)), _Toml).character
 
 
-def _grid_sheets(grids: list[Grid]) -> list[tuple[str, Sheet]]:
+def _grid_sheets(grids: list[Grid], notes: list[str]) -> list[tuple[str, Sheet]]:
     """Every sheet that has a header is read, so that heroes and foes can have a tab each."""
     headed = [(grid, at) for grid in grids if (at := _header_at(grid.lines)) is not None]
-    if not headed and any(grid.lines for grid in grids):
+    if unread := [quoted(grid.name) for grid in grids if grid.lines and _header_at(grid.lines) is None]:
+        notes.append(f"Left out, with no column called name: sheet {listed(unread, 'and')}.")
+    if unread and not headed:
         raise BadInput("No header row has a column called name. `scarbook template` writes a roster to start from.")
     found = []
     for grid, at in headed:
         tab = f"sheet {quoted(grid.name)}, " if len(grids) > 1 else ""
         (header_row, header), *lines = grid.lines[at:]
         keys = _keys(header, f"{tab}row {header_row}")
+        if theirs := [quoted(header[n]) for n, key in keys.items() if not key and not header[n].startswith("#")]:
+            notes.append(f"Left out, as no column of a roster: {tab}{listed(theirs, 'and')}.")
         for number, cells in lines:
             is_comment = len(cells) == 1 and cells[0].startswith("# ")
             if cells != header and not is_comment:
                 place = f"{tab}row {number}, column "
                 found.append((place, _sheet(keys, cells, place)))
-        if len(lines) > 1 and found and fold(found[-1][1].name).rstrip(":") in ("total", "totals", "grand total"):
+        if len(lines) > 1 and found and is_total(found[-1][1].name):
             raise BadInput(f"{found[-1][0]}name: this looks like a row of totals, not a character: remove it.")
     return found
 
@@ -154,19 +164,22 @@ def _header_at(lines: list[Line]) -> int | None:
 
 
 def _keys(header: list[str], where: str) -> dict[int, str | None]:
-    """The key of each column that has a heading. It is `None` for one that its author marked as theirs with #."""
+    """The key of each column that has a heading, or `None` for a column of the group's own."""
     keys: dict[int, str | None] = {}
+    present = {_COLUMNS.get(fold(heading)) for heading in header}
+    absent = [word for word, key in _COLUMNS.items() if key not in present]
     for column, heading in enumerate(header):
-        if heading.startswith("#"):
-            keys[column] = None
-        elif heading:
-            try:
-                key = _COLUMNS.get(fold(heading)) or pick(heading, Sheet.__struct_fields__, "column")
-            except BadInput as error:
-                advice = "To have a column ignored, put # before its heading."
-                raise BadInput(f"{where}, column {column + 1}: {error} {advice}") from None
-            if key in keys.values():
-                raise BadInput(f"{where}, column {column + 1}: {key} is given twice.")
+        key = _COLUMNS.get(fold(heading))
+        if key and key in keys.values():
+            raise BadInput(f"{where}, column {column + 1}: {key} is given twice.")
+        # A misspelled heading must not pass for the group's own, or its numbers would be lost.
+        close = [] if key or heading.startswith("#") else get_close_matches(fold(heading[:80]), absent, cutoff=0.7)
+        if close:
+            raise BadInput(
+                f"{where}, column {column + 1}: There is no column {quoted(heading)}: did you mean "
+                f"{_COLUMNS[close[0]]}? To have it left out, put # before its heading."
+            )
+        if heading:
             keys[column] = key
     return keys
 

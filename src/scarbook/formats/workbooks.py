@@ -90,7 +90,7 @@ class _Survey:
         self._uses: Counter[str] = Counter()
 
     def read(self, xml: bytes) -> None:
-        self._row = self._column = self._height = self._width = 0
+        self._row = self._cell_row = self._column = self._height = self._width = 0
         self._kind, self._value, self._formula, self._inside = "", "", False, ""
         parser = expat.ParserCreate()
         parser.buffer_text = True
@@ -112,9 +112,11 @@ class _Survey:
         if self._elements > _MAX_ELEMENTS:
             raise BadInput("This workbook has too many formatted cells: clear the unused ones, or save it as CSV.")
         tag = tag.rpartition(":")[2]
-        if tag == "c":
+        if tag in ("c", "row") and self._kind:
+            self._refuse()
+        elif tag == "c":
             self._place(attributes.get("r"))
-            self._kind, self._value, self._formula = attributes.get("t", ""), "", False
+            self._kind, self._value, self._formula = attributes.get("t") or "n", "", False
         elif tag in ("v", "is"):
             self._inside = "cell"
             self._reach()
@@ -130,9 +132,9 @@ class _Survey:
 
     def _place(self, reference: str | None) -> None:
         if reference is None:
-            self._column += 1
+            self._cell_row, self._column = self._row, self._column + 1
         elif match := _REFERENCE.fullmatch(reference):
-            self._row, self._column = int(match[2]), 0
+            self._cell_row, self._column = int(match[2]), 0
             for letter in match[1].upper():
                 self._column = self._column * 26 + ord(letter) - ord("@")
         else:
@@ -140,7 +142,7 @@ class _Survey:
 
     def _reach(self) -> None:
         self._filled += 1
-        self._height, self._width = max(self._height, self._row, 1), max(self._width, self._column)
+        self._height, self._width = max(self._height, self._cell_row, 1), max(self._width, self._column)
         at_most(max(self._filled, self._spread + self._height * self._width), MAX_CELLS, _SPREAD)
 
     def _characters(self, text: str) -> None:
@@ -153,10 +155,15 @@ class _Survey:
         tag = tag.rpartition(":")[2]
         if tag in ("v", "is", "si"):
             self._inside = ""
-        elif tag == "c" and self._kind == "s":
+        elif tag == "c":
+            self._close_cell()
+
+    def _close_cell(self) -> None:
+        kind, self._kind = self._kind, ""
+        if kind == "s":
             self._uses[self._value or "0"] += 1
-        elif tag == "c" and self._formula and not self._value and self._kind != "str":
+        elif self._formula and not self._value and kind != "str":
             raise BadInput(
-                f"Row {self._row}, column {self._column} has a formula with no saved result: "
+                f"Row {self._cell_row}, column {self._column} has a formula with no saved result: "
                 "open the workbook in a spreadsheet and save it."
             )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
@@ -121,7 +122,7 @@ def _as_injuries(table: RollTable, kind: str | None) -> House:
             own = row.cells[column] if column is not None else ""
             if not (own or kind):
                 raise BadInput("An Injury is of control or of impulse: give a column called type, or --type.")
-            name, description = _injury_words(table, row, column)
+            name, description = _injury_words(row, column)
             if len(name) > 80:
                 raise BadInput(f"{quoted(name)} is too long for a name: write the row as Name: description.")
             if seen.setdefault(fold(name), (name, description)) != (name, description):
@@ -133,12 +134,11 @@ def _as_injuries(table: RollTable, kind: str | None) -> House:
     return {"injuries": injuries}
 
 
-def _injury_words(table: RollTable, row: Row, type_column: int | None) -> tuple[str, str]:
-    cells = [(fold(table.headings[at]), cell) for at, cell in enumerate(row.cells) if at != type_column]
+def _injury_words(row: Row, type_column: int | None) -> tuple[str, str]:
+    cells = [cell for at, cell in enumerate(row.cells) if at != type_column]
     if len(cells) < 2:
-        return _named(row if type_column is None or not cells else Row(row.low, row.high, cells[0][1]))
-    name, *rest = (cell for _, cell in sorted(cells, key=lambda one: one[0] not in ("name", "injury")))
-    return name, " ".join(filter(None, rest))
+        return _named(row if type_column is None or not cells else Row(row.low, row.high, cells[0]))
+    return cells[0], " ".join(filter(None, cells[1:]))
 
 
 def _named(row: Row) -> tuple[str, str]:
@@ -166,17 +166,31 @@ def with_house(text: str, house: House) -> str:
     """The text of a house file with these entries written into it. Its comments and its other entries stay."""
     import tomlkit
 
-    house_rules(parse_toml(text))
-    document = tomlkit.parse(text)
+    data = parse_toml(text)
+    house_rules(data)
+    written: House = {}
     for section, entries in house.items():
-        section = next((key for key in document if fold(key) == fold(section)), section)
-        written = document.unwrap().get(section, {})
-        spelled = {fold(key): key for key in written}
-        holder = document.setdefault(section, tomlkit.table(is_super_table=True))
+        section = next((key for key in data if fold(key) == fold(section)), section)
+        old = data.setdefault(section, {})
+        spelled = {fold(key): key for key in old}
         for name, entry in entries.items():
             name = spelled.get(fold(name), name)
-            old = written.get(name) or {}
-            holder[name] = {key: value for key, value in old.items() if fold(key) not in entry} | entry
-    text = tomlkit.dumps(document)
-    house_rules(parse_toml(text))
-    return text
+            old[name] = {key: value for key, value in (old.get(name) or {}).items() if fold(key) not in entry} | entry
+            written.setdefault(section, {})[name] = old[name]
+    house_rules(data)
+
+    def appended() -> str:
+        return "\n\n".join(filter(None, [text.rstrip(), tomlkit.dumps(written)]))
+
+    def edited() -> str:
+        document = tomlkit.parse(text)
+        for section, entries in written.items():
+            document[section].update(entries)
+        return tomlkit.dumps(document)
+
+    # An entry that is there already must be edited, and that can go wrong among dotted keys: so read it back.
+    for attempt in (appended, edited):
+        with suppress(ValueError, KeyError, tomlkit.exceptions.TOMLKitError):
+            if parse_toml(new := attempt()) == data:
+                return new
+    raise BadInput(f"The house file's {listed(list(written), 'and')} cannot be edited safely: give each a [heading].")

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from scarbook.dice import parse_die
 from scarbook.errors import BadInput
 from scarbook.formats.grids import Grid, csv_grid
@@ -17,7 +19,7 @@ from scarbook.formats.tables.model import RollTable
 from scarbook.formats.tables.roll20 import write_roll20
 from scarbook.names import fold, listed, pick, quoted
 from scarbook.odds.spreadsheet import safe_cell
-from scarbook.reading import MAX_FILE_BYTES, decode, located, read_bytes
+from scarbook.reading import check_size, decode, located, read_bytes
 
 TABLE_FORMATS = {"foundry": "json", "foundry13": "json", "roll20": "txt", "markdown": "md", "csv": "csv"}
 """What tables can be written as, with the extension of each."""
@@ -49,8 +51,8 @@ def parse_table(file_name: str, data: bytes, *, table: str | None = None, die: s
     """
     if die is not None:
         parse_die(die)
+    check_size(file_name, len(data))
     with located(file_name):
-        at_most(len(data), MAX_FILE_BYTES, "bytes")
         found = _readers(Path(file_name), data)
         if not found:
             raise BadInput("There is no roll table in it.")
@@ -78,7 +80,7 @@ def _readers(file: Path, data: bytes) -> list[tuple[str, _Reader]]:
     if kind == ".json":
         named = [(foundry_name(document) or file.stem, document) for document in foundry_documents(decode(data))]
         return [(name, partial(read_foundry, document, name)) for name, document in named]
-    grids = [Grid(grid.name or file.stem, grid.lines, grid.headed) for grid in _grids(kind, data) if grid.lines]
+    grids = [replace(grid, name=grid.name or file.stem) for grid in _grids(kind, data) if grid.lines]
     at_most(len(grids), MAX_TABLES, "tables")
     layouts = [lay_out(grid) for grid in grids]
     # Beside a table that has rolls, one that has none is notes or prices.

@@ -1,5 +1,6 @@
 """Finding the roll table in rows of cells, wherever its author put the title, the header and the rolls."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -7,7 +8,7 @@ from msgspec import Struct
 
 from scarbook.dice import parse_die, parse_range
 from scarbook.errors import BadInput
-from scarbook.formats.grids import Grid, Line, cell_at
+from scarbook.formats.grids import Grid, Line, cell_at, is_total
 from scarbook.formats.tables.model import RollTable, Row, one_line, weighted
 from scarbook.formats.tables.rolls import bare, formula_in, is_roll, settle_die, undated
 from scarbook.names import counted, fold, listed, quoted
@@ -20,7 +21,9 @@ _SAMPLE = 60
 _ROLLS = {"roll", "rolls", "range", "die", "dice", "dice roll", "die roll", "#", "no", "no.", "number"}
 _BOUNDS = {("min", "max"), ("from", "to"), ("low", "high"), ("minimum", "maximum"), ("start", "end")}
 _WEIGHTS = {"weight", "weights"}
-_WORDS = {"result", "results", "text", "name", "effect", "description", "type", "injury", "wound", "location", "entry"}
+_NAMES = {"name": 0, "title": 0, "injury": 1, "wound": 1, "location": 1, "result": 1}
+"""The headings of columns that open a row's text, wherever they stand."""
+_WORDS = {*_NAMES, *_WEIGHTS, "roll", "results", "text", "effect", "description", "type", "entry"}
 
 
 class Layout(Struct, frozen=True):
@@ -39,31 +42,45 @@ class Layout(Struct, frozen=True):
 
 def lay_out(grid: Grid) -> Layout:
     """A grid's title, header and body."""
-    lines = grid.lines
+    lines = _upright(grid.lines)
     sample = [cells for _, cells in lines[:_SAMPLE]]
     rolls = _roll_column(sample)
     if rolls is None:
-        named = (at for at, cells in enumerate(sample) if (_WORDS | _WEIGHTS) & set(map(fold, cells)))
+        named = (at for at, cells in enumerate(sample) if _WORDS & set(map(fold, cells)) or _is_only_dice(cells[0]))
         start = next(named, 0 if grid.headed else -1) + 1
     else:
-        start = next(at for at, cells in enumerate(sample) if is_roll(cell_at(cells, rolls)))
-        # A first roll that is mistyped is still a row, and must not pass for the header.
-        while start and _is_mistyped(cell_at(sample[start - 1], rolls)) and len(sample[start - 1]) > 1:
-            start -= 1
+        start = _first_row(sample, rolls)
     above = sample[:start]
     header = max(reversed(above), key=lambda cells: (len(cells) > 1, any(map(_heads_rolls, cells))), default=[])
     titles = [cells[-1] for cells in above if sum(map(bool, cells)) == 1 and (cells is not header or rolls is not None)]
     titles = [title for title in titles if not title.startswith("# ") and not _is_only_dice(title)]
     name = one_line(titles[0]) if titles else grid.name
-    return Layout(name, [*titles, grid.name], [one_line(cell) for cell in header], lines[start:], rolls)
+    lead = re.findall(r"\broll (?:an? )?[*`]*(\d*d\d[-+\dd]*)", grid.lead.lower())[-1:]
+    return Layout(name, [*titles, grid.name, *lead], [one_line(cell) for cell in header], lines[start:], rolls)
+
+
+def _upright(lines: list[Line]) -> list[Line]:
+    """A short table may be printed on its side, with the rolls along the top."""
+    number, top = lines[0]
+    rolls = top[1:] if _heads_rolls(top[0]) else []
+    if len(rolls) < 2 or not all(map(is_roll, rolls)) or any(is_roll(cells[0]) for _, cells in lines):
+        return lines
+    return [(number, [cell_at(cells, column) for _, cells in lines]) for column in range(len(top))]
 
 
 def _is_only_dice(cell: str) -> bool:
     return formula_in(cell) == cell
 
 
-def _is_mistyped(cell: str) -> bool:
-    return cell[:1].isdigit() and not formula_in(cell)
+def _first_row(sample: list[list[str]], column: int) -> int:
+    """Where the body starts. A first roll that is mistyped is still a row, and must not pass for the header."""
+    start = next(at for at, cells in enumerate(sample) if is_roll(cell_at(cells, column)))
+    above = [cell_at(cells, column) if sum(map(bool, cells)) > 1 else "" for cells in sample[:start]]
+    if headers := [at for at, cell in enumerate(above) if fold(cell) in _ROLLS or _is_only_dice(cell)]:
+        return headers[-1] + 1
+    while above and above[-1][:1].isdigit() and not formula_in(above[-1]):
+        above.pop()
+    return len(above)
 
 
 def _heads_rolls(cell: str) -> bool:
@@ -79,7 +96,9 @@ def _roll_column(sample: list[list[str]]) -> int | None:
         if first is None or not _WEIGHTS.isdisjoint(map(fold, cells[:first])):
             continue
         headed = any(map(_heads_rolls, cells[:first]))
-        if headed or sum(map(is_roll, cells[first:])) * 2 > len(cells) - first:
+        # Numbers under a heading of their own, after the words, are a statistic such as days to heal.
+        is_statistic = column > 0 and first > 0 and bool(cells[first - 1]) and all(row[0] for row in sample[first:])
+        if headed or (not is_statistic and sum(map(is_roll, cells[first:])) * 2 > len(cells) - first):
             found.append((not headed, column))
     return min(found)[1] if found else None
 
@@ -107,7 +126,7 @@ def read_layout(layout: Layout, die: str | None = None) -> RollTable:
         notes.append(f"A spreadsheet made {counted(len(mended), 'range')} into dates. Read {listed(mended, 'and')}.")
     _spans(numbered, ranges, 1, 1)
     if die is None:
-        places = [cell_at(header, column), *layout.titles, *header]
+        places = [cell_at(header, column), *layout.titles, *filter(_is_only_dice, header)]
         die, note = settle_die(next(filter(None, map(formula_in, places)), None), ranges)
         notes += [note] if note else []
     faces = parse_die(die).faces
@@ -149,9 +168,12 @@ def _listed(layout: Layout, die: str | None) -> RollTable:
     """A table with no rolls: each row has a weight, or they are all alike."""
     if not layout.body:
         raise BadInput("There is a header, but no rows below it.")
-    if any(map(formula_in, layout.header[:1])) and len(layout.header) > 1:
-        number, cells = layout.body[0]
-        raise BadInput(f"row {number}: {quoted(cells[0])} is not a range of rolls such as 4, 1-3, 12+ or 5 or less.")
+    meant = [at for at, cell in enumerate(layout.header) if fold(cell) in ("roll", "rolls") or _is_only_dice(cell)]
+    if meant and len(layout.header) > 1:
+        # There is a column for rolls, and nothing in it can be read: this says why.
+        _spans([(number, "", cells) for number, cells in layout.body[:1]], [cell_at(layout.body[0][1], meant[0])], 1, 1)
+    if any(map(is_total, layout.body[-1][1][:2])):
+        raise BadInput(f"row {layout.body[-1][0]}: this looks like a row of totals: remove it.")
     column = next((at for at, heading in enumerate(layout.header) if fold(heading) in _WEIGHTS), None)
     weights = []
     for number, cells in layout.body:
@@ -172,13 +194,13 @@ def _table(
     width = len(header) if len(header) > len(unread) else max(map(len, body))
     used = {at for cells in body for at, cell in enumerate(cells[:width]) if cell}
     columns = [at for at in sorted(used) if at not in unread and fold(cell_at(header, at)) not in _WEIGHTS]
+    columns.sort(key=lambda at: _NAMES.get(fold(cell_at(header, at)), 2))
     if not columns:
         raise BadInput("The rolls have no results beside them.")
-    rows = []
+    rows, last = [], max(columns)
     for (low, high), cells in zip(spans, body, strict=True):
-        words = [cell_at(cells, at) for at in columns]
         # Cells past the header are the rest of a sentence whose commas were not quoted.
-        words[-1] = ", ".join(filter(None, [words[-1], *cells[width:]]))
+        words = [", ".join(filter(None, [cell_at(cells, at), *cells[width:] * (at == last)])) for at in columns]
         rows.append(_row(low, high, words))
     parse_die(die)
     return RollTable(layout.name, die, tuple(rows), tuple(cell_at(header, at) for at in columns), tuple(notes))

@@ -5,34 +5,34 @@ from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from msgspec.structs import replace
 
 from scarbook.errors import BadInput
 from scarbook.formats.grids import Grid, filled
-from scarbook.formats.limits import MAX_CELL_TEXT, MAX_CELLS, MAX_ROWS, at_most
+from scarbook.formats.limits import MAX_CELL_TEXT, MAX_CELLS, MAX_MARKS, MAX_ROWS, at_most
 from scarbook.formats.tables.layout import NAME_ENDS
 from scarbook.formats.tables.markup import BREAKS, STYLES, TAG, escape_markdown, slug
 from scarbook.formats.tables.model import RollTable
 
 _BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "reference", "lheading"])
-_INLINE = MarkdownIt("commonmark").enable("strikethrough")
-_MARKED = re.compile(r"[\\`*_\[<&~]")
-_RULE = re.compile(r"[-:|> \t]*")
+_INLINE = MarkdownIt("commonmark", {"maxNesting": 4}).enable("strikethrough")
+_MARKS = "\\`*_[<&~"
+_MARKED = re.compile(f"[{re.escape(_MARKS)}]")
 _PIPE = re.compile(r"(?<!\\)\|")
 
 
 def markdown_grids(text: str) -> list[Grid]:
     """The tables of a page, each named for the heading above it. A page with none gives its numbered lists."""
-    at_most(text.count("|"), MAX_CELLS, "cells")
-    numbers, lines = _joined(re.split(r"\r\n?|\n", text, maxsplit=4 * MAX_ROWS))
-    at_most(len(lines), 2 * MAX_ROWS, "lines")
-    at_most(sum("|" in line for line in lines), MAX_ROWS, "rows")
+    numbers, lines = _joined(re.split(r"\r\n?|\n", text))
+    _measure(lines)
     tables: list[Grid] = []
     lists: list[Grid] = []
-    heading, before, cells, row = "", "", list[str](), 0
+    heading, lead, before, cells, row = "", "", "", list[str](), 0
     for token in _BLOCKS.parse("\n".join(lines)):
         row = token.map[0] if token.map else row
         if token.type == "table_open":
-            tables.append(Grid(heading, [], headed=True))
+            tables.append(Grid(heading, [], headed=True, lead=lead))
+            lead = ""
         elif token.type == "tr_open":
             cells = []
         elif token.type == "tr_close":
@@ -40,13 +40,15 @@ def markdown_grids(text: str) -> list[Grid]:
                 raise BadInput(rf"row {numbers[row]}: this has more cells than the header. Write a | in text as \|.")
             tables[-1].lines.extend(filled([(numbers[row], cells)]))
             if not tables[-1].lines:
-                tables[-1] = Grid(heading, [])
+                tables[-1] = replace(tables[-1], headed=False)
         elif token.type == "ordered_list_open" and not token.level:
             lists.append(Grid(heading, []))
         elif token.type == "list_item_open":
             cells = [token.info] if token.level == 1 and token.info else []
         elif token.type == "inline" and before == "heading_open":
-            heading = _plain(token.content).replace(NAME_ENDS, "")
+            heading, lead = _plain(token.content), ""
+        elif token.type == "inline" and token.level == 1:
+            lead = token.content[-500:]
         elif token.type == "inline" and before in ("th_open", "td_open"):
             cells.append(_plain(token.content, names=before == "td_open"))
         elif token.type == "inline" and token.level == 3 and len(cells) == 1 and lists:
@@ -58,14 +60,32 @@ def markdown_grids(text: str) -> list[Grid]:
     return tables or lists
 
 
+def _measure(lines: list[str]) -> None:
+    """Markdown pads every line of a table to the width of its header, so a small page can hold many cells."""
+    width = rows = cells = marks = 0
+    for line in lines:
+        if _is_rule(line) or not line:
+            width = max(width * bool(line), len(re.findall("-+", line)))
+        rows += bool(width) or line.lstrip()[:1].isdigit()
+        cells += width
+        marks += sum(map(line.count, _MARKS))
+    at_most(rows, MAX_ROWS, "rows")
+    at_most(cells, MAX_CELLS, "cells")
+    at_most(marks, MAX_MARKS, "marks of formatting")
+
+
+def _is_rule(line: str) -> bool:
+    return "-" in line and "|" in line and not line.strip("-:|> \t")
+
+
 def _joined(lines: list[str]) -> tuple[list[int], list[str]]:
     """The lines with their numbers, less the blank ones inside a table, at which Markdown would cut it short."""
     kept = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    at_most(len(kept), 2 * MAX_ROWS, "lines")
     numbers: list[int] = []
     joined: list[str] = []
     for at, (number, line) in enumerate(kept):
-        following = kept[at + 1][1] if at + 1 < len(kept) else ""
-        is_header = "-" in following and "|" in following and _RULE.fullmatch(following)
+        is_header = at + 1 < len(kept) and _is_rule(kept[at + 1][1])
         continues = joined and joined[-1].lstrip().startswith("|") and line.lstrip().startswith("|") and not is_header
         if joined and number > numbers[-1] + 1 and not continues:
             numbers.append(number - 1)

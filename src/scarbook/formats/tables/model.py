@@ -7,6 +7,7 @@ from itertools import accumulate
 from msgspec import Struct
 
 from scarbook.dice import Die, Roll, TableDice, coverage, parse_die
+from scarbook.formats.grids import composed
 
 FLAT_66 = "d66+0"
 """A die with 66 sides, since `d66` means two d6 read as tens and units."""
@@ -108,4 +109,4 @@ def weighted(weights: list[int]) -> tuple[str, list[tuple[int, int]]]:
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(composed(text).split())

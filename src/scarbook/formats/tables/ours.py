@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from scarbook.dice import TableDice, Unanswered, parse_die
+from scarbook.dice import TableDice, parse_die
 from scarbook.errors import BadInput
 from scarbook.formats.tables.model import RollTable, Row, flat_die
 from scarbook.heroes_bane import Fighter, Hurt
-from scarbook.heroes_bane.describe import describe, label
+from scarbook.heroes_bane.describe import describe, group_table, label
 from scarbook.heroes_bane.effects import effects_due
 from scarbook.names import fold, listed, pick, quoted
 from scarbook.rhuna.hero import offered_injuries
@@ -95,10 +95,9 @@ def _wound(rules: Ruleset, damage: str, part: str | None, severity: int) -> str:
     gains = (*(gain for due in sure for gain in due.gains), (rules.types[damage].band_vigor, 1))
     hurt = Hurt(damage, part, severity, severity, band, rules.bands[band].wounds, 0, 0, gains, None, 0, None, 0)
     title = rules.bands[band].title
-    try:
-        line = describe(rules, _UNARMORED, hurt, TableDice(ask=True))
-    except Unanswered:
-        return f"{title}: roll on the group's wound text"
+    if not rules.settings.clinical and (theirs := group_table(rules, hurt)):
+        return f"{title}: roll on {_group_name(theirs)}"
+    line = describe(rules, _UNARMORED, hurt, TableDice())
     return f"{title}: {line.name}. {line.text}" if line else label(rules, band, damage, part)
 
 

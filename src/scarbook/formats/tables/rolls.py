@@ -11,7 +11,8 @@ from scarbook.formats.tables.model import FLAT_66, flat_die
 _OPEN = 10**8
 """Beyond any roll that can be written, so it marks an open end while the die is unknown."""
 _USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
-_DIE = r"\d{0,6}d(?:\d{1,7}|%)"
+_DIE = r"\d{0,6}d(?:\d{1,7}|%)(?:k[hl]?\d{0,3}|d[hl]\d{0,3})?"
+"""It takes in keep and drop, so that 2d20kh is refused and not passed over."""
 _FORMULA = re.compile(rf"(?<![^\W_]){_DIE}(?: ?[-+−] ?(?:{_DIE}|\d{{1,7}}))*(?![^\W_])", re.IGNORECASE)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"({'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
