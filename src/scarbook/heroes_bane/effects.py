@@ -59,37 +59,53 @@ def effects_due(
     """Steps 6 to 8 in order: the effects of the band, the type and the location, and then wear."""
     kind = rules.types[damage]
     band = rules.band_of[severity]
-    wears = kind.wears and material is not None and not rider
     sources = [("bands", band)] * kind.band_effects + [("types", damage)]
     if part and kind.location_effects and not rider:
         sources.append(("parts", part))
-    due = []
-    for section, owner in [*sources, ("wear", "")]:
-        for path, name, effect in _effects_of(rules, section, owner):
-            wear = effect.wear if wears else 0
-            result = effect_result(effect, wear)
-            if result and _holds(rules, effect, damage, part, severity, material):
-                label = f"{(owner or 'armor').capitalize()}, {path.rpartition('.')[2]}"
-                name = f"rider {name}" if rider else name
-                step = Step(f"{label}: {result}", rules.origin(path), name)
-                gains = tuple((condition, effect.amount) for condition in effect.gives)
-                due.append(Due(path, name, effect, section == "types", wear, gains, label, result, step))
+    due = [
+        one
+        for section, owner in [*sources, ("wear", "")]
+        for severities, one in _possible(rules, section, owner, damage, material, rider)
+        if severity in severities
+        and (not one.effect.at or is_at(rules, part, one.effect.at))
+        and not (one.effect.not_at and is_at(rules, part, one.effect.not_at))
+    ]
     return tuple(sorted(due, key=lambda one: bool(one.wear)))
 
 
-def _holds(rules: Ruleset, effect: Effect, damage: str, part: str | None, severity: int, material: str | None) -> bool:
-    band = rules.band_of[severity]
-    low, high = parse_range(effect.final, 0, MAX_SEVERITY) if effect.final else (0, MAX_SEVERITY)
+@lru_cache(maxsize=4096)
+def _possible(
+    rules: Ruleset, section: str, owner: str, damage: str, material: str | None, rider: bool
+) -> list[tuple[frozenset[int], Due]]:
+    """An owner's effects that suit this damage type and armor, each with the final severities that it needs."""
+    wears = rules.types[damage].wears and material is not None and not rider
     worn = ("any", *names_of(rules, material)) if material else ("none",)
-    return (
-        low <= severity <= high
-        and (rules.bands[band].wounds or bool(effect.band or effect.final))
-        and (not effect.band or severity >= rules.band_of.index(effect.band))
-        and (not effect.up_to or rules.band_of.index(band) <= rules.band_of.index(effect.up_to))
-        and (not effect.types or damage in effect.types)
-        and (not effect.at or is_at(rules, part, effect.at))
-        and not is_at(rules, part, effect.not_at)
-        and (not effect.armor or any(name in worn for name in effect.armor))
+    found = []
+    for path, name, effect in _effects_of(rules, section, owner):
+        wear = effect.wear if wears else 0
+        result = effect_result(effect, wear)
+        suits = (not effect.types or damage in effect.types) and (not effect.armor or set(effect.armor) & set(worn))
+        if result and suits:
+            label = f"{(owner or 'armor').capitalize()}, {path.rpartition('.')[2]}"
+            name = f"rider {name}" if rider else name
+            step = Step(f"{label}: {result}", rules.origin(path), name)
+            gains = tuple((condition, effect.amount) for condition in effect.gives)
+            due = Due(path, name, effect, section == "types", wear, gains, label, result, step)
+            found.append((_severities(rules, effect.band, effect.up_to, effect.final), due))
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _severities(rules: Ruleset, band: str | None, up_to: str | None, final: str | None) -> frozenset[int]:
+    low, high = parse_range(final, 0, MAX_SEVERITY) if final else (0, MAX_SEVERITY)
+    bands = rules.band_of
+    return frozenset(
+        severity
+        for severity, name in enumerate(bands)
+        if low <= severity <= high
+        and (rules.bands[name].wounds or band or final)
+        and (not band or severity >= bands.index(band))
+        and (not up_to or bands.index(name) <= bands.index(up_to))
     )
 
 
