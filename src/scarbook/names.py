@@ -50,6 +50,8 @@ def pick(typed: str, names: Iterable[str], what: str, *, abbreviated: bool = Fal
     >>> pick("dan", ["Daniel", "Dan"], "character", abbreviated=True)
     'Dan'
     """
+    if isinstance(names, dict | list | tuple) and typed in names:
+        return typed
     known = {fold(name): name for name in names}
     wanted = fold(typed)
     if wanted in known:
