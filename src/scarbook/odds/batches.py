@@ -43,6 +43,8 @@ def run(batch: Batch, trials: int, size: int, seed: int, progress: Progress, wor
             with lock:
                 done += 1
 
+    # glibc hands freed memory back, and faults it in again, for every array, until it has seen a large block freed.
+    np.empty(16_000_000, np.uint8)
     workers = min(workers or cores(), batches)
     with ThreadPoolExecutor(workers) as pool:
         try:

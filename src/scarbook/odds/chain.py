@@ -26,7 +26,7 @@ class Steps:
     def after(self, spread: Floats, turns: int) -> Floats:
         """The chance of each state one turn on. Those that `turns` so far cannot have reached are not visited."""
         end = self._ends[min(turns, len(self._ends) - 1)]
-        flow = spread.take(self._source[:end], mode="clip")
+        flow = spread.take(self._source[:end], mode="wrap")
         flow *= self._chance[:end]
         return np.bincount(self._goal[:end], flow, self._size).astype(np.float64, copy=False)
 

@@ -88,9 +88,9 @@ class Lookup:
         placed = cell if pairing is None else cell + (pairing << self._bits)
         index = cell if pairing is None else cell + pairing * (self._depth << self._bits)
         for layer, word, _, masks in self._probes:
-            gone = (masks.take(placed, mode="clip") & armor[word]) != 0
+            gone = (masks.take(placed, mode="wrap") & armor[word]) != 0
             index = index + gone * np.int32(1 << (self._bits + layer))
-        found = self._result_in.take(index, mode="clip")
+        found = self._result_in.take(index, mode="wrap")
         split = np.flatnonzero(found < 0)
         if len(split):
             # 32 bits more leave room, in a float, for the row that is added in front.
@@ -120,21 +120,21 @@ class Crowd:
         armor = [word[slots] for word in self.armor]
         result = lookup.results(armor, self.trials if pairing is None else len(pairing), pairing, random)
         for word, wear in zip(self.armor, lookup.wear, strict=True):
-            word[slots] += wear.take(result, mode="clip")
+            word[slots] += wear.take(result, mode="wrap")
         for pool, losses in zip(self.pools, model.losses, strict=True):
-            pool[slots] -= losses.take(result, mode="clip")
+            pool[slots] -= losses.take(result, mode="wrap")
         for state, lane in zip(self.states, model.lanes, strict=True):
-            index = lane.offset.take(result, mode="clip")
+            index = lane.offset.take(result, mode="wrap")
             index += state[slots]
-            state[slots] = lane.after_blow.take(index, mode="clip")
+            state[slots] = lane.after_blow.take(index, mode="wrap")
 
     def end_round(self) -> None:
         for at, lane in enumerate(self._lookup.model.lanes):
             state = self.states[at].astype(np.intp)
             for pool, costs in zip(self.pools, lane.costs, strict=True):
                 if costs.any():
-                    pool -= costs.take(state, mode="clip")
-            self.states[at] = lane.after_round.take(state, mode="clip")
+                    pool -= costs.take(state, mode="wrap")
+            self.states[at] = lane.after_round.take(state, mode="wrap")
 
     def standing(self, slots: Ints | slice = EVERYONE) -> np.ndarray:
         """Whether no watched pool is empty."""
@@ -152,7 +152,7 @@ class Crowd:
 
 def kept(slots: Ints, trials: int, chosen: Ints) -> Ints:
     """The slots of the `chosen` among so many `trials`."""
-    return slots.reshape(trials, len(slots) // trials).take(chosen, axis=0, mode="clip").ravel()
+    return slots.reshape(trials, len(slots) // trials).take(chosen, axis=0, mode="wrap").ravel()
 
 
 def count_fallen(

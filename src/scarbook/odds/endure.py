@@ -40,7 +40,8 @@ class PieceLife(Struct, frozen=True):
 class EndureOdds(Struct, frozen=True):
     """`down_by_round` is cumulative from round 1, and counts the broken too if `until` is `out`.
 
-    `out_by_round` always counts both. `trials` and `seed` are `None` on an exact answer.
+    `out_by_round` always counts both, and like `pieces` is empty without details.
+    `trials` and `seed` are `None` on an exact answer.
     """
 
     title: str
@@ -76,7 +77,7 @@ class EndureOdds(Struct, frozen=True):
         return tuple(interval(chance, self.trials) for chance in self.down_by_round) if self.trials else ()
 
     def _broken_only(self) -> tuple[float, int]:
-        gaps = [out - down for out, down in zip(self.out_by_round, self.down_by_round, strict=True)]
+        gaps = [out - down for out, down in zip(self.out_by_round, self.down_by_round, strict=False)] or [0.0]
         return max(gaps), gaps.index(max(gaps)) + 1
 
     def data(self) -> dict[str, Any]:
@@ -154,11 +155,14 @@ def endure_odds(
     until: Until = "down",
     simulate: int | None = None,
     seed: int | None = None,
+    details: bool = True,
     name: str = "The target",
     progress: Progress = unwatched,
     workers: int | None = None,
 ) -> EndureOdds:
     """The chance that `fighter` has fallen by each round. Exact, unless it is too large or `simulate` gives trials.
+
+    Without `details` it leaves out Morale and the life of armor, which take about half the time.
 
     >>> from scarbook.rulesets import default_rules
     >>> endure_odds(default_rules(), Fighter(12, 12, 6, 6, "humanoid"), Blow("slashing")).median
@@ -190,17 +194,17 @@ def endure_odds(
     rest = share(progress, 0.9, 1)
     rough = f"from {SIDE_TRIALS:,} trials with seed {stream.seed}, so within about one point"
     out = fallen
-    if until == "down":
+    if until == "down" and details:
         out, exactly = stream.out_by_round(SIDE_TRIALS, rest, exact=not trials)
         out = list(map(max, out, fallen))
         assumptions += [] if exactly else [f"The chance of being down or broken is simulated, {rough}."]
-    curves, exactly = stream.destroyed_by_round(MAX_ROUNDS, SIDE_TRIALS, lambda: rest(1))
+    curves, exactly = stream.destroyed_by_round(MAX_ROUNDS, SIDE_TRIALS, lambda: rest(1)) if details else ({}, True)
     pieces = tuple(
         PieceLife(piece.name, True, _reaching(curves[at], 0.5), curves[at][rounds - 1])
         if at in curves
         else PieceLife(piece.name, False, None, 0.0)
         for at, piece in enumerate(fighter.armor)
-        if piece.intact
+        if piece.intact and details
     )
     if pieces:
         how = "" if exactly else f" It is simulated, {rough}."
@@ -208,5 +212,12 @@ def endure_odds(
     title = f"{name}: {counted(rounds, 'round')} of {attack_name(blow)}"
     used = stream.seed if trials else None
     return EndureOdds(
-        title, until, tuple(fallen), tuple(out), pieces, trials, used, (*assumptions, *about_rules(rules))
+        title,
+        until,
+        tuple(fallen),
+        tuple(out) if details else (),
+        pieces,
+        trials,
+        used,
+        (*assumptions, *about_rules(rules)),
     )

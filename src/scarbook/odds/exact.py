@@ -9,7 +9,6 @@ from collections.abc import Callable, Sequence
 from math import prod
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from scarbook.odds.chain import Chain, Floats
 from scarbook.odds.lanes import FELLED
@@ -20,7 +19,8 @@ MAX_STEPS = 8_000_000
 """Steps between states, each of which takes about 60 bytes at the peak."""
 MAX_WORK = 2_000_000_000
 """Steps times the turns on which they are taken."""
-_MOST_TOTALS = 3000
+_MOST_TOTALS = 1_000_000
+_LONG = 100
 
 
 def groups(zones: Sequence[Zone]) -> list[list[Zone]]:
@@ -43,6 +43,15 @@ def _chance(zones: Sequence[Zone]) -> float:
 
 def fallen_by_round(model: Model, rounds: int, progress: Progress, most_steps: int = MAX_STEPS) -> list[float]:
     """The chance that a watched pool is empty by the end of each round. Raises `TooLarge` past the limits."""
+    if rounds > _LONG:
+        # The chance only grows, so once it is 1 to the last digit the rounds that follow need no work.
+        early = _fallen(model, _LONG, lambda done: progress(0), most_steps)
+        if early[-1] == 1:
+            return early + [1.0] * (rounds - _LONG)
+    return _fallen(model, rounds, progress, most_steps)
+
+
+def _fallen(model: Model, rounds: int, progress: Progress, most_steps: int) -> list[float]:
     full = [left[0] for left in model.pools_left]
     if not all(full):
         return [1.0] * rounds
@@ -70,15 +79,17 @@ def fallen_by_round(model: Model, rounds: int, progress: Progress, most_steps: i
     # Row k holds the chance of each state with k blows so far on the quiet groups, and `holds` that of bearing them.
     spread = np.zeros((counts, chain.size))
     spread[0] = chain.start()
-    standing = []
+    standing = np.zeros(rounds)
     for turn in range(rounds):
         progress(turn / rounds)
         for count in range(min(turn + 1, counts - 1), -1, -1):
             spread[count] = chain.blow.after(spread[count], turn) if count <= turn and loud else 0
             if count:
                 spread[count] += elsewhere * chain.idle.after(spread[count - 1], turn)
-        standing.append((spread * holds).sum())
-    return _tidied(1 - np.array(standing))
+        standing[turn] = (spread * holds).sum()
+        if standing[turn] < 1e-16:
+            break
+    return _tidied(1 - standing)
 
 
 def _tidied(chances: Floats) -> list[float]:
@@ -95,9 +106,8 @@ def _worth_parting(model: Model, rounds: int, totals: int) -> list[list[Zone]]:
         if not any(model.results[result].marks for zone in group for row in zone.rows for result in row)
     ]
     states = prod(model.durability(0, piece) + 1 for group in quiet for piece in _pieces(group))
-    # Matrix products do about 40 operations in the time of one step.
-    work = len(quiet) * totals**2 * rounds * (1 + rounds // 40)
-    return quiet if states > rounds and totals <= _MOST_TOTALS and work <= MAX_WORK else []
+    work = len(quiet) * totals * rounds**2
+    return quiet if states > rounds and totals * rounds <= _MOST_TOTALS and work <= MAX_WORK else []
 
 
 def _quiet_losses(
@@ -118,28 +128,29 @@ def _quiet_losses(
             pulse()
             own[blows] = np.bincount(total, spread, prod(totals))
             spread = chain.blow.after(spread, blows) / chance
-        losses = _pooled(losses, own, chance / (so_far + chance), totals) if so_far else own
+        shaped = own.reshape(-1, *totals)
+        losses = _pooled(losses, shaped, chance / (so_far + chance), pulse) if so_far else shaped
         so_far += chance
-    return losses.reshape(-1, *totals)
+    return losses
 
 
-def _pooled(first: Floats, second: Floats, share: float, totals: tuple[int, ...]) -> Floats:
+def _pooled(first: Floats, second: Floats, share: float, pulse: Callable[[], None]) -> Floats:
     """The losses of two groups together, when each blow falls on the second with a chance of `share`."""
-    counts, size = first.shape
-    binomial = np.zeros((counts, counts))
-    binomial[0, 0] = 1
-    for blows in range(1, counts):
-        binomial[blows] = (1 - share) * binomial[blows - 1]
-        binomial[blows, 1:] += share * binomial[blows - 1, :-1]
-    # Adding two losses is a convolution, done as a product with the matrix of the second's shifted copies.
-    padded = np.pad(second.reshape(counts, *totals), [(0, 0), *((most - 1, 0) for most in totals)])
-    axes = tuple(range(1, len(totals) + 1))
-    shifted = np.flip(sliding_window_view(padded, totals, axes), axes)
-    together = np.zeros_like(first)
+    counts, axes = len(first), tuple(range(1, first.ndim))
+    # Adding two losses is a convolution, which is a product of transforms. Padding keeps sums from wrapping round.
+    padded = [2 * most for most in first.shape[1:]]
+    one, other = (np.fft.rfftn(losses, padded, axes) for losses in (first, second))
+    together = np.empty_like(one)
+    binomial = np.zeros(counts)
+    binomial[0] = 1
     for blows in range(counts):
-        matrix = np.ascontiguousarray(shifted[blows]).reshape(size, size)
-        together[blows:] += binomial[blows:, blows, None] * (first[: counts - blows] @ matrix)
-    return together
+        pulse()
+        splits = one[blows::-1] * other[: blows + 1]
+        splits *= binomial[: blows + 1].reshape(-1, *(1 for _ in axes))
+        together[blows] = splits.sum(axis=0)
+        binomial[1:] += share * (binomial[:-1] - binomial[1:])
+        binomial[0] *= 1 - share
+    return np.fft.irfftn(together, padded, axes)[tuple(map(slice, first.shape))]
 
 
 def destroyed_by_round(

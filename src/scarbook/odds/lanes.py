@@ -14,14 +14,13 @@ from numpy.typing import NDArray
 from scarbook.heroes_bane import Fighter
 from scarbook.heroes_bane.counters import EMPTIED, MORALE, VIGOR, Change, Counter, gain, read, tick
 from scarbook.odds.progress import TooLarge
+from scarbook.odds.strikes import LASTING
 from scarbook.rulesets import Ruleset
 
 Ints = NDArray[Any]
 """Whole numbers, of whatever width is quickest."""
 Marks = tuple[Change, ...]
 
-LASTING = Counter("level", "Lasting wound")
-"""Set by a lasting wound. The capital keeps it apart from every condition, whose names are in lower case."""
 FELLED = 10_000
 """A loss that empties any pool."""
 MAX_TRACK_STATES = 30_000

@@ -9,10 +9,10 @@ from scarbook.characters import Character
 from scarbook.heroes_bane import Blow, Fighter
 from scarbook.heroes_bane.counters import MORALE, VIGOR, Counter
 from scarbook.odds.crowd import Crowd, Lookup, kept
-from scarbook.odds.lanes import LASTING, Ints
+from scarbook.odds.lanes import Ints
 from scarbook.odds.model import Model, Pairing, condition, draining
 from scarbook.odds.progress import TooLarge
-from scarbook.odds.strikes import Strikes
+from scarbook.odds.strikes import LASTING, Strikes
 from scarbook.odds.tactics import Policies, blows_at, on_twenty
 from scarbook.rulesets import DEATH_RISK
 
@@ -139,13 +139,13 @@ class _Fights:
 
     def _read(self, readings: Readings, slots: Ints, start: Ints) -> Ints:
         for lane, table in readings:
-            start = start + table.take(self.crowd.states[lane].take(slots, mode="clip"), mode="clip")
+            start = start + table.take(self.crowd.states[lane].take(slots, mode="wrap"), mode="wrap")
         return start
 
     def _turn(self, firsts: Ints, attackers: Ints) -> None:
         melee = self.melee
         slots = firsts + attackers
-        trials = np.flatnonzero(self.place.take(slots, mode="clip") >= 0)
+        trials = np.flatnonzero(self.place.take(slots, mode="wrap") >= 0)
         slots, attackers = slots.take(trials), attackers.take(trials).astype(np.intp)
         firsts = slots - attackers
         burden = self._read(melee.attack_readings, slots, melee.unarmed.take(attackers))
@@ -154,7 +154,7 @@ class _Fights:
         targets, found = self._choose(trials, firsts, melee.side.take(attackers), choice)
         struck = firsts + targets
         penalties = (burden & _HINDERED - 1) + (burden >= _HINDERED) * np.int32(melee.hindrance)
-        margin = d20 + melee.bonus.take(attackers) - penalties - melee.defense.take(targets, mode="clip")
+        margin = d20 + melee.bonus.take(attackers) - penalties - melee.defense.take(targets, mode="wrap")
         twenty = d20 == 20
         reached = self._read(melee.defense_readings, struck, margin) >= 0
         lands = np.flatnonzero((reached | twenty) & found & (burden < _STOPPED))
@@ -179,7 +179,7 @@ class _Fights:
         for count, size in zip(counts[:-1], melee.side_sizes, strict=False):
             passed += count
             place = place + (nth >= passed) * (size - count)
-        return self.listed.take(firsts + place, mode="clip").astype(np.intp), total > 0
+        return self.listed.take(firsts + place, mode="wrap").astype(np.intp), total > 0
 
     def _remove(self, slots: Ints) -> None:
         """Take these out, at most one in each trial. The last of their side who stands takes their place."""

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from scarbook.heroes_bane import Blow, Fighter
-from scarbook.heroes_bane.counters import EMPTIED, MORALE, VIGOR, Change, Counter, blow_changes, read
-from scarbook.odds.lanes import FELLED, LASTING, Marks, make_lanes
+from scarbook.heroes_bane.counters import EMPTIED, MORALE, VIGOR, Counter, read
+from scarbook.odds.lanes import FELLED, Marks, make_lanes
 from scarbook.odds.progress import TooLarge
-from scarbook.odds.strikes import Falls, Spot, Strikes, is_lasting, spots
+from scarbook.odds.strikes import Falls, Spot, Strikes
 from scarbook.rulesets import BROKEN, Ruleset
 
 MAX_LAYERS = 10
@@ -80,14 +80,16 @@ class Model:
         pools: Sequence[Counter],
         followed: Sequence[Sequence[Counter]],
     ) -> None:
-        rules = self._rules = strikes.rules
+        rules = strikes.rules
         self.fighters, self.pools = fighters, pools
         self._strikes = strikes
         self._followed = {counter for counters in followed for counter in counters}
         self._numbers = {Result((0,) * len(pools), (), ()): NOTHING}
         self._reduced: dict[Falls, dict[Result, float]] = {}
+        self._kept: dict[int, Result] = {}
+        self._felling = {Counter("level", EMPTIED[pool]): pool for pool in pools}
         landings = [
-            [spot for blow in blows for spot in spots(rules, fighters[target], blow)] for target, blows in pairings
+            [spot for blow in blows for spot in strikes.spots(fighters[target], blow)] for target, blows in pairings
         ]
         self.breakable: dict[int, set[int]] = {target: set() for target, _ in pairings}
         """For each target, the places of the pieces that these blows can wear."""
@@ -144,22 +146,22 @@ class Model:
 
     def _reduce(self, falls: Falls) -> dict[Result, float]:
         """Outcomes that do the same to the counters that matter are one result."""
-        felling = {Counter("level", EMPTIED[pool]): pool for pool in self.pools}
         weights: dict[Result, int] = defaultdict(int)
-        for outcome, weight in falls.weights.items():
-            losses = dict.fromkeys(self.pools, 0)
-            wear, marks = [], []
-            for change in blow_changes(self._rules, outcome):
-                counter = change.counter
-                if counter in losses:
-                    losses[counter] = min(FELLED, losses[counter] - change.value)
-                elif counter in felling:
-                    losses[felling[counter]] = FELLED
-                elif counter.kind == "durability":
-                    wear.append((int(counter.key), -change.value))
-                if counter in self._followed:
-                    marks.append(change)
-            if LASTING in self._followed and is_lasting(self._rules, outcome):
-                marks.append(Change(LASTING, "set", 1))
-            weights[Result(tuple(losses.values()), tuple(wear), tuple(marks))] += weight
+        for number, weight in self._strikes.changes(falls).items():
+            if number not in self._kept:
+                self._kept[number] = self._result(self._strikes.all_changes[number])
+            weights[self._kept[number]] += weight
         return {result: weight / falls.total for result, weight in weights.items()}
+
+    def _result(self, changes: Marks) -> Result:
+        losses = dict.fromkeys(self.pools, 0)
+        wear = []
+        for counter, _, value, _ in changes:
+            if counter in losses:
+                losses[counter] = min(FELLED, losses[counter] - value)
+            elif counter in self._felling:
+                losses[self._felling[counter]] = FELLED
+            elif counter.kind == "durability":
+                wear.append((int(counter.key), -value))
+        marks = tuple(change for change in changes if change.counter in self._followed)
+        return Result(tuple(losses.values()), tuple(wear), marks)

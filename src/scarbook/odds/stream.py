@@ -15,7 +15,7 @@ from scarbook.odds.progress import Progress, TooLarge
 from scarbook.odds.strikes import Strikes
 
 _POOLS = {"down": (VIGOR,), "out": (VIGOR, MORALE), "destroyed": ()}
-_BATCH = 1 << 16
+_BATCH = 1 << 17
 _SIDE_STEPS = 500_000
 """A lesser finding is not worth more exact work than this."""
 

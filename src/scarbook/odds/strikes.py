@@ -4,22 +4,30 @@
 on a dummy that wears nothing else, and the result serves every target and location that reads the same.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import cache, partial
 from math import lcm
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from scarbook.dice import Dice, Die, chances, every_way, parse_die
 from scarbook.errors import BadInput
-from scarbook.heroes_bane import Blow, Fighter, Outcome, Piece, anatomy, locate, strike
+from scarbook.heroes_bane import Blow, Fighter, Hurt, Outcome, Piece, anatomy, locate, strike
+from scarbook.heroes_bane.counters import Change, Counter, blow_changes
 from scarbook.names import fold, pick
 from scarbook.odds.progress import TooLarge
 from scarbook.rulesets import Ruleset
 
 MAX_STRIKES = 1_000_000
+LASTING = Counter("level", "Lasting wound")
+"""Set by a lasting wound. The capital keeps it apart from every condition, whose names are in lower case."""
+
+
+_mechanics = attrgetter(*(key for key in Hurt.__struct_fields__ if key not in ("location", "raw", "severity")))
 
 
 class Spot(Struct, frozen=True):
@@ -119,6 +127,10 @@ class Strikes:
         self._pulse = pulse
         self._known: dict[object, Falls] = {}
         self._runs = 0
+        self._changes: dict[Falls, dict[int, int]] = {}
+        self._numbers: dict[object, int] = {}
+        self.all_changes: list[tuple[Change, ...]] = []
+        self.spots = cache(partial(spots, rules))
 
     def falls(self, target: Fighter, spot: Spot, layers: Sequence[int], face: int | None = None) -> Falls:
         """What a blow at `spot` can do under just the pieces at `layers`. `face` is the severity die's, if known."""
@@ -132,15 +144,28 @@ class Strikes:
 
     def outcomes(self, target: Fighter, blow: Blow) -> Iterator[tuple[Spot, Falls]]:
         """One blow on the target as they stand."""
-        for spot in spots(self.rules, target, blow):
+        for spot in self.spots(target, blow):
             yield spot, self.falls(target, spot, spot.covering)
 
     def mean(self, target: Fighter, blow: Blow, measure: Callable[[Outcome], float]) -> float:
         return sum(spot.chance * falls.mean(measure) for spot, falls in self.outcomes(target, blow))
 
+    def changes(self, falls: Falls) -> dict[int, int]:
+        """The weight of each thing that these outcomes do to the counters, by its place in `all_changes`."""
+        if falls not in self._changes:
+            weights = self._changes[falls] = defaultdict(int)
+            for outcome, weight in falls.weights.items():
+                key = tuple(map(_mechanics, outcome.hurts))
+                if key not in self._numbers:
+                    self._numbers[key] = len(self.all_changes)
+                    maimed = (Change(LASTING, "set", 1),) * is_lasting(self.rules, outcome)
+                    self.all_changes.append(blow_changes(self.rules, outcome) + maimed)
+                weights[self._numbers[key]] += weight
+        return self._changes[falls]
+
     def _enumerate(self, body: str, pieces: Sequence[Piece], blow: Blow, face: int | None) -> Falls:
         dummy = Fighter(1, 1, 1, 1, body, tuple(pieces))
-        found: Counter[tuple[Outcome, int]] = Counter()
+        found: dict[tuple[Outcome, int], int] = defaultdict(int)
 
         def rule(dice: Dice) -> Outcome:
             return strike(self.rules, dummy, blow, dice if face is None else _Showing(face, dice))
@@ -151,7 +176,7 @@ class Strikes:
             if self._runs > MAX_STRIKES:
                 raise TooLarge(f"These blows can fall in more than {MAX_STRIKES:,} ways, which is past the limit.")
         common = lcm(*{total for _, total in found})
-        weights: Counter[Outcome] = Counter()
+        weights: dict[Outcome, int] = defaultdict(int)
         for (outcome, total), weight in found.items():
             weights[outcome] += weight * (common // total)
         return Falls(weights, common)

@@ -1,0 +1,1 @@
+"""The same questions answered without Scarbook, each as its own users would write it."""

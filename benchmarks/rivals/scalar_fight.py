@@ -1,0 +1,56 @@
+"""Fights played one blow at a time, through the rules that run at the table, with the usual policies."""
+
+from collections import Counter
+from random import Random
+
+from msgspec.structs import replace
+
+from scarbook.characters import blow_of
+from scarbook.dice import TableDice
+from scarbook.heroes_bane import end_round, strike, suffer
+
+
+def random_enemy(random, enemies, fighters):
+    return random.choice(enemies)
+
+
+def one_fight(rules, characters, random, choose=random_enemy):
+    """The winning side or `None`, the rounds played, and each fighter at the end."""
+    fighters = [one.fighter for one in characters]
+    standing = [at for at, fighter in enumerate(fighters) if not fighter.out]
+    order = random.sample(range(len(characters)), len(characters))
+    rounds = 0
+
+    def sides():
+        return {characters[at].side for at in standing}
+
+    while len(sides()) > 1 and rounds < rules.fight.rounds:
+        rounds += 1
+        for at in order:
+            attacker, own = characters[at], fighters[at]
+            held = [rules.conditions[condition.name] for condition in own.conditions]
+            enemies = [other for other in standing if characters[other].side != attacker.side]
+            if at not in standing or not enemies or not attacker.attacks or any(rule.stops_attack for rule in held):
+                continue
+            other = choose(random, enemies, fighters)
+            target, d20 = fighters[other], random.randint(1, 20)
+            penalty = own.penalties.get("weapon", 0) + rules.fight.hindrance * any(rule.hinders for rule in held)
+            defense = rules.fight.defense if characters[other].defense is None else characters[other].defense
+            defense -= target.penalties.get("mobility", 0)
+            defense -= sum(rules.conditions[name].defense for name in {one.name for one in target.conditions})
+            if d20 == 20 or d20 + attacker.attack_bonus - penalty >= defense:
+                blow = blow_of(attacker.attacks[0])
+                blow = replace(blow, natural_20="severity") if d20 == 20 else blow
+                fighters[other] = suffer(rules, target, strike(rules, target, blow, TableDice(random)))
+                if fighters[other].out:
+                    standing.remove(other)
+        if len(sides()) > 1:
+            fighters = [end_round(rules, fighter)[0] if fighter.conditions else fighter for fighter in fighters]
+            standing = [at for at in standing if not fighters[at].out]
+    return sides().pop() if len(sides()) == 1 else None, rounds, fighters
+
+
+def wins(rules, characters, trials, seed):
+    random = Random(seed)
+    found = Counter(one_fight(rules, characters, random)[0] for _ in range(trials))
+    return {side: count / trials for side, count in found.items()}

@@ -1,0 +1,163 @@
+import csv
+import io
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from scarbook import BadInput, ScarbookError
+from scarbook.cli import odds_output
+from scarbook.odds.spreadsheet import safe_cell
+from tests.odds.played import EXAMPLES
+
+GUARD, KNIGHT = EXAMPLES / "guard.toml", EXAMPLES / "knight.toml"
+DUEL = '[[character]]\nname = "A"\nside = "a"\nfoe = "guard"\n[[character]]\nname = "B"\nside = "b"\nfoe = "bandit"\n'
+QUESTIONS = {
+    "blow": ["blow", GUARD],
+    "endure": ["endure", GUARD, "--rounds", 8],
+    "simulated": ["endure", GUARD, "--simulate", 1000, "--until", "OUT"],
+    "aim": ["aim", GUARD],
+    "matchups": ["matchups", GUARD, "--armor", "jack"],
+    "bag": ["bag", "--need", "3C", "--injury", "Control"],
+    "fight": ["fight", "duel.toml", "--trials", 500],
+}
+
+
+@pytest.fixture
+def odds(cli):
+    Path("duel.toml").write_text(DUEL)
+    Path("thin.toml").write_text("[materials.mail]\nprotection = 1\n[rhuna]\ninjury_token = 3\n")
+    return lambda *arguments: cli("odds", *arguments)
+
+
+def data(odds, *arguments):
+    return json.loads(odds(*arguments, "--json"))
+
+
+def test_the_fixed_names_need_no_campaign(odds, tmp_path):
+    blow = data(odds, "blow", GUARD)
+    assert (blow["band"]["absorbed"], blow["wear"]["3"], blow["conditions"]["bleeding"]) == ("7/30", "1/120", "7/20")
+    endure = data(odds, "endure", KNIGHT, "--rounds", 12)
+    assert (endure["method"], len(endure["down_by_round"])) == ("exact", 12)
+    assert round(endure["down_by_round"][-1], 6) == 0.768236
+    assert data(odds, "endure", KNIGHT, "--rounds", 3, "--simulate", 10)["method"] == "simulated"
+    bag = data(odds, "bag", "--bag", "3x1C,2C,3x1I,2I", "--injury", "control", "--draw", 3, "--need", "2I")
+    assert (bag["success"], bag["flare"]) == ("11/21", "3/14")
+    fight = data(odds, "fight", EXAMPLES / "ambush.toml", "--trials", 2000, "--seed", 1)
+    assert (fight["trials"], fight["wins"]["heroes"]) == (2000, pytest.approx(0.79, abs=0.04))
+    assert sum(fight["wins"].values()) + fight["draws"] == pytest.approx(1)
+    assert not list(tmp_path.glob("*.scarbook"))
+
+
+@pytest.mark.parametrize("comparing", [False, True])
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_every_question_in_every_form(odds, question, comparing):
+    asked = ["compare", *QUESTIONS[question], "--rules", "thin.toml"] if comparing else QUESTIONS[question]
+    method = "simulated" if question in ("simulated", "fight") else "exact"
+    found = data(odds, *asked)
+    assert (found["method"], bool(found["assumptions"])) == (method, True)
+    text = odds(*asked, "--plot", "chart.svg")
+    assert text.splitlines()[1].lower().startswith(method)
+    assert text.splitlines()[0] in " ".join(ElementTree.parse("chart.svg").getroot().itertext())
+    rows = list(csv.DictReader(io.StringIO(odds(*asked, "--csv"))))
+    assert len([float(row["value"]) for row in rows if row["value"]]) > 5
+    if comparing:
+        usual, thin = found["answers"].values()
+        assert list(found["answers"]) == ["default rules", "thin"]
+        assert {**usual, "assumptions": 0} != {**thin, "assumptions": 0}
+        assert usual.get("seed") == thin.get("seed")
+
+
+def test_png(odds):
+    odds("blow", GUARD, "--plot", "chart.PNG")
+    assert Path("chart.PNG").read_bytes().startswith(b"\x89PNG")
+
+
+def test_options_go_over_the_scenario(odds):
+    assert data(odds, "blow", GUARD, "--type", "Blunt", "--at", "left-arm")["band"]["absorbed"] == "1/4"
+    assert data(odds, "blow", KNIGHT, "--attack", "sting", "--at", "left_hand")["conditions"]["poisoned"] == "3/4"
+    assert data(odds, "blow", GUARD, "--at", "torso", "--natural-20", "severity")["band"]["absorbed"] == "1/3"
+
+
+def test_characters_as_they_stand_under_the_campaign_rules(cli, odds):
+    cli("new", "test.scarbook")
+    cli("import", "duel.toml")
+    fresh = data(odds, "fight", "--trials", 4000, "--seed", 1)["wins"]["a"]
+    cli("hit", "A", "--type", "slashing", "--at", "left leg", "--d12", 11)
+    assert data(odds, "fight", "A", "B", "--trials", 4000, "--seed", 1)["wins"]["a"] < fresh - 0.05
+    # 8 Vigor is left, and the wound bleeds 1 a round.
+    assert data(odds, "endure", "a", "--type", "attrition", "--rounds", 8)["down_by_round"][-2:] == [0, 1]
+    assert data(odds, "blow", "A", "--by", "B", "--at", "torso")["band"]["absorbed"] == "1/4"
+    cli("rules", "set", "materials.mail.protection", 6)
+    assert data(odds, "blow", "A", "--by", "B", "--at", "torso")["band"]["absorbed"] == "1/2"
+    assert data(odds, "blow", GUARD)["band"]["absorbed"] == "7/30"
+    assert data(odds, "bag", "A", "--need", "2C")["success"] == "17/28"
+
+
+def test_a_name_stays_text(odds):
+    name = "=SUM(1) [red]$x^$ <b>"
+    Path("odd.toml").write_text(DUEL.replace('"A"', json.dumps(name)))
+    asked = "fight", "odd.toml", "--trials", 10
+    assert "[red]" in odds(*asked, "--plot", "chart.svg")
+    assert f"{name} down" in list(ElementTree.parse("chart.svg").getroot().itertext())
+    cells = [cell for row in csv.reader(io.StringIO(odds(*asked, "--csv"))) for cell in row]
+    assert f"'{name}" in cells
+    assert name not in cells
+
+
+@pytest.mark.parametrize("text", ["=1", "+1", "-1", "@a", " =1", "\tx", "\rx", "'=1"])
+def test_safe_cell(text):
+    assert safe_cell(text) == f"'{text}"
+
+
+def test_a_scenario_as_people_write_it(odds):
+    Path("loose.toml").write_bytes(
+        b'\xef\xbb\xbf[Attack]\r\nType = " SLASHING "\r\n[Target]\r\nVigor = "12"\r\n'
+        b'armor = ["Helm", "hauberk", "boots"]\r\n'
+    )
+    assert data(odds, "endure", "loose.toml")["down_by_round"] == data(odds, "endure", GUARD)["down_by_round"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["blow", "missing.toml"], "Cannot read missing.toml"),
+        (["blow", "duel.toml"], "This is a roster"),
+        (["blow", GUARD, "--type", "slash"], "did you mean slashing"),
+        (["blow", GUARD, "--at", "arm"], "Which arm"),
+        (["blow", GUARD, "--at", "tail"], "no humanoid location"),
+        (["blow", GUARD, "--modifier", 500], "from -99 to 99"),
+        (["blow", GUARD, "--plot", "chart.jpg"], "as .svg or .png"),
+        (["blow", GUARD, "--json", "--csv"], "not both"),
+        (["endure", GUARD, "--until", "dead"], "must be down or out"),
+        (["bag", "--need", "lots"], "is not a need"),
+        (["bag", "--need", "1C", "--bag", "2C, injury"], "no Injury"),
+        (["compare", "blow", GUARD], "Say what to compare"),
+        (["compare", "blow", GUARD, "--vary", "settings.vigor"], "takes one setting"),
+        (["compare", "blow", GUARD, "--vary", "settings.vigr=1..2"], "did you mean vigor"),
+        (["fight"], "no campaign"),
+    ],
+)
+def test_refusals(odds, arguments, message):
+    with pytest.raises(ScarbookError, match=message):
+        odds(*arguments)
+
+
+def test_a_scenario_has_one_target(odds):
+    Path("many.toml").write_text('attack = "club"\n[target]\ncount = 3\n')
+    with pytest.raises(BadInput, match="one target"):
+        odds("blow", "many.toml")
+
+
+def test_long_work_shows_a_bar_on_a_terminal(monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("sys.stderr", screen := Terminal())
+    monkeypatch.setattr(odds_output, "_QUIET_SECONDS", -1)
+    with odds_output.progress_bar() as progress:
+        progress(0.25)
+    assert "25%" in screen.getvalue()
