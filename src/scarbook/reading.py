@@ -28,6 +28,12 @@ Count = Annotated[int, Meta(ge=0, le=9999)]
 Positive = Annotated[int, Meta(ge=1, le=9999)]
 Modifier = Annotated[int, Meta(ge=-99, le=99)]
 
+_UNSEEN = {
+    r"\A```": " Remove the ``` lines that were copied with it.",
+    r"\r(?!\n)": " It has old Mac line ends: save it with Unix or Windows ones.",
+    r"\xa0": " It has no-break spaces, as text copied from a web page does: type those again.",
+}
+"""Causes of bad TOML that its author cannot tell from the line and column."""
 _TRUTHS = {"yes": True, "y": True, "on": True, "x": True, "no": False, "n": False, "off": False}
 
 
@@ -65,7 +71,8 @@ def parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except ValueError as error:
-        raise BadInput(f"This is not valid TOML: {error}.") from None
+        unseen = (cause for pattern, cause in _UNSEEN.items() if re.search(pattern, text))
+        raise BadInput(f"This is not valid TOML: {error}.{next(unseen, '')}") from None
     except RecursionError:
         raise BadInput("This TOML is nested too deeply.") from None
 

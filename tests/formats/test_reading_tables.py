@@ -34,6 +34,7 @@ def odds(*arguments, **options):
         'Min,Max,Result\n2,4,"Cut, deep"\n5,9,Bruise\n10,12,Break',
         'Result,Weight\n"Cut, deep",1\nBruise,4\nBreak,1',
         '2d6,Result\n04-Feb,"Cut, deep"\nSep-05,Bruise\n10/12/2026,Break',
+        'd6,Result\n1E+00,"Cut, deep"\n2-5,Bruise\n6.00E+00,Break',
         'd6,Result\n1.0,"Cut, deep"\n2-5,Bruise\n6.,Break',
         '2d6,Result,2d6,Result\n2-4,"Cut, deep",10-12,Break\n5-9,Bruise',
         '1d6−1,Result\n0,"Cut, deep"\n1-4,Bruise\n5,Break',

@@ -103,6 +103,15 @@ def test_toml_errors_name_the_character_and_key(tmp_path):
         read_roster(path, default_rules())
 
 
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("```toml\n[[character]]", "``` lines"), ("[[character]]\rname = 1", "old Mac"), ("name =\xa01", "no-break")],
+)
+def test_toml_says_what_cannot_be_seen(text, said):
+    with pytest.raises(BadInput, match=said):
+        parse_roster("party.toml", text.encode())
+
+
 def test_a_broken_cell_is_never_read_as_empty():
     with pytest.raises(BadInput, match="Row 2, column 2 has a formula with no saved result"):
         parse_roster("party.xlsx", workbook(["name", "vigor"], ["Ann", "=6*2"]))

@@ -75,7 +75,7 @@ def _as_body(rules: Ruleset, table: RollTable, body: str, renames: Mapping[str, 
         try:
             locations_named(rules, place)
         except BadInput as error:
-            advice = f"Say which it means with --read {quoted(f'{word}=LOCATION')}."
+            advice = "Say what the table means by it, as in --read chest=torso."
             raise BadInput(f"Roll {row.span}: {error} {advice}") from None
         places[_key(row)] = place
     return {"bodies": {tidy(body, Name, "body"): {"die": table.die.name, "table": places}}}

@@ -13,7 +13,7 @@ FLAT_66 = "d66+0"
 """A die with 66 sides, since `d66` means two d6 read as tens and units."""
 
 
-class Row(Struct, frozen=True):
+class Row(Struct, frozen=True, gc=False):
     """`title` is the start of `text`, where the source set a name apart. `cells` are the columns it was joined from."""
 
     low: int
@@ -49,7 +49,7 @@ class RollTable(Struct, frozen=True):
         return [below[bisect_right(die.faces, r.high)] - below[bisect_left(die.faces, r.low)] for r in self.rows]
 
 
-class RowChance(Struct, frozen=True):
+class RowChance(Struct, frozen=True, gc=False):
     range: tuple[int, int]
     text: str
     chance: str

@@ -29,7 +29,9 @@ def formula_in(text: str) -> str | None:
 
 
 def bare(cell: str) -> str:
-    """A range without the punctuation of a numbered list, or the `.0` of a number that was exported."""
+    """A range without the punctuation of a numbered list, or the `.0` or `E+00` of a number that was exported."""
+    if re.fullmatch(r"[0-9](?:\.[0-9]{1,16})?[eE]\+?0?[0-6]", cell):
+        cell = f"{float(cell):.7g}"
     return re.sub(r"(?<=\d)(?:\.0{0,9}|[:)%])$", "", cell.lstrip("'("))
 
 
