@@ -109,7 +109,8 @@ class AimOdds(Struct, frozen=True):
         rough = listed([f"{aim.at} ±{aim.margin:.2f}" for aim in self.ranked if aim.margin is not None], "and")
         basis = f"Exact, but for rounds simulated in {TRIALS:,} trials with seed {self.seed} (95% interval: {rough})"
         labels = tuple(aim.at for aim in self.ranked)
-        chart = Chart("bars", "Aim", columns[ranked_by], labels, (Series("average", scores),), percent=False)
+        axis = columns[ranked_by] + (" (fewer is better)" if ranked_by == "rounds" else "")
+        chart = Chart("bars", "Aim", axis, labels, (Series("average", scores),), percent=False)
         return Report(self.title, basis if rough else "Exact", (note,), tables, chart, self.assumptions)
 
 

@@ -28,6 +28,8 @@ _STYLE = {
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "grid.color": "#e6e1dc",
+    "figure.constrained_layout.h_pad": 0.08,
+    "figure.constrained_layout.w_pad": 0.1,
     "legend.frameon": False,
 }
 _DRAWING = threading.Lock()
@@ -110,15 +112,19 @@ def _grid(axes: "Axes", chart: Chart) -> None:
     values = [series.values for series in chart.series]
     signed = any(value < -1e-9 for row in values for value in row)
     most = max((abs(value) for row in values for value in row), default=0) or 1
-    axes.imshow(values, "RdBu_r" if signed else "Reds", vmin=-most * signed, vmax=most, aspect="auto")
+    # Stopping short of the darkest colors keeps the figures readable.
+    top = most * 1.8
+    axes.imshow(values, "PuOr_r" if signed else "Oranges", vmin=-top * signed, vmax=top, aspect="auto")
     for row, series in enumerate(chart.series):
         for column, value in enumerate(series.values):
-            color = "white" if abs(value) > 0.6 * most else _INK
-            axes.text(column, row, f"{value:z.2f}", ha="center", va="center", color=color, fontsize=9)
+            flagged = chart.labels[column] in series.flagged
+            text, weight = f"{'! ' * flagged}{value:z.2f}", "bold" if flagged else "normal"
+            axes.text(column, row, text, ha="center", va="center", fontsize=9, fontweight=weight)
     slanted = sum(map(len, chart.labels)) > 60
     axes.set_xticks(range(len(chart.labels)), [_short(label) for label in chart.labels], rotation=45 * slanted)
     axes.set_yticks(range(len(values)), [_short(series.name) for series in chart.series])
-    axes.set(xlabel=chart.value_axis)
+    key = " (! is worse than no armor)" if any(series.flagged for series in chart.series) else ""
+    axes.set(xlabel=chart.value_axis + key)
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     axes.spines[:].set_visible(False)
 

@@ -6,7 +6,9 @@ import numpy as np
 
 from scarbook.odds.lanes import Ints
 from scarbook.odds.model import Model
+from scarbook.odds.progress import TooLarge
 
+MAX_ROWS = 100_000
 EVERYONE = slice(None)
 
 
@@ -24,6 +26,8 @@ class Lookup:
         zones = [zone for pairing in model.zones for zone in pairing]
         self._depth = max(len(zone.rows) for zone in zones)
         rows = len(model.zones) * self._depth
+        if rows > MAX_ROWS:
+            raise TooLarge("There are too many different fighters here for so many layers of armor.")
         # Finer cells are split less often, but the table should stay in the cache.
         self._bits = max(4, min(14, 19 - rows.bit_length()))
         zone_starts, starts, results = [], [], []

@@ -35,6 +35,8 @@ class Series(Struct, frozen=True):
     name: str
     values: tuple[float, ...]
     intervals: tuple[tuple[float, float], ...] = ()
+    flagged: tuple[str, ...] = ()
+    """The labels whose values ask for a look."""
 
 
 class Chart(Struct, frozen=True):
