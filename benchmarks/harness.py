@@ -49,7 +49,7 @@ def python(*arguments):
     """Run a new Python process as a user would, with its bytecode cached."""
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
     command = [sys.executable, *map(str, arguments)]
-    return subprocess.run(command, check=True, capture_output=True, env=environment, text=True).stdout
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, env=environment, text=True).stdout
 
 
 def scarbook(*arguments):
