@@ -32,6 +32,7 @@ class Region(Struct, frozen=True):
     spot: tuple[int, int]
     label: tuple[int, int]
     lines: str = ""
+    inside: bool = False
 
 
 def grade(rules: Ruleset, band: str) -> int:
@@ -73,8 +74,8 @@ def diagram(rules: Ruleset, sheet: SheetView, attributes: Callable[[str], Mappin
         summary = "; ".join([location.capitalize(), *facts])
         summaries += [summary] if facts else []
         level = grades.get(worst, 0)
-        own = {"class": f"place grade-{level}{' armored' * bool(pieces)}"}
-        own |= {"aria-label": summary, **attributes(location)} if attributes else {}
+        own = {"class": f"place grade-{level}{' armored' * bool(pieces)}{' inside' * region.inside}"}
+        own |= attributes(location) if attributes else {}
         protection = max((piece.protection for piece in pieces), default=None)
         drawing = _drawn(region, location, worst.capitalize() + f" ×{count}" * (count > 1), level, protection)
         groups.append(f"<g{_attributes(own)}><title>{escape(summary)}</title>{drawing}</g>")
@@ -172,5 +173,5 @@ def _plain(parts: Mapping[str, str]) -> dict[str, Region]:
             top, bottom = row * step + 2, (row + 1) * step - 2
             middle = (top + bottom) // 2
             shape = f"M{x - 54},{top} L{x + 54},{top} L{x + 54},{bottom} L{x - 54},{bottom} Z"
-            regions[place] = Region(shape, (x, middle - 15), (x, middle + 13))
+            regions[place] = Region(shape, (x, middle - 15), (x, middle + 13), inside=True)
     return regions

@@ -30,6 +30,7 @@ class Choice(Struct, frozen=True):
     who: str
     name: str
     value: str
+    likely: bool = True
 
 
 def hit_from(data: dict[str, Any]) -> Hit:
@@ -94,8 +95,8 @@ def pressed(state: State, hit: Hit, form: Form) -> Hit:
         hit = replace(hit, by=named.get("by"), attack=named.get("attack"), type=named.get("type"))
         if attack_of(before) not in ("", attack_of(hit)):
             hit = replace(hit, modifier=None, rider=None)
-    elif picked and picked == hit.by:
-        hit = replace(hit, by=None, attack=None, type=None, at=None)
+    elif picked and picked == hit.by and not hit.at:
+        hit = replace(hit, by=None, attack=None, type=None)
     hit = replace(hit, at=form.get("_at") or hit.at)
     if (hit.targets, attack_of(hit), hit.at) != (before.targets, attack_of(before), before.at):
         hit = _begun_again(state, hit)
@@ -138,12 +139,13 @@ def saved_attacks(
     choices = []
     for (kind, attack), (first, *others) in alike.items():
         name = str(attack.name)
+        likely = first is turn or first.side != target.side
         preset = state.rules.attacks.get(name)
         # No one has said which of them struck, so the log should not either.
         if others and preset and replace(preset, name=name) == attack:
-            choices.append(Choice(kind, name, urlencode({"attack": name})))
+            choices.append(Choice(kind, name, urlencode({"attack": name}), likely))
         else:
-            choices.append(Choice(first.name, name, urlencode({"by": first.id, "attack": name})))
+            choices.append(Choice(first.name, name, urlencode({"by": first.id, "attack": name}), likely))
     return choices
 
 

@@ -44,6 +44,8 @@ def _spreads(rules: Ruleset, fighter: Fighter, blow: Blow) -> tuple[Spread, ...]
         for location in anatomy(rules, fighter.body).parts:
             over = [piece.name for piece in fighter.armor if location in piece.covers]
             places.setdefault(f"On the {listed(over, 'and')}" if over else "Unarmored", location)
+        if len(places) == 2:
+            places = {"Anywhere": None}
     try:
         odds = {where: blow_odds(rules, fighter, replace(blow, at=at)) for where, at in places.items()}
     except TooLarge:

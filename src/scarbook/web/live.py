@@ -18,11 +18,6 @@ PING_SECONDS = 15
 MAX_STREAMS_A_KEY = 50
 
 
-def stamp(campaign: Campaign) -> str:
-    """Changes whenever anything does, so it is for the GM alone."""
-    return "-".join(map(str, campaign.pulse()))
-
-
 class _Listener:
     """One device. It is only ever owed the newest message, so a slow one holds nothing up."""
 
@@ -48,6 +43,10 @@ class Live:
     def viewers(self) -> set[str]:
         """Who has a page open."""
         return {listener.viewer for listener in list(self._listeners)}
+
+    def stamp(self) -> str:
+        """Changes whenever anything does, or a player comes or goes, so it is for the GM alone."""
+        return "-".join(map(str, (*self._campaign.pulse(), hash(frozenset(self.viewers() - {GM})))))
 
     def nudge(self) -> None:
         """Look for changes now."""
@@ -96,7 +95,7 @@ class Live:
                 await asyncio.wait_for(self._nudged.wait(), POLL_SECONDS)
 
     def _look(self, listeners: list[_Listener], loop: asyncio.AbstractEventLoop) -> None:
-        now = stamp(self._campaign)
+        now = self.stamp()
         behind = [listener for listener in listeners if listener.looked_at != now]
         keys = self._campaign.keys.issued() if behind else {}
         for listener in behind:

@@ -4,11 +4,12 @@ from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from scarbook.errors import Forbidden, ScarbookError, Stale, StorageError
 from scarbook.web.rendering import render
 
-HANDLED: tuple[type[Exception], ...] = (ScarbookError, HTTPException, RequestValidationError)
+HANDLED: tuple[type[Exception], ...] = (ScarbookError, HTTPException, RequestValidationError, ClientDisconnect)
 _STATUS: dict[type, int] = {Forbidden: 403, Stale: 409, StorageError: 503}
 
 

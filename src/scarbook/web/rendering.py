@@ -1,5 +1,6 @@
 """Templates, and the two kinds of answer that a page's script understands."""
 
+from functools import lru_cache
 from typing import Any
 
 from fastapi import Request
@@ -8,13 +9,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from scarbook.campaign import Campaign, Entry, State
+from scarbook.campaign.player import Told
 from scarbook.formats.diagram import diagram, grade
 from scarbook.names import counted, listed
 from scarbook.odds.report import percent
 from scarbook.rhuna import worth, write_bag
 from scarbook.rulesets import DEATH_RISK
 from scarbook.web.chances import need_odds, reach_odds
-from scarbook.web.live import stamp
 
 templates = Environment(
     loader=PackageLoader("scarbook.web"),
@@ -59,6 +60,15 @@ def render(template: str, /, **context: Any) -> str:
     return templates.get_template(template).render(context)
 
 
+@lru_cache(maxsize=1024)
+def story(told: Told) -> Markup:
+    """Every phone shows much the same log, and all but one entry of it showed a moment ago."""
+    return Markup(render("told.html", told=told))
+
+
+templates.globals["story"] = story
+
+
 def page(request: Request, campaign: Campaign, template: str, /, **context: Any) -> HTMLResponse:
     """A page of the GM's. Its template extends `gm.html`, and is also given `state`, `rules` and `scene`."""
     with campaign.store.reading():
@@ -67,7 +77,7 @@ def page(request: Request, campaign: Campaign, template: str, /, **context: Any)
             "state": state,
             "rules": state.rules,
             "scene": state.scene,
-            "stamp": stamp(campaign),
+            "stamp": getattr(request.state, "stamp", ""),
             "undo": campaign.next_undo(),
             "redo": campaign.next_redo(),
             "here": request.scope["path"],

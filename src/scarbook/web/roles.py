@@ -37,7 +37,13 @@ def viewer_of(request: Request) -> str:
 def gm_campaign(request: Request) -> Campaign:
     if viewer_of(request) != GM:
         raise Forbidden("Only the GM can do that.")
+    note_stamp(request)
     return table_of(request).campaign
+
+
+def note_stamp(request: Request) -> None:
+    """Taken before a page reads anything, so that a page is never older than the stamp that it carries."""
+    request.state.stamp = table_of(request).live.stamp()
 
 
 Viewer = Annotated[str, Depends(viewer_of)]

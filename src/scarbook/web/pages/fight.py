@@ -1,5 +1,6 @@
 """The fight: everyone at a glance, and landing a blow."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
@@ -12,14 +13,14 @@ from msgspec.structs import replace
 from scarbook.campaign import Campaign, Draft, Entry, State, sheet
 from scarbook.campaign.actions import Hit
 from scarbook.characters import Character, is_foe
-from scarbook.errors import Stale
+from scarbook.errors import BadInput, Stale
 from scarbook.heroes_bane import anatomy
 from scarbook.rulesets import Ruleset
 from scarbook.web import aiming
 from scarbook.web.chances import blow_spreads
 from scarbook.web.forms import Form, Sent
 from scarbook.web.rendering import page, render
-from scarbook.web.roles import AsGM
+from scarbook.web.roles import AsGM, note_stamp
 
 router = APIRouter()
 
@@ -42,8 +43,6 @@ def aim(request: Request, campaign: AsGM, form: Sent) -> Response:
     """Take in one more choice. As soon as there is a target, an attack and a location, the dice are rolled."""
     with campaign.store.writing():
         hit = aiming.in_play(campaign, aiming.pressed(campaign.state(), aiming.hit_from(form.data()), form))
-        if campaign.draft() and not hit.at:
-            hit = replace(hit, at="random")
         if hit.targets and hit.at and aiming.attack_of(hit):
             campaign.preview(hit)
     return _screen(request, campaign, hit, form)
@@ -55,9 +54,10 @@ def apply(request: Request, campaign: AsGM, form: Sent) -> Response:
     hit = aiming.hit_from(form.data())
     with campaign.store.writing():
         if draft := campaign.draft():
-            if draft.entry.id != form.number("_entry"):
+            seen = form.number("_entry")
+            if seen not in (draft.entry.id, campaign.state().revision + 1):
                 raise Stale("That preview is out of date, so nothing was done: here is the one that waits.")
-            if hit != _hit_of(campaign, draft):
+            if seen != draft.entry.id or hit != _hit_of(campaign, draft):
                 campaign.preview(hit)
     campaign.apply(request=form.request)
     return _screen(request, campaign, _next(hit), Form([*form.pairs, ("_last", hit.at or "")]))
@@ -83,10 +83,11 @@ def _hit_of(campaign: Campaign, draft: Draft) -> Hit:
 
 def _screen(request: Request, campaign: Campaign, hit: Hit, form: Form) -> Response:
     """A blow that has been rolled is kept in the campaign. Until then, the choices so far are in the address."""
+    note_stamp(request)
     draft = campaign.draft()
     rolled = _hit_of(campaign, draft) if draft else None
-    if rolled and rolled.targets and aiming.attack_of(rolled):
-        hit = rolled
+    if draft and rolled and rolled.targets and aiming.attack_of(rolled):
+        hit, draft = rolled, _brought_up_to_date(campaign, draft, rolled)
     else:
         hit, draft = aiming.in_play(campaign, hit), None
     state = campaign.state()
@@ -99,10 +100,23 @@ def _screen(request: Request, campaign: Campaign, hit: Hit, form: Form) -> Respo
     context = _roster(state) | {"hit": hit, "draft": draft and draft.entry, "screen": screen, "here": "/"}
     if targets := [state.characters[one] for one in hit.targets if one in state.characters]:
         context |= _strike(campaign, hit, targets, draft, context, for_attack=screen["_keys"] == "attack")
-    response = page(request, campaign, "fight.html", targets=targets, card=_card, log=campaign.log(3)[::-1], **context)
+    response = page(request, campaign, "fight.html", targets=targets, card=_card, log=_lately(campaign), **context)
     query = aiming.fields_of(_next(hit) if draft else hit) + [pair for pair in screen.items() if pair[1]]
     response.headers["content-location"] = f"/?{urlencode(query)}"
     return response
+
+
+def _brought_up_to_date(campaign: Campaign, draft: Draft, hit: Hit) -> Draft:
+    """What the same dice would do now, if a round has ended or the like since they were rolled."""
+    if draft.entry.id <= campaign.state().revision:
+        with suppress(BadInput, Stale):
+            return replace(draft, entry=campaign.alternatives([hit])[0])
+    return draft
+
+
+def _lately(campaign: Campaign) -> list[Entry]:
+    """The last few entries that have something to tell, which the passing of a turn has not."""
+    return [entry for entry in campaign.log(6)[::-1] if entry.steps or entry.action["action"] != "next-turn"][:3]
 
 
 def _roster(state: State) -> dict[str, Any]:
@@ -140,7 +154,7 @@ def _strike(
     rules, blow, attack = state.rules, aiming.blow_of(campaign, hit), aiming.attack_of(hit)
     for_attack = for_attack or not blow
     saved = aiming.saved_attacks(state, roster["standing"], target, roster["turn"])
-    shown = saved[:ATTACKS_SHOWN]
+    shown = [choice for choice in saved if choice.likely][:ATTACKS_SHOWN]
     if (hit.attack or hit.by) and attack not in [choice.value for choice in shown]:
         who = state.characters[hit.by].name if hit.by and hit.by in state.characters else ""
         shown = [*shown[: ATTACKS_SHOWN - 1], aiming.Choice(who, hit.attack or hit.type or "attack", attack)]
@@ -174,7 +188,7 @@ def _strike(
         "blow": blow,
         "attack": attack,
         "saved": shown,
-        "others": saved[ATTACKS_SHOWN:],
+        "others": [choice for choice in saved if choice not in shown],
         "keys": {"types": type_keys, "saved": saved_keys, "parts": part_keys},
         "control": control,
         "spreads": blow_spreads(rules, target.fighter, blow) if blow and blow.type in rules.types and not draft else (),

@@ -5,11 +5,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import HTMLResponse
 
-from scarbook.campaign import GM, PlayerView, player_view
+from scarbook.campaign import GM, draw_purpose, player_view
 from scarbook.campaign.actions import Perform
 from scarbook.errors import Forbidden
 from scarbook.rhuna import at_limit
-from scarbook.rulesets import Ruleset
 from scarbook.web.catalogue import catalogue
 from scarbook.web.forms import Sent
 from scarbook.web.rendering import done, render
@@ -26,9 +25,9 @@ class Seat:
             raise Forbidden("That is the GM's key, and this is a player's page.")
         self.campaign, self.viewer, self.key = table_of(request).campaign, viewer, key_of(request)
         self.home = link_path(viewer, self.key)
-        self._seen: tuple[PlayerView, Ruleset] | None = None
+        self._seen: object = None
         self._html = ""
-        # The core says why, and an error from further in might say more than a player should know.
+        # For a character who has left, this refuses before any error could name someone who has not.
         if viewer not in self.campaign.state().characters:
             player_view(self.campaign, viewer)
 
@@ -40,9 +39,10 @@ class Seat:
 
     def look(self) -> str:
         """The page, without the frame around it."""
-        context = self.context()
-        if (seen := (context["view"], context["rules"])) != self._seen:
-            self._seen, self._html = seen, render("seat.html", **context).strip()
+        # Most changes are to the GM's preview, which is in neither of these.
+        seen = self.campaign.state(), self.campaign.draft(draw_purpose(self.viewer))
+        if seen != self._seen:
+            self._seen, self._html = seen, render("seat.html", **self.context()).strip()
         return self._html
 
 

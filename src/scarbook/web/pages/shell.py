@@ -1,14 +1,12 @@
 """What every page of the GM's relies on: signing in, live updates, any action, undo and redo."""
 
 import re
-from functools import partial
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from scarbook.campaign import GM
 from scarbook.web.forms import Sent
-from scarbook.web.live import stamp
 from scarbook.web.rendering import done
 from scarbook.web.roles import AsGM, key_of, remember, table_of
 
@@ -23,8 +21,9 @@ def sign_in(request: Request, _: AsGM) -> Response:
 
 
 @router.get("/events")
-async def events(request: Request, campaign: AsGM) -> Response:
-    return table_of(request).live.stream(request, GM, key_of(request), partial(stamp, campaign))
+async def events(request: Request, _: AsGM) -> Response:
+    live = table_of(request).live
+    return live.stream(request, GM, key_of(request), live.stamp)
 
 
 @router.post("/do")

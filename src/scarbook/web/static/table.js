@@ -7,6 +7,7 @@
 //   [data-confirm]       on a form or its button: asks first
 //   [data-for]           a drawn shape that submits that form with its data-name and data-value
 //   [data-key]           a key presses it
+//   [data-reveal]        on a form or its button: scrolls to that id afterwards, if it is out of sight
 //   [data-opens]         opens the dialog with that id, and [data-closes] closes it
 //   [data-copy]          copies the field with that id
 
@@ -228,15 +229,22 @@ document.addEventListener("keydown", (event) => {
   }
   if (event.repeat || event.altKey || document.querySelector("dialog[open]")) return;
   const key = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + event.key;
-  const keyed = () => [...document.querySelectorAll("[data-key]:enabled, g[data-key]")].find((one) => one.dataset.key === key);
+  const keyed = () => document.querySelector(`[data-key="${CSS.escape(key)}"]:not(:disabled)`);
   if (keyed()) event.preventDefault();
   else if (!waiting) return;
   inTurn(() => {
-    const element = keyed();
-    document.activeElement.blur();
-    if (element?.matches("input")) element.select();
-    else if (element?.dataset.opens) element.click();
-    else if (element) return submit(element.form ?? document.getElementById(element.dataset.for), element, true);
+    const [element, active] = [keyed(), document.activeElement];
+    // An earlier key has put the cursor in a field since this one was pressed.
+    if (active.matches("input")) {
+      if (key === "Enter") active.blur();
+      else if (key.length === 1) document.execCommand("insertText", false, key);
+      return;
+    }
+    if (!element) return;
+    active.blur();
+    if (element.matches("input")) element.select();
+    else if (element.dataset.opens) element.click();
+    else return submit(element.form ?? document.getElementById(element.dataset.for), element, true);
   });
 });
 

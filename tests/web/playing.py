@@ -1,0 +1,69 @@
+"""What the table's tests share."""
+
+from math import dist
+
+from scarbook.campaign.actions import Add
+from scarbook.characters import Sheet
+
+PAGES = ("/", "/care", "/rhuna", "/people", "/log", "/invite", "/encounter")
+
+
+def add(campaign, *sheets):
+    """Add characters, and return their ids."""
+    before = set(campaign.state().characters)
+    campaign.do(Add(tuple(Sheet(one) if isinstance(one, str) else one for one in sheets)))
+    return [one for one in campaign.state().characters if one not in before]
+
+
+def home(campaign, viewer):
+    return f"/play/{campaign.keys.key_for(viewer)}"
+
+
+def settled(page):
+    page.wait_for_selector("html:not([data-busy])", state="attached")
+    return page
+
+
+def live(page):
+    """The page, once it has heard from the table."""
+    page.wait_for_selector("html[data-live]:not([data-busy])", state="attached")
+    return page
+
+
+class Finger:
+    """Taps things, and counts the taps."""
+
+    def __init__(self, page):
+        self.page, self.taps, self._spot = live(page), 0, (0, 0)
+
+    def tap(self, name, within=None, role="button"):
+        found = (self.page.locator(within) if within else self.page).get_by_role(role, name=name, exact=True)
+        self._click(found)
+
+    def card(self, name):
+        self._click(self.page.locator(".card", has=self.page.get_by_text(name, exact=True)))
+
+    def place(self, location):
+        self._click(self.page.locator(f'[data-value="{location}"] .name'))
+
+    def unfold(self, words, within="main"):
+        self._click(self.page.locator(within).locator("summary", has_text=words).first)
+
+    def type(self, label, text, within="main"):
+        self.page.locator(within).get_by_label(label, exact=True).fill(str(text))
+
+    def _click(self, found):
+        # The same spot twice in a moment is one double tap to the page.
+        box = found.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        if dist((x, y), self._spot) < 30:
+            self.page.wait_for_timeout(400)
+        self._spot = x, y
+        found.click()
+        self.taps += 1
+        settled(self.page)
+
+    def count(self):
+        """The taps since this was last asked."""
+        taps, self.taps = self.taps, 0
+        return taps

@@ -1,0 +1,192 @@
+"""The pages as plain HTTP: what their forms do, and what happens when two devices disagree."""
+
+import re
+from html.parser import HTMLParser
+
+import pytest
+
+from scarbook.campaign import draw_purpose
+from scarbook.campaign.actions import (
+    ACTIONS,
+    Configure,
+    Edit,
+    EndEncounter,
+    Heal,
+    Hit,
+    Note,
+    SetRule,
+    TakeOff,
+)
+from scarbook.characters import Sheet
+from scarbook.web.demo import stage
+from tests.web.playing import PAGES, add, home
+
+
+class Forms(HTMLParser):
+    """Each form that posts: where to, its hidden fields, and whether it has anything else to fill in."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.found, self.inside = [], False
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        attrs = dict(attrs)
+        if tag == "form" and attrs.get("method") == "post":
+            self.inside = True
+            self.found.append({"to": attrs["action"], "fields": {}, "whole": True})
+        elif self.inside and attrs.get("type") == "hidden":
+            self.found[-1]["fields"][attrs["name"]] = attrs["value"]
+        elif self.inside and "name" in attrs:
+            self.found[-1]["whole"] = False
+
+    def handle_endtag(self, tag):
+        self.inside &= tag != "form"
+
+
+def blow_on(page):
+    return next(form["fields"] for form in Forms(page).found if form["to"] == "/blow")
+
+
+def test_every_action_has_a_form_and_every_one_tap_button_works(campaign, gm):
+    stage(campaign)
+    for action in (
+        Hit("Tobin", "piercing", at="neck", d12=12),
+        Hit("Tobin", "poison", d12=5),
+        Hit("Maren", "blunt", at="left hand", d12=11),
+        Heal("Maren", "left hand"),
+        TakeOff("Maren", "helm"),
+    ):
+        campaign.do(action)
+    maren, tobin = (campaign.character(name).id for name in ("Maren", "Tobin"))
+    offered, pressed = set(), set()
+    for path in (*PAGES, "/care?first=treat", f"/people/{maren}", f"/people/{tobin}", f"/people/{maren}/injuries"):
+        for form in Forms(gm.get(path).text).found:
+            fields = form["fields"]
+            offered.add(fields.get("action"))
+            kind = (fields.get("action"), *sorted(fields))
+            if form["to"] == "/do" and form["whole"] and kind not in pressed:
+                pressed.add(kind)
+                answer = gm.post("/do", data=fields | {"_seen": campaign.state().revision})
+                assert answer.status_code == 200, (fields, answer.text)
+                campaign.undo()
+    campaign.do(EndEncounter())
+    offered |= {form["fields"].get("action") for form in Forms(gm.get("/encounter").text).found}
+    assert len(pressed) > 15
+    # A blow and a Performance have routes of their own, and the rules have a page of their own.
+    assert ACTIONS.keys() - offered == {"hit", "perform", "set-rule", "adopt-rules", "upgrade-rules"}
+
+
+@pytest.mark.parametrize("games", [("heroes bane",), ("rhuna",)])
+def test_a_campaign_of_one_game_shows_only_that_game(campaign, gm, games):
+    campaign.do(Configure(games=games))
+    for path in PAGES:
+        assert gm.get(path, follow_redirects=True).status_code == 200
+    (mara,) = add(campaign, "Mara")
+    for path in (f"/people/{mara}", home(campaign, mara)):
+        text = gm.get(path).text
+        assert ("Vigor" in text, "Fatigue" in text) == ("heroes bane" in games, "rhuna" in games)
+
+
+def test_a_bad_hero_on_the_first_page_changes_nothing(campaign, gm):
+    answer = gm.post("/welcome", data={"action": "configure", "title": "New", "_heroes": "Mara\nmara"})
+    assert answer.json() == {"error": "There is already a character called mara."}
+    assert campaign.state().scene.title == "Test"
+
+
+def test_two_devices_end_a_round_once(campaign, gm):
+    answers = [gm.post("/do", data={"action": "end-round", "round": 1, "_request": id}) for id in "aab"]
+    assert [answer.status_code for answer in answers] == [200, 200, 409]
+    assert campaign.state().scene.round == 2
+
+
+def test_two_devices_judge_a_draw_once(campaign, gm):
+    (mara,) = add(campaign, "Mara")
+    gm.post("/rhuna/draw", data={"name": mara})
+    verdict = {"name": mara, "outcome": "failed", "impact": "1 Strain", "_impact": "the rope burns"}
+    assert [gm.post("/rhuna/judge", data=verdict).status_code for _ in range(2)] == [200, 409]
+    assert "Impact: 1 Strain: the rope burns" in str(campaign.log(1)[0])
+    assert gm.post("/rhuna/draw", data={"name": mara, "redraws": "another"}).status_code == 409
+    assert campaign.draft(draw_purpose(mara)) is None
+
+
+def test_a_blow_applies_once_and_never_unseen(campaign, gm):
+    (mara,) = add(campaign, "Mara")
+
+    def preview():
+        return blow_on(gm.post("/blow", data={"target": mara, "type": "blunt", "_at": "torso"}).text)
+
+    seen = preview() | {"d12": ""}
+    campaign.do(Edit("Mara", vigor=9))
+    assert gm.post("/blow/apply", data=seen).status_code == 409
+    seen = preview()
+    codes = [gm.post("/blow/apply", data=seen | {"_request": id}).status_code for id in "aab"]
+    assert codes == [200, 200, 409]
+    preview()
+    assert gm.post("/blow/apply", data=seen).status_code == 409
+    assert len(campaign.character("Mara").fighter.wounds) == 1
+
+
+def test_a_waiting_preview_follows_its_target(campaign, gm):
+    add(campaign, "Mara")
+    campaign.preview(Hit("Mara", "blunt", at="torso", d12=2))
+    campaign.do(Edit("Mara", vigor=9))
+    page = gm.get("/").text
+    assert "Vigor 9 → 7" in page
+    assert gm.post("/blow/apply", data=blow_on(page) | {"d12": 2}).status_code == 200
+    assert campaign.character("Mara").fighter.vigor == 7
+
+
+def test_a_preview_from_elsewhere_shows_and_outlives_its_target(campaign, gm):
+    add(campaign, Sheet("Mara", attacks=("sting",)), "Tom")
+    campaign.preview(Hit("tom", by="mara", d12=8))
+    assert "Serious Trauma" in gm.get("/").text
+    campaign.undo()
+    assert "Who was hit?" in gm.get("/").text
+
+
+def test_the_highest_initiative_goes_first(campaign, gm):
+    mara, tom, wolf = add(campaign, "Mara", "Tom", "Wolf")
+    initiative = {f"_initiative {mara}": 9, f"_initiative {tom}": 14, f"_initiative {wolf}": 20}
+    gm.post("/encounter", data={"action": "start-encounter", "members": [mara, tom], **initiative})
+    assert campaign.state().scene.encounter.order == (tom, mara)
+    assert "Out of the fight: Wolf" in gm.get("/").text
+
+
+def test_an_emptied_field_clears_its_value(campaign, gm):
+    (mara,) = add(campaign, Sheet("Mara", player="Ada", notes="Owes money", bag="4x1C"))
+    gm.post("/do", data={"action": "edit", "name": mara, "player": "", "notes": "", "bag": ""})
+    now = campaign.character("Mara")
+    assert (now.player, now.notes, now.hero.bag) == (None, "", None)
+
+
+def test_the_log_pages_through_every_entry(campaign, gm):
+    with campaign.store.writing():
+        for number in range(90):
+            campaign.do(Note(f"Line {number}"))
+    seen, path = [], ["/log"]
+    while path:
+        text = gm.get(path[0].replace("&amp;", "&")).text
+        seen += re.findall(r"Line (\d+)", text)
+        path = re.findall(r'href="([^"]+)">Older', text)
+    assert seen == [str(number) for number in range(89, -1, -1)]
+
+
+def test_pages_survive_rules_that_changed_under_them(campaign, gm):
+    (mara,) = add(campaign, Sheet("Mara", attacks=("torch",), bag="3x1C", draw=3))
+    campaign.do(Hit("Mara", "blunt", at="head", d12=5))
+    campaign.do(SetRule("settings.clinical", True))
+    campaign.do(SetRule("rhuna.draw", 8))
+    for path in (*PAGES, f"/people/{mara}", home(campaign, mara), f"/?target={mara}&by={mara}&attack=gone"):
+        assert gm.get(path).status_code == 200, path
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["/?d12=x", "/?target.x=1", "/?override=1&override.skip=a", "/?rider=1", "/log?before=x", "/people/nobody"],
+)
+def test_a_bad_address_gets_one_sentence(campaign, gm, path):
+    add(campaign, "Mara")
+    answer = gm.get(path)
+    assert answer.status_code == 400
+    assert answer.json()["error"].endswith((".", "?"))
