@@ -64,9 +64,14 @@ def test_every_question_in_every_form(odds, question, comparing):
     assert len([float(row["value"]) for row in rows if row["value"]]) > 5
     if comparing:
         usual, thin = found["answers"].values()
-        assert list(found["answers"]) == ["default rules", "thin"]
+        assert list(found["answers"]) == ["usual", "thin"]
         assert {**usual, "assumptions": 0} != {**thin, "assumptions": 0}
         assert usual.get("seed") == thin.get("seed")
+
+
+def test_several_rules_files_are_compared_in_the_order_given(odds):
+    answers = data(odds, "blow", GUARD, "--at", "torso", "--rules", "thin.toml", "--rules", "usual")["answers"]
+    assert [(name, one["band"]["absorbed"]) for name, one in answers.items()] == [("thin", "1/4"), ("usual", "5/12")]
 
 
 def test_png(odds):

@@ -21,6 +21,8 @@ from scarbook.rulesets import Ruleset, default_rules, read_rules
 if TYPE_CHECKING:
     from scarbook.odds import Question
 
+USUAL = "usual"
+"""In place of a rules file, the rules that the question would have had anyway."""
 _ATTACK, _RULES, _OUTPUT = "The attack, over the scenario's", "Rules", "Output"
 
 Subject = Annotated[
@@ -44,7 +46,7 @@ Twenty = Annotated[
 Seed = Annotated[int | None, typer.Option(help="Repeats a simulation. Otherwise one is drawn, and printed.")]
 RulesFiles = Annotated[
     list[Path] | None,
-    typer.Option("--rules", metavar="FILE", help="House rules. Repeat it to compare them.", rich_help_panel=_RULES),
+    typer.Option("--rules", metavar="FILE", help="House rules, or usual. Repeat to compare.", rich_help_panel=_RULES),
 ]
 Vary = Annotated[
     str | None,
@@ -138,7 +140,10 @@ def _variants(ctx: typer.Context, rules: Ruleset) -> tuple[dict[str, Ruleset], s
 
     files = [Path(file) for file in ctx.params["rules"] or ()]
     distinct = len({fold(file.stem) for file in files}) == len(files)
-    variants = {file.stem if distinct else str(file): read_rules(file, rules.base) for file in files}
+    variants = {
+        file.stem if distinct else str(file): rules if str(file) == USUAL else read_rules(file, rules.base)
+        for file in files
+    }
     comparing = ctx.parent is not None and ctx.parent.info_name == "compare"
     if vary := ctx.params["vary"]:
         setting, sign, values = vary.partition("=")
@@ -148,6 +153,5 @@ def _variants(ctx: typer.Context, rules: Ruleset) -> tuple[dict[str, Ruleset], s
     if comparing and not variants:
         raise BadInput("Say what to compare: --rules FILE, or --vary with a setting and its values.")
     if len(variants) < 1 + comparing:
-        label = "campaign rules" if rules.house else "default rules"
-        variants = {f"{label} in force" if label in variants else label: rules, **variants}
+        variants = {f"{USUAL} rules" if USUAL in variants else USUAL: rules, **variants}
     return variants, None

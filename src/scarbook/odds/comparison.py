@@ -94,7 +94,14 @@ def _overlaid(charts: Mapping[str, Chart], setting: str | None) -> Chart:
         Series(name, tuple(new - old for old, new in zip(before[name], values, strict=True)))
         for name, values in after.items()
     )
-    return Chart("grid", first.label_axis, f"{first.value_axis}: the change from {first_name} to {last_name}", labels, rows, False)
+    return Chart(
+        "grid",
+        first.label_axis,
+        f"{first.value_axis}: the change from {first_name} to {last_name}",
+        labels,
+        rows,
+        False,
+    )
 
 
 def parse_values(text: str) -> list[str]:

@@ -106,9 +106,10 @@ class EndureOdds(Struct, frozen=True):
         ]
         if self.morale_first:
             gap, when = self._broken_only()
+            out = _reaching(self.out_by_round, 0.5)
             notes.append(
-                f"Morale would go first: after round {when}, {percent(gap)} are broken but not down. "
-                f"Counting them, the median is out {_by(_reaching(self.out_by_round, 0.5), rounds)}."
+                f"Morale would {'sometimes ' * (out == self.median)}go first: after round {when}, {percent(gap)} are "
+                f"broken but not down. Counting them, the median is out {_by(out, rounds)}."
             )
             by_round["Down or broken"] = [chance_cell(chance) for chance in self.out_by_round]
             series.append(Series("down or broken", self.out_by_round))

@@ -67,7 +67,10 @@ class MatchupOdds(Struct, frozen=True):
         notes += [f"Can never fire: {path}." for path in self.never_fire] or ["Every rule can fire."]
         if self.idle:
             notes.append(f"Needs another modifier or armor to fire: {listed(self.idle, 'and')}.")
-        series = tuple(Series(kind, tuple(one.toll for one in row.values()), flagged=tuple(a for a in row if row[a].worse)) for kind, row in self.grid.items())
+        series = tuple(
+            Series(kind, tuple(one.toll for one in row.values()), flagged=tuple(a for a in row if row[a].worse))
+            for kind, row in self.grid.items()
+        )
         chart = Chart("grid", "Armor", "Average toll in Vigor", armors, series, percent=False)
         return Report("Damage types against armor", "Exact", tuple(notes), tables, chart, self.assumptions)
 

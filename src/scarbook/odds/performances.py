@@ -3,6 +3,7 @@
 from collections import defaultdict
 from fractions import Fraction
 from functools import cache
+from math import isclose
 from typing import Any, ClassVar
 
 from msgspec import Struct, to_builtins
@@ -57,6 +58,9 @@ class PerformanceOdds(Struct, frozen=True):
 
     def _spreads(self) -> dict[str, dict[int, float]]:
         track = {f"{name.capitalize()} on the track": spread for name, spread in self.hardship.items()}
+        fatigue = self.hardship["fatigue"]
+        if fatigue.keys() == self.flare_fatigue.keys() and isclose(_mean(fatigue), _mean(self.flare_fatigue)):
+            del track["Fatigue on the track"]
         return {"Fatigue from Flares": self.flare_fatigue} | track
 
     def figures(self) -> dict[str, Cell]:
@@ -81,11 +85,11 @@ class PerformanceOdds(Struct, frozen=True):
             Table(f"Needing {self.need}", ("Outcome", "Exactly", "Chance"), one),
             Table("Success and Flare with each kind of Injury", columns, across),
         ]
-        shown: list[dict[int, float]] = [{0: 1.0}]
-        for name, spread in self._spreads().items():
-            if not any(spread.keys() == other.keys() and abs(_mean(spread) - _mean(other)) < 1e-9 for other in shown):
-                shown.append(spread)
-                tables.append(Table(f"{name} after {after}", ("Amount", "Chance"), _gathered(spread)))
+        tables += [
+            Table(f"{name} after {after}", ("Amount", "Chance"), _gathered(spread))
+            for name, spread in self._spreads().items()
+            if any(spread)
+        ]
         notes = [f"Success {percent(odds.success)}, Flare {percent(odds.flare)}."]
         if odds.flare:
             notes.append(f"Over {after}, Flares cost {_mean(self.flare_fatigue):.2f} Fatigue on average.")
