@@ -34,11 +34,11 @@ def test_a_natural_20_moves_off_heavy_armor_and_takes_the_bonus_on_the_edge_of_a
 
 def test_aim_says_what_it_had_to_simulate(monkeypatch):
     exactly = {one.at: one.rounds for one in aim_odds(RULES, *example("guard")).ranked}
-    monkeypatch.setattr(aim, "_STEPS", 200)
+    monkeypatch.setattr(aim, "_STEPS", 0)
     answer = aim_odds(RULES, *example("guard"), seed=4)
-    (rough,) = [one for one in answer.ranked if one.margin]
-    assert (answer.method, answer.seed, rough.at) == ("simulated", 4, "reckless")
-    assert abs(rough.rounds - exactly["reckless"]) < 2 * rough.margin < 0.05
+    assert (answer.method, answer.seed) == ("simulated", 4)
+    for rough in answer.ranked:
+        assert abs(rough.rounds - exactly[rough.at]) < 2 * rough.margin < 0.05
 
 
 def test_there_is_no_aiming_a_blow_with_no_location():

@@ -54,6 +54,15 @@ def test_matches_the_real_rules_played_blow_by_blow(scenario):
     assert answer.out_by_round == close(play(*scenario, 3, lambda one: one.out))
 
 
+@pytest.mark.parametrize("vigor", range(5, 16))
+def test_a_piece_is_followed_just_when_it_can_break_in_time(vigor):
+    target = fighter(vigor=vigor, morale=20, armor=(Armor("vest", "plate", ("back",), durability=3),))
+    asked = RULES, target, Blow("sonic", "back", -1), 7
+    assert endure_odds(*asked).down_by_round == close(play(*asked, lambda one: one.down))
+    asked = RULES, target, Blow("lightning", "back", -3), 7
+    assert endure_odds(*asked).down_by_round == close(play(*asked, lambda one: one.down))
+
+
 @pytest.mark.parametrize("damage", ["blunt", "acid", "fire"])
 @pytest.mark.parametrize("until", ["down", "out"])
 def test_groups_worked_apart_match_the_whole_chain(damage, until, monkeypatch):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scarbook.odds.lanes import Ints
-from scarbook.odds.model import NOTHING, Model, Zone
+from scarbook.odds.model import NOTHING, SLACK, Model, Zone
 from scarbook.odds.progress import TooLarge
 
 Floats = NDArray[np.float64]
@@ -132,8 +132,12 @@ class Chain:
             lost = [so_far + costs.take(struck) for so_far, costs in zip(lost, lane.costs, strict=True)]
             goal = goal * lane.size + lane.after_round.take(struck)
         for piece, left in durability.items():
-            goal *= model.durability(0, piece) + 1
-            goal += np.maximum(left[source] - model.wear[piece][result], 0)
+            whole = model.durability(0, piece)
+            worn = np.maximum(left[source] - model.wear[piece][result], 0)
+            # A piece that is sure to outlast its wearer might as well be new, which makes many states one.
+            for rate, so_far, full in zip(model.wear_rates[0, piece], lost, self._full, strict=False):
+                worn[worn > rate * (full - SLACK - so_far)] = whole
+            goal = goal * (whole + 1) + worn
         standing = np.ones(len(source), bool)
         for so_far, full in zip(lost, self._full, strict=True):
             standing &= so_far < full

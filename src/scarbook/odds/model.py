@@ -5,6 +5,7 @@ The exact chain and the simulations look these tables up, and know nothing else 
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from scarbook.odds.strikes import Falls, Spot, Strikes
 from scarbook.rulesets import BROKEN, Ruleset
 
 MAX_LAYERS = 10
+SLACK = 0.999999
+"""The last point of a pool cannot be spent standing. A hair under 1, so that rounding errs toward following a piece."""
 NOTHING = 0
 """The number of the result that changes no counter."""
 
@@ -84,7 +87,13 @@ class Model:
         self.fighters, self.pools = fighters, pools
         self._strikes = strikes
         self._followed = {counter for counters in followed for counter in counters}
-        self._numbers = {Result((0,) * len(pools), (), ()): NOTHING}
+        self.pools_left = [
+            # Someone whom the GM got up with an empty pool goes down at the next loss, as if they had 1.
+            [0 if one.has(EMPTIED[pool]) else max(1, read(rules, one, pool)) for one in fighters]
+            for pool in pools
+        ]
+        self.wear_rates: dict[tuple[int, int], list[float]] = defaultdict(lambda: [0.0] * len(pools))
+        """For a target and a piece, the most wear that a blow deals for each point that it takes from each pool."""
         self._reduced: dict[Falls, dict[Result, float]] = {}
         self._kept: dict[int, Result] = {}
         self._felling = {Counter("level", EMPTIED[pool]): pool for pool in pools}
@@ -92,13 +101,20 @@ class Model:
             [spot for blow in blows for spot in strikes.spots(fighters[target], blow)] for target, blows in pairings
         ]
         self.breakable: dict[int, set[int]] = {target: set() for target, _ in pairings}
-        """For each target, the places of the pieces that these blows can wear."""
+        """For each target, the places of the pieces that these blows can destroy while their wearer stands."""
         while True:
             # A piece may be out of reach until the one above it is gone, so look again after each new find.
-            known = sum(map(len, self.breakable.values()))
+            self._numbers = {Result((0,) * len(pools), (), ()): NOTHING}
             self.zones = [self._zones(*pair) for pair in zip(pairings, landings, strict=True)]
-            if known == sum(map(len, self.breakable.values())):
+            found = [
+                (at, piece)
+                for at, piece in self.wear_rates
+                if piece not in self.breakable[at] and self._can_break(at, piece)
+            ]
+            if not found:
                 break
+            for target, piece in found:
+                self.breakable[target].add(piece)
         self.results = list(self._numbers)
         self.losses = [np.array([one.losses[at] for one in self.results], np.int32) for at in range(len(pools))]
         self.wear = {
@@ -106,17 +122,16 @@ class Model:
             for piece in sorted(set[int]().union(*self.breakable.values()))
         }
         self.lanes = make_lanes(rules, followed, [one.marks for one in self.results], fighters, pools)
-        self.pools_left = [
-            # Someone whom the GM got up with an empty pool goes down at the next loss, as if they had 1.
-            [0 if one.has(EMPTIED[pool]) else max(1, read(rules, one, pool)) for one in fighters]
-            for pool in pools
-        ]
 
     def durability(self, target: int, piece: int) -> int:
         return self.fighters[target].armor[piece].durability or 0
 
+    def _can_break(self, target: int, piece: int) -> bool:
+        rates = zip(self.wear_rates[target, piece], self.pools_left, strict=True)
+        return all(self.durability(target, piece) <= rate * (left[target] - SLACK) for rate, left in rates)
+
     def _zones(self, pairing: Pairing, landings: Iterable[Spot]) -> list[Zone]:
-        fighter, breakable = self.fighters[pairing.target], self.breakable[pairing.target]
+        breakable = self.breakable[pairing.target]
         under: dict[tuple[int, ...], list[Spot]] = defaultdict(list)
         for spot in landings:
             under[tuple(piece for piece in spot.covering if piece in breakable)].append(spot)
@@ -129,19 +144,27 @@ class Model:
             for destroyed, row in enumerate(rows):
                 gone = [piece for bit, piece in enumerate(pieces) if destroyed >> bit & 1]
                 for spot, share in zip(found, shares, strict=True):
-                    for result, chance in self._results(fighter, spot, [at for at in spot.covering if at not in gone]):
-                        breakable.update(piece for piece, _ in result.wear)
+                    for result, chance in self._results(
+                        pairing.target, spot, [at for at in spot.covering if at not in gone]
+                    ):
                         row[self._numbers.setdefault(result, len(self._numbers))] += share * chance
             zones.append(Zone(pieces, sum(shares), rows))
         return zones
 
-    def _results(self, fighter: Fighter, spot: Spot, layers: Sequence[int]) -> Iterator[tuple[Result, float]]:
-        falls = self._strikes.falls(fighter, spot, layers)
+    def _results(self, target: int, spot: Spot, layers: Sequence[int]) -> Iterator[tuple[Result, float]]:
+        falls = self._strikes.falls(self.fighters[target], spot, layers)
         if falls not in self._reduced:
             self._reduced[falls] = self._reduce(falls)
         for result, chance in self._reduced[falls].items():
             if result.wear:
-                result = Result(result.losses, tuple((layers[at], wear) for at, wear in result.wear), result.marks)
+                worn = [(layers[at], wear) for at, wear in result.wear]
+                for piece, wear in worn:
+                    rates = self.wear_rates[target, piece]
+                    rates[:] = [
+                        max(rate, wear / loss if loss else inf) for rate, loss in zip(rates, result.losses, strict=True)
+                    ]
+                wears = tuple(one for one in worn if one[0] in self.breakable[target])
+                result = Result(result.losses, wears, result.marks)
             yield result, chance
 
     def _reduce(self, falls: Falls) -> dict[Result, float]:
