@@ -100,6 +100,10 @@ def test_policies():
     assert won((weak,), natural_20="none") == won((weak,), aim="Head") == 0
     assert won((weak,), aim="best") == pytest.approx(1 - (1 - 1 / 240) ** 50, abs=0.01)
     assert won((Attack("attrition"), "club")) == 0
+    # On the helm even a 12 and the bonus do nothing. Moved off it, any roll of 10 or more wounds.
+    helmed = (Attack("slashing", modifier=-9, at="head"),)
+    assert won(helmed) == 0
+    assert won(helmed, natural_20="best") == pytest.approx(1 - (1 - 1 / 80) ** 50, abs=0.01)
     assert won((Attack("attrition"), "club"), attack="random") == pytest.approx(1 - 0.975**50, abs=0.01)
 
 

@@ -207,7 +207,7 @@ def fight(
     seed: ask.Seed = None,
     target: Annotated[str | None, typer.Option(help="random, weakest or first.", rich_help_panel="Policies")] = None,
     aim: Annotated[str | None, typer.Option(help="rolled, best or a location.", rich_help_panel="Policies")] = None,
-    natural_20: Annotated[str | None, typer.Option(help="severity or none.", rich_help_panel="Policies")] = None,
+    natural_20: Annotated[str | None, typer.Option(help="severity, best or none.", rich_help_panel="Policies")] = None,
     attack: Annotated[str | None, typer.Option(help="first or random.", rich_help_panel="Policies")] = None,
     cores: Annotated[int | None, typer.Option(min=1, max=256, help="How many to use. Otherwise all.")] = None,
     rules: ask.RulesFiles = None,

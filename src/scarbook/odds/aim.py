@@ -15,8 +15,8 @@ from scarbook.names import listed, pick
 from scarbook.odds.progress import Progress, TooLarge, share, unwatched
 from scarbook.odds.report import Cell, Chart, Method, Report, Series, Table, chance_cell, number_cell
 from scarbook.odds.sampling import Z, chosen_seed
-from scarbook.odds.strikes import Strikes, faces, is_lasting, is_located, spots, wear_of
-from scarbook.odds.toll import ABOUT_TOLL, Toll
+from scarbook.odds.strikes import Strikes, is_lasting, is_located, wear_of
+from scarbook.odds.toll import ABOUT_TOLL, Toll, best_on_twenty
 from scarbook.odds.wording import about_rules, about_target, attack_name
 from scarbook.rulesets import Ruleset
 
@@ -184,11 +184,7 @@ def _mean_rounds(fallen: list[float]) -> tuple[float, float]:
 
 
 def _twenty(strikes: Strikes, toll: Toll, fighter: Fighter, blow: Blow) -> Twenty:
-    at, rolls = str(blow.at), faces(strikes.rules)
-    tolls = {}
-    for choice in ("severity", *anatomy(strikes.rules, fighter.body).adjacent[at]):
-        (spot,) = spots(strikes.rules, fighter, replace(blow, natural_20=choice))
-        tolls[choice] = {face: strikes.falls(fighter, spot, spot.covering, face).mean(toll) for face in rolls}
-    choices = {face: max(tolls, key=lambda choice: round(tolls[choice][face], 9)) for face in rolls}
-    plain = sum(chance * tolls["severity"][face] for face, chance in rolls.items())
-    return Twenty(at, choices, plain, sum(chance * tolls[choices[face]][face] for face, chance in rolls.items()))
+    best = best_on_twenty(strikes, toll, fighter, blow)
+    choices = {spot.face or 0: str(spot.blow.natural_20) for spot in best}
+    chosen = sum(spot.chance * strikes.falls(fighter, spot, spot.covering).mean(toll) for spot in best)
+    return Twenty(str(blow.at), choices, strikes.mean(fighter, replace(blow, natural_20="severity"), toll), chosen)

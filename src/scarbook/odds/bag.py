@@ -10,7 +10,7 @@ from msgspec import Struct
 from scarbook.odds.progress import TooLarge
 from scarbook.rhuna import Need, Token, check_draw, flaring
 
-MAX_WORK = 3_000_000_000
+MAX_WORK = 1_000_000_000
 """In bytes added up, with each step charged as `_STEP` bytes more."""
 _STEP = 400
 

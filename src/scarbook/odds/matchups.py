@@ -138,7 +138,7 @@ class _Survey:
     def matchup(self, fighter: Fighter, blow: Blow, toll: Toll) -> Matchup:
         tolled = vigor = morale = wear = 0.0
         worse: dict[str, None] = {}
-        rolls = faces(self._rules)
+        rolls = {face: float(chance) for face, chance in faces(self._rules).items()}
         for spot in spots(self._rules, fighter, blow):
             materials = [fighter.armor[at].material for at in spot.covering]
             landing = float(spot.chance)

@@ -1,19 +1,19 @@
 """Many fights at once, as arrays. Who attacks whom, and whether it lands, is here; what it does is looked up."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from scarbook.characters import Character
-from scarbook.heroes_bane import Blow, Fighter
+from scarbook.heroes_bane import Fighter
 from scarbook.heroes_bane.counters import MORALE, VIGOR, Counter
 from scarbook.odds.crowd import Crowd, Lookup, kept
 from scarbook.odds.lanes import Ints
 from scarbook.odds.model import Model, Pairing, condition, draining
 from scarbook.odds.progress import TooLarge
-from scarbook.odds.strikes import LASTING, Strikes
-from scarbook.odds.tactics import Policies, blows_at, on_twenty
+from scarbook.odds.strikes import LASTING, Spot, Strikes
+from scarbook.odds.tactics import Policies, landings
 from scarbook.rulesets import DEATH_RISK
 
 MAX_PAIRINGS = 5000
@@ -84,16 +84,17 @@ def _pairings(
     as_target = [fighters.setdefault(one.fighter, at) for at, one in enumerate(characters)]
     as_attacker = [attacks.setdefault(one.attacks, at) for at, one in enumerate(characters)]
 
-    def number(target: int, blows: tuple[Blow, ...]) -> int:
+    def number(target: int, spots: tuple[Spot, ...]) -> int:
         if len(numbers) == MAX_PAIRINGS:
             raise TooLarge(f"This fight has more than {MAX_PAIRINGS:,} different pairings of blow and target.")
-        return numbers.setdefault(Pairing(target, blows), len(numbers))
+        return numbers.setdefault(Pairing(target, spots), len(numbers))
 
     @cache
     def both(attacker: int, target: int) -> tuple[int, int]:
-        blows = blows_at(strikes, policies, characters[attacker], characters[target].fighter)
-        twenties = tuple(on_twenty(policies, blow) for blow in blows)
-        return (number(target, blows), number(target, twenties)) if blows else (0, 0)
+        if not characters[attacker].attacks:
+            return 0, 0
+        hits = partial(landings, strikes, policies, characters[attacker], characters[target].fighter)
+        return number(target, hits(natural_20=False)), number(target, hits(natural_20=True))
 
     @cache
     def row(attacker: int, own: int) -> Ints:

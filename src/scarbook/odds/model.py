@@ -4,13 +4,13 @@ The exact chain and the simulations look these tables up, and know nothing else 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
-from scarbook.heroes_bane import Blow, Fighter
+from scarbook.heroes_bane import Fighter
 from scarbook.heroes_bane.counters import EMPTIED, MORALE, VIGOR, Counter, read
 from scarbook.odds.lanes import FELLED, Marks, make_lanes
 from scarbook.odds.progress import TooLarge
@@ -44,10 +44,10 @@ class Zone(NamedTuple):
 
 
 class Pairing(NamedTuple):
-    """A target, by its place among the fighters, and the blows that are equally likely to be struck at it."""
+    """A target, by its place among the fighters, and where a blow on it can land. The chances add up to 1."""
 
     target: int
-    blows: tuple[Blow, ...]
+    spots: tuple[Spot, ...]
 
 
 def condition(name: str) -> tuple[Counter, ...]:
@@ -97,15 +97,12 @@ class Model:
         self._reduced: dict[Falls, dict[Result, float]] = {}
         self._kept: dict[int, Result] = {}
         self._felling = {Counter("level", EMPTIED[pool]): pool for pool in pools}
-        landings = [
-            [spot for blow in blows for spot in strikes.spots(fighters[target], blow)] for target, blows in pairings
-        ]
         self.breakable: dict[int, set[int]] = {target: set() for target, _ in pairings}
         """For each target, the places of the pieces that these blows can destroy while their wearer stands."""
         while True:
             # A piece may be out of reach until the one above it is gone, so look again after each new find.
             self._numbers = {Result((0,) * len(pools), (), ()): NOTHING}
-            self.zones = [self._zones(*pair) for pair in zip(pairings, landings, strict=True)]
+            self.zones = [self._zones(pairing) for pairing in pairings]
             found = [
                 (at, piece)
                 for at, piece in self.wear_rates
@@ -130,17 +127,17 @@ class Model:
         rates = zip(self.wear_rates[target, piece], self.pools_left, strict=True)
         return all(self.durability(target, piece) <= rate * (left[target] - SLACK) for rate, left in rates)
 
-    def _zones(self, pairing: Pairing, landings: Iterable[Spot]) -> list[Zone]:
+    def _zones(self, pairing: Pairing) -> list[Zone]:
         breakable = self.breakable[pairing.target]
         under: dict[tuple[int, ...], list[Spot]] = defaultdict(list)
-        for spot in landings:
+        for spot in pairing.spots:
             under[tuple(piece for piece in spot.covering if piece in breakable)].append(spot)
         zones = []
         for pieces, found in under.items():
             if len(pieces) > MAX_LAYERS:
                 raise TooLarge(f"Odds allow at most {MAX_LAYERS} breakable pieces over one location.")
             rows: list[dict[int, float]] = [defaultdict(float) for _ in range(1 << len(pieces))]
-            shares = [float(spot.chance) / len(pairing.blows) for spot in found]
+            shares = [float(spot.chance) for spot in found]
             for destroyed, row in enumerate(rows):
                 gone = [piece for bit, piece in enumerate(pieces) if destroyed >> bit & 1]
                 for spot, share in zip(found, shares, strict=True):

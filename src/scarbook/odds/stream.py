@@ -31,7 +31,7 @@ class Stream:
 
     def _model(self, until: str) -> Model:
         if until not in self._models:
-            pools, pairings = _POOLS[until], [Pairing(0, (self._blow,))]
+            pools, pairings = _POOLS[until], [Pairing(0, tuple(self._strikes.spots(self._fighter, self._blow)))]
             followed = draining(self._strikes.rules, pools)
             self._models[until] = Model(self._strikes, [self._fighter], pairings, pools, followed)
         return self._models[until]

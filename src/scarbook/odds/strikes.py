@@ -31,12 +31,16 @@ _mechanics = attrgetter(*(key for key in Hurt.__struct_fields__ if key not in ("
 
 
 class Spot(Struct, frozen=True):
-    """Where a blow can land. `covering` holds the places, in the target's armor, of the intact pieces that it meets."""
+    """Where a blow can land. `covering` holds the places, in the target's armor, of the intact pieces that it meets.
+
+    `face` is that of the severity die, where the attacker chose after seeing it.
+    """
 
     blow: Blow
     part: str | None
     covering: tuple[int, ...]
     chance: Fraction
+    face: int | None = None
 
 
 class Falls(Struct, frozen=True, eq=False):
@@ -97,10 +101,10 @@ def spots(rules: Ruleset, target: Fighter, blow: Blow) -> list[Spot]:
     return list(found.values())
 
 
-def faces(rules: Ruleset) -> dict[int, float]:
+def faces(rules: Ruleset) -> dict[int, Fraction]:
     """Each face of the severity die, with its chance."""
     die = parse_die(rules.settings.severity_die)
-    return {face: weight / die.total for face, weight in zip(die.faces, die.weights, strict=True)}
+    return {face: Fraction(weight, die.total) for face, weight in zip(die.faces, die.weights, strict=True)}
 
 
 class _Showing:
@@ -134,6 +138,7 @@ class Strikes:
 
     def falls(self, target: Fighter, spot: Spot, layers: Sequence[int], face: int | None = None) -> Falls:
         """What a blow at `spot` can do under just the pieces at `layers`. `face` is the severity die's, if known."""
+        face = spot.face if face is None else face
         pieces = [target.armor[at] for at in layers]
         worn = tuple((one.material, one.protection, one.sealed, one.durability is None) for one in pieces)
         key = replace(spot.blow, at=None), spot.part, worn, face

@@ -6,10 +6,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scarbook.characters import Character, blow_of
-from scarbook.heroes_bane import Blow, Fighter, anatomy
+from scarbook.dice import chances
+from scarbook.heroes_bane import Blow, Fighter, anatomy, locate
 from scarbook.heroes_bane.body import ROLLED
-from scarbook.odds.strikes import Strikes
-from scarbook.odds.toll import Toll
+from scarbook.odds.strikes import Spot, Strikes, damage_types
+from scarbook.odds.toll import Toll, best_on_twenty
 from scarbook.reading import Name
 from scarbook.rulesets import Ruleset
 
@@ -22,7 +23,11 @@ _AIMS = {
     "rolled": "a rolled location, unless the attack names one",
     "best": "the location with the highest toll on that enemy as they began",
 }
-_TWENTIES = {"severity": "takes the bonus to severity", "none": "only lands"}
+_TWENTIES = {
+    "severity": "takes the bonus to severity",
+    "best": "takes the bonus or moves the blow, whichever has the higher toll on the target as they began",
+    "none": "only lands",
+}
 _ATTACKS = {"first": "their first saved attack", "random": "one of their saved attacks at random"}
 
 
@@ -31,7 +36,7 @@ class Policies(Struct, frozen=True):
 
     target: Literal["random", "weakest", "first"] = "random"
     aim: Name = "rolled"
-    natural_20: Literal["severity", "none"] = "severity"
+    natural_20: Literal["severity", "best", "none"] = "severity"
     attack: Literal["first", "random"] = "first"
 
     def told(self) -> str:
@@ -43,14 +48,28 @@ class Policies(Struct, frozen=True):
         )
 
 
-def blows_at(strikes: Strikes, policies: Policies, attacker: Character, target: Fighter) -> tuple[Blow, ...]:
-    """The blows, equally likely, that `attacker` lands on `target` without a natural 20."""
+def landings(
+    strikes: Strikes, policies: Policies, attacker: Character, target: Fighter, natural_20: bool
+) -> tuple[Spot, ...]:
+    """Where and how `attacker` hits `target`, on a natural 20 or on any other roll that lands."""
     attacks = attacker.attacks[:1] if policies.attack == "first" else attacker.attacks
-    return tuple(_aimed(strikes, policies.aim, blow_of(attack), target) for attack in attacks)
+    choice = policies.natural_20 if natural_20 else "none"
+    return tuple(
+        replace(spot, chance=spot.chance / len(attacks))
+        for attack in attacks
+        for spot in _spots(strikes, choice, _aimed(strikes, policies.aim, blow_of(attack), target), target)
+    )
 
 
-def on_twenty(policies: Policies, blow: Blow) -> Blow:
-    return replace(blow, natural_20="severity") if policies.natural_20 == "severity" else blow
+def _spots(strikes: Strikes, choice: str, blow: Blow, target: Fighter) -> list[Spot]:
+    if choice != "best" or not strikes.rules.types[damage_types(strikes.rules, blow)[0]].located:
+        return strikes.spots(target, blow if choice == "none" else replace(blow, natural_20="severity"))
+    body, toll = anatomy(strikes.rules, target.body), Toll(strikes.rules, target)
+    return [
+        replace(spot, chance=spot.chance * chance)
+        for at, chance in chances(lambda dice: locate(body, blow.at, dice, [])).items()
+        for spot in best_on_twenty(strikes, toll, target, replace(blow, at=at))
+    ]
 
 
 def _aimed(strikes: Strikes, aim: str, blow: Blow, target: Fighter) -> Blow:

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from scarbook.heroes_bane import Fighter, Outcome, end_round, suffer
-from scarbook.odds.strikes import check_known
+from scarbook.heroes_bane import Blow, Fighter, Outcome, anatomy, end_round, suffer
+from scarbook.odds.strikes import Spot, Strikes, check_known, faces
 from scarbook.rulesets import Ruleset
 
 AFTERMATH = 3
@@ -33,3 +33,16 @@ class Toll:
         for _ in range(AFTERMATH):
             fighter = end_round(self._rules, fighter)[0]
         return 0 if fighter.down else fighter.vigor
+
+
+def best_on_twenty(strikes: Strikes, toll: Toll, target: Fighter, blow: Blow) -> list[Spot]:
+    """For each face of the severity die, the aimed blow's natural 20 with the highest toll. The bonus wins ties."""
+    choices = ("severity", *anatomy(strikes.rules, target.body).adjacent[str(blow.at)])
+    options = [spot for choice in choices for spot in strikes.spots(target, replace(blow, natural_20=choice))]
+    return [
+        max(
+            (replace(spot, chance=chance, face=face) for spot in options),
+            key=lambda spot: round(strikes.falls(target, spot, spot.covering).mean(toll), 9),
+        )
+        for face, chance in faces(strikes.rules).items()
+    ]
