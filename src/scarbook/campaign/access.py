@@ -5,6 +5,7 @@ from scarbook.campaign.entries import GM
 from scarbook.campaign.store import Store
 from scarbook.errors import Forbidden
 
+PLAYER_ACTIONS = (Edit, TakeInjury, ChooseScar, ShareInjury)
 _OWN_VALUES = {"bag", "draw"}
 
 
@@ -15,12 +16,10 @@ def permit(viewer: str, action: Action) -> None:
     """
     if viewer == GM:
         return
-    allowed = (
-        (isinstance(action, Edit) and action.values().keys() <= _OWN_VALUES)
-        or (isinstance(action, TakeInjury) and not action.replacing and not action.story)
-        or isinstance(action, ChooseScar | ShareInjury)
+    too_much = (isinstance(action, Edit) and not action.values().keys() <= _OWN_VALUES) or (
+        isinstance(action, TakeInjury) and (action.replacing or action.story)
     )
-    if not allowed or getattr(action, "name", None) != viewer:
+    if not isinstance(action, PLAYER_ACTIONS) or too_much or action.name != viewer:
         raise Forbidden("Only the GM can do that.")
 
 

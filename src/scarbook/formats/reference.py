@@ -69,10 +69,10 @@ def _blow(rules: Ruleset) -> Section:
 
 
 def _effects(rules: Ruleset, prefix: str, effects: dict[str, Effect], band: str | None = None) -> Cell:
-    return [(_effect(rules, effect, band), rules.origin(f"{prefix}.{name}")) for name, effect in effects.items()]
+    return [(effect_words(rules, effect, band), rules.origin(f"{prefix}.{name}")) for name, effect in effects.items()]
 
 
-def _effect(rules: Ruleset, effect: Effect, own_band: str | None) -> str:
+def effect_words(rules: Ruleset, effect: Effect, own_band: str | None) -> str:
     low, high = effect.band, effect.up_to
     bands = low and (low if low == high else f"{low} to {high}" if high else f"{low}+")
     if low and not high and not rules.bands[low].wounds:
@@ -180,7 +180,7 @@ def _parts(rules: Ruleset) -> Section:
     return Section("Location effects", ("Part", "Is", "Adjoins", "Effects"), rows)
 
 
-def _condition(rule: ConditionRule) -> str:
+def condition_words(rule: ConditionRule) -> str:
     pools = {"Vigor": rule.vigor, "Morale": rule.morale}
     daily = {"Vigor": rule.daily_vigor, "maximum Morale": rule.daily_max_morale}
     cost, each_day = (listed([f"−{n} {pool}" for pool, n in some.items() if n], "and") for some in (pools, daily))
@@ -197,7 +197,7 @@ def _condition(rule: ConditionRule) -> str:
 def _conditions(rules: Ruleset) -> Section:
     alike: dict[Phrase, list[str]] = {}
     for name, rule in rules.conditions.items():
-        alike.setdefault((_condition(rule), rules.origin(f"conditions.{name}")), []).append(name)
+        alike.setdefault((condition_words(rule), rules.origin(f"conditions.{name}")), []).append(name)
     return Section("Conditions", (), [(", ".join(names).capitalize(), [[phrase]]) for phrase, names in alike.items()])
 
 

@@ -11,7 +11,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
 
 from scarbook.campaign import Campaign
-from scarbook.web import pages
+from scarbook.web import api, pages
 from scarbook.web.guard import Guard
 from scarbook.web.problems import HANDLED, refusal
 from scarbook.web.table import Table
@@ -36,8 +36,7 @@ def make_app(campaign: Campaign, *, lan: bool = False, origins: Sequence[str] = 
     table = app.state.table = Table(campaign, lan=lan, origins=origins)
     for module in pkgutil.iter_modules(pages.__path__):
         app.include_router(import_module(f"{pages.__name__}.{module.name}").router, include_in_schema=False)
-    if any(module.name == "api" for module in pkgutil.iter_modules(import_module("scarbook.web").__path__)):
-        app.include_router(import_module("scarbook.web.api").router)
+    app.include_router(api.router)
     app.mount("/static", StaticFiles(packages=[("scarbook.web", "static")]))
     app.add_middleware(GZipMiddleware, compresslevel=3)
     if origins:

@@ -8,6 +8,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from scarbook.campaign.archive import MAX_ARCHIVE_BYTES
 from scarbook.errors import ScarbookError
 from scarbook.reading import MAX_FILE_BYTES
 from scarbook.web.network import is_own_name, is_remote
@@ -86,7 +87,8 @@ async def _size_limit(request: Request) -> int:
     if request.method not in _READS and request.scope["path"].split("/")[1:2] == ["files"]:
         # Before a byte of an upload is read.
         await run_in_threadpool(gm_campaign, request)
-        limit, shown = MAX_FILE_BYTES + MAX_REQUEST_BYTES, f"{MAX_FILE_BYTES // 1_000_000} MB"
+        most = MAX_ARCHIVE_BYTES if request.scope["path"] == "/files/restore" else MAX_FILE_BYTES
+        limit, shown = most + MAX_REQUEST_BYTES, f"{most // 1_000_000:,} MB"
     length = request.headers.get("content-length", "0")
     if not (length.isascii() and length.isdigit()) or len(length) > 12 or int(length) > limit:
         raise HTTPException(413, f"That is larger than the limit of {shown}.")

@@ -8,9 +8,10 @@ from starlette.requests import ClientDisconnect
 
 from scarbook.errors import Forbidden, ScarbookError, Stale, StorageError
 from scarbook.web.rendering import render
+from scarbook.web.workers import Busy
 
 HANDLED: tuple[type[Exception], ...] = (ScarbookError, HTTPException, RequestValidationError, ClientDisconnect)
-_STATUS: dict[type, int] = {Forbidden: 403, Stale: 409, StorageError: 503}
+_STATUS: dict[type, int] = {Forbidden: 403, Stale: 409, Busy: 429, StorageError: 503}
 
 
 def refusal(request: Request, error: Exception) -> Response:

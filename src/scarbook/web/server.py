@@ -62,6 +62,7 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Event streams never finish by themselves.
         self.table.live.hang_up()
+        self.table.backroom.close()
         await super().shutdown(sockets)
 
     async def _listen(self, lan: bool) -> None:

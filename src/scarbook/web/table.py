@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 
 from scarbook.campaign import Campaign
+from scarbook.web.backroom import Backroom
 from scarbook.web.live import Live
 
 
@@ -14,5 +15,6 @@ class Table:
         self.lan = lan
         self.origins = tuple(origins)
         self.live = Live(campaign)
+        self.backroom = Backroom()
         self.listen: Callable[[bool], Awaitable[None]] | None = None
         """Opens the table to the local network, or closes it. The server that runs the app sets this."""

@@ -1,5 +1,6 @@
 """The campaign itself: its rules, its title and games, and the GM's notes. A change applies forward only."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from scarbook.campaign.actions.base import Action
 from scarbook.campaign.state import Game
 from scarbook.campaign.work import Work
+from scarbook.characters import Character
 from scarbook.errors import BadInput
 from scarbook.names import counted
 from scarbook.reading import Label, Text
@@ -46,14 +48,19 @@ class UpgradeRules(Action, frozen=True):
         return f"Rules upgraded: {_adopt(work, house_rules(work.rules.house))}"
 
 
-def _adopt(work: Work, rules: Ruleset) -> str:
-    for character in (*work.characters.values(), *work.archive(None)):
+def check_fit(rules: Ruleset, characters: Iterable[Character]) -> None:
+    """Refuse rules that lack something that one of these characters has."""
+    for character in characters:
         fighter = character.fighter
         missing = [f"the body {fighter.body}"] * (fighter.body not in rules.bodies)
         missing += [f"the material {p.material}" for p in fighter.armor if p.material not in rules.materials]
         missing += [f"the condition {c.name}" for c in fighter.conditions if c.name not in rules.conditions]
         if missing:
             raise BadInput(f"These rules leave out {missing[0]}, which {character.name} has.")
+
+
+def _adopt(work: Work, rules: Ruleset) -> str:
+    check_fit(rules, (*work.characters.values(), *work.archive(None)))
     changed = differences(work.rules, rules)
     lines = [f"{path}: {written(old)} → {written(new)}" for path, old, new in changed[:_LINES_SHOWN]]
     if len(changed) > _LINES_SHOWN:

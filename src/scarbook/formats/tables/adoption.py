@@ -14,6 +14,7 @@ from scarbook.formats.tables.model import RollTable, Row, check_table
 from scarbook.names import fold, listed, pick, quoted
 from scarbook.reading import Label, Name, Text, located, parse_toml, tidy
 from scarbook.rulesets import Ruleset, house_rules
+from scarbook.rulesets.check import MAX_ENTRIES
 from scarbook.rulesets.places import locations_named, part_of
 from scarbook.rulesets.schema import InjuryType
 
@@ -66,11 +67,26 @@ def _only_column(table: RollTable, heading: str) -> RollTable:
     return replace(table, rows=rows, headings=(table.headings[at],))
 
 
+def strange_places(rules: Ruleset, table: RollTable) -> list[str]:
+    """The words of a location table that are none of ours, and so need `renames`."""
+    strange = []
+    for word in list(dict.fromkeys(map(_place_word, table.rows)))[:MAX_ENTRIES]:
+        try:
+            locations_named(rules, word)
+        except BadInput:
+            strange.append(word)
+    return strange
+
+
+def _place_word(row: Row) -> str:
+    return fold(_named(row)[0].rstrip("."))
+
+
 def _as_body(rules: Ruleset, table: RollTable, body: str, renames: Mapping[str, str]) -> House:
     ours = {fold(theirs): place for theirs, place in renames.items()}
     places = {}
     for row in _reachable(table):
-        word = fold(_named(row)[0].rstrip("."))
+        word = _place_word(row)
         place = fold(ours.get(word, word))
         try:
             locations_named(rules, place)

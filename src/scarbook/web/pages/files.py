@@ -1,0 +1,269 @@
+"""The files page: rosters and roll tables in, and tables, printed pages, recaps and backups out."""
+
+import re
+import shutil
+from collections.abc import AsyncIterator, Callable, Iterator
+from datetime import date
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.responses import FileResponse, HTMLResponse
+from starlette.datastructures import UploadFile
+
+from scarbook.campaign import Campaign, archive
+from scarbook.campaign.actions import AdoptRules
+from scarbook.dice import TableDice, runs
+from scarbook.errors import BadInput, StorageError
+from scarbook.formats.printing import reference_page
+from scarbook.formats.recap import recap
+from scarbook.formats.rosters import TEMPLATE_KINDS, roster_template
+from scarbook.formats.tables import TABLE_FORMATS, Adoption, RollTable, TableCheck, roll_table
+from scarbook.formats.tables.adoption import strange_places
+from scarbook.names import pick
+from scarbook.reading import tidy
+from scarbook.web import file_work
+from scarbook.web.backroom import Backroom
+from scarbook.web.downloads import OPAQUE, attachment, download
+from scarbook.web.file_work import TableUpload
+from scarbook.web.forms import Form, Sent
+from scarbook.web.rendering import done, page
+from scarbook.web.roles import AsGM, table_of
+from scarbook.web.rule_words import reworded
+
+router = APIRouter(prefix="/files")
+
+ROWS_SHOWN = 200
+_PRINTABLE = {"content-security-policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"}
+
+
+class Upload:
+    """A file that was posted, and the rest of its form. Past a megabyte, the file waits on disk."""
+
+    def __init__(self, file: UploadFile, form: Form) -> None:
+        self.name = re.split(r"[/\\]", file.filename or "")[-1][-120:]
+        self.file, self.form = file.file, form
+
+
+async def _upload(request: Request, _: AsGM) -> AsyncIterator[Upload]:
+    async with request.form(max_files=1, max_fields=20) as sent:
+        file = sent.get("file")
+        if not isinstance(file, UploadFile) or not file.filename:
+            raise BadInput("Choose a file first.")
+        yield Upload(file, Form((name, text) for name, text in sent.multi_items() if isinstance(text, str)))
+
+
+def _scratch() -> Iterator[Path]:
+    with TemporaryDirectory(prefix="scarbook-") as folder:
+        yield Path(folder) / "file"
+
+
+def _backroom(request: Request) -> Backroom:
+    return table_of(request).backroom
+
+
+def _query(request: Request) -> Form:
+    return Form(request.query_params.multi_items())
+
+
+Uploaded = Annotated[Upload, Depends(_upload)]
+Scratch = Annotated[Path, Depends(_scratch)]
+"""A path that is cleared away once the answer has been sent."""
+Back = Annotated[Backroom, Depends(_backroom)]
+Asked = Annotated[Form, Depends(_query)]
+
+
+@router.get("")
+def files(request: Request, campaign: AsGM) -> Response:
+    return _page(request, campaign)
+
+
+def _page(request: Request, campaign: Campaign, said: str = "", notes: tuple[str, ...] = ()) -> Response:
+    response = page(request, campaign, "files.html", said=said, notes=notes, here="/files")
+    response.headers["content-location"] = "/files"
+    return response
+
+
+def _path(campaign: Campaign) -> Path:
+    if campaign.store.path is None:
+        raise StorageError("This campaign is only in memory, and this needs one that is in a file.")
+    return campaign.store.path.resolve()
+
+
+# In
+
+
+@router.get("/template.{kind}")
+def template(_: AsGM, kind: str) -> Response:
+    kind = pick(kind, TEMPLATE_KINDS, "kind of roster")
+    return download(f"roster.{kind}", roster_template(kind))
+
+
+@router.post("/roster")
+def roster(request: Request, campaign: AsGM, back: Back, sent: Uploaded) -> Response:
+    added = back.files.run(file_work.import_roster, _path(campaign), sent.name, sent.file.read(), sent.form.request)
+    return _page(request, campaign, f"{added.title}.", added.notes)
+
+
+@router.post("/house")
+def house(campaign: AsGM, back: Back, sent: Uploaded) -> Response:
+    on_top = bool(sent.form.get("on_top"))
+    changes = back.files.run(file_work.read_house, sent.name, sent.file.read(), campaign.state().rules, on_top)
+    return done(campaign.do(AdoptRules(changes, on_top), request=sent.form.request).title)
+
+
+@router.post("/restore")
+def restore(request: Request, campaign: AsGM, back: Back, sent: Uploaded, scratch: Scratch) -> Response:
+    with scratch.open("wb") as copy:
+        shutil.copyfileobj(sent.file, copy)
+    found = back.files.run(file_work.restore, _path(campaign), sent.name, scratch)
+    kept = (f"What was here before is kept in {found.kept}.",) if found.kept else ()
+    return _page(request, campaign, f"Restored {found.title}, up to entry {found.entries:,}.", kept)
+
+
+# Roll tables
+
+
+@router.post("/table")
+def upload_table(_: AsGM, back: Back, sent: Uploaded) -> Response:
+    upload = TableUpload(sent.name, sent.file.read())
+    # A file that holds no table is refused here, where another can be chosen.
+    _read(back, upload, "", die := sent.form.get("die"))
+    return done(go=f"/files/table?{urlencode({'upload': back.uploads.put(upload), 'die': die})}")
+
+
+@router.get("/table")
+def table(request: Request, campaign: AsGM, back: Back, form: Asked) -> Response:
+    upload = back.uploads.get(form.get("upload"))
+    if upload is None:
+        return _page(request, campaign, "That table is no longer kept: upload it again.")
+    which, die = form.get("table") or ("1" if upload.names else ""), form.get("die")
+    found, check, problem = None, None, ""
+    try:
+        found, check = _chosen(back, upload, which, die)
+    except BadInput as error:
+        problem = str(error)
+    face, rolled = form.get("rolled"), None
+    if found and face:
+        rolled = roll_table(found, TableDice(given={"table": tidy(face, int, "The roll")}))
+    first = max(0, form.number("from") or 0)
+    return page(
+        request,
+        campaign,
+        "files_table.html",
+        upload=upload,
+        same={"upload": form.get("upload"), "table": which, "die": die},
+        table=found,
+        check=check,
+        problem=problem,
+        rolled=rolled,
+        first=first,
+        shown=ROWS_SHOWN,
+        role=form.get("role") or "wound text",
+        strange=strange_places(campaign.state().rules, found) if found and form.get("role") == "body" else [],
+        runs=runs,
+        Fraction=Fraction,
+    )
+
+
+@router.post("/table/roll")
+def roll(_: AsGM, back: Back, form: Sent) -> Response:
+    found = _chosen(back, back.uploads[form.get("upload")], form.get("table"), form.get("die"))[0]
+    given = {"table": tidy(face, int, "The roll")} if (face := form.get("face")) else {}
+    same = {key: form.get(key) for key in ("upload", "table", "die", "role", "from")}
+    return done(go=f"/files/table?{urlencode(same | {'rolled': roll_table(found, TableDice(given=given)).roll.face})}")
+
+
+@router.post("/table/adopt")
+def adopt(request: Request, campaign: AsGM, back: Back, form: Sent) -> Response:
+    found = _chosen(back, back.uploads[form.get("upload")], form.get("table"), form.get("die"))[0]
+    renames = {name.removeprefix("read:"): place for name, place in form.pairs if name.startswith("read:") and place}
+    types, at, bands = (tuple(form.all(key)) for key in ("types", "at", "bands"))
+    how = Adoption(form.get("role"), form.get("name") or None, types, at, bands, renames, form.get("column") or None)
+    try:
+        changes = back.files.run(how.house, campaign.state().rules, found)
+        entry = campaign.do(AdoptRules(changes, on_top=True), request=form.request)
+    except BadInput as error:
+        # The advice names options of the command line, for which this page has fields.
+        plain = re.sub(r" with --read .*| with --name", "", str(error)).replace("or --type", "or choose one")
+        raise BadInput(reworded(plain)) from None
+    return done(entry.title, "/rules?part=house")
+
+
+def _read(back: Backroom, upload: TableUpload, which: str, die: str) -> tuple[RollTable, TableCheck] | None:
+    """`None` if the file holds several tables and none was chosen."""
+    if known := upload.read.get((which, die)):
+        return known
+    found = back.files.run(file_work.read_table, upload.name, upload.data, which, die)
+    if isinstance(found, list):
+        upload.names = found
+        return None
+    upload.read = {(which, die): found}
+    return found
+
+
+def _chosen(back: Backroom, upload: TableUpload, which: str, die: str) -> tuple[RollTable, TableCheck]:
+    found = _read(back, upload, which, die)
+    if found is None:
+        raise BadInput("Choose one of the file's tables.")
+    return found
+
+
+# Out
+
+
+@router.get("/tables")
+def tables(campaign: AsGM, back: Back, form: Asked) -> Response:
+    kind = pick(form.get("format"), TABLE_FORMATS, "format")
+    return download(*back.files.run(file_work.export_tables, campaign.state().rules, kind, form.all("kind")))
+
+
+@router.get("/reference")
+def reference(campaign: AsGM) -> Response:
+    state = campaign.state()
+    return HTMLResponse(reference_page(state.rules, state.scene.games), headers=_PRINTABLE)
+
+
+@router.get("/sheets")
+def sheets(campaign: AsGM, back: Back, form: Asked, scratch: Scratch) -> Response:
+    back.files.run(file_work.write_sheets, _path(campaign), form.all("name"), bool(form.get("gm")), scratch)
+    return FileResponse(scratch, media_type="text/html", headers=_PRINTABLE)
+
+
+@router.get("/recap")
+def story(campaign: AsGM, back: Back, form: Asked, scratch: Scratch) -> Response:
+    try:
+        since = date.fromisoformat(form.get("since")) if form.get("since") else None
+    except ValueError:
+        raise BadInput("A date is written like 2027-03-14.") from None
+    reader = form.get("for") or "players"
+    writer = partial(
+        recap,
+        entries=form.get("entries") or None,
+        days=form.get("days") or None,
+        since=since,
+        players=reader == "players",
+        player=None if reader in ("players", "gm") else reader,
+    )
+    return _written(campaign, back, writer, scratch, f"recap{' for the GM' * (reader == 'gm')}.md")
+
+
+@router.get("/campaign")
+def export(campaign: AsGM, back: Back, scratch: Scratch) -> Response:
+    return _written(campaign, back, archive.export_campaign, scratch, f"{date.today()}.json")
+
+
+@router.get("/backup")
+def backup(campaign: AsGM, back: Back, scratch: Scratch) -> Response:
+    return _written(campaign, back, None, scratch, f"backup {date.today()}.scarbook")
+
+
+def _written(
+    campaign: Campaign, back: Backroom, writer: Callable[[Campaign], str | bytes] | None, scratch: Path, ending: str
+) -> Response:
+    back.files.run(file_work.write_out, _path(campaign), writer, scratch)
+    return FileResponse(scratch, media_type=OPAQUE, headers=attachment(f"{campaign.state().scene.title} {ending}"))
