@@ -149,7 +149,7 @@ def test_an_evening_of_rhuna(campaign, device, axe):
     his.tap("Take: Frozen Shoulder")
     his.page.wait_for_url(f"**{home(campaign, tom)}")
     campaign.draw(Perform("Tom", need="3C", called=True))
-    expect(his.page.locator(".need")).to_contain_text("45.2% to succeed, and 7.1% to Flare")
+    expect(his.page.locator(".need")).to_contain_text("success 45.2%, of a Flare 7.1%")
 
     for secret in ("77 total", "not met", *prompts):
         assert not any(secret in message for message in heard[0] + heard[1]), secret

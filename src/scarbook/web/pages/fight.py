@@ -178,7 +178,7 @@ def _strike(
             "data-for": "blow",
             "data-name": "_at",
             "data-value": place,
-            "data-reveal": "result",
+            "data-reveal": "natural" if hit.natural_20 else "result",
             **pressed,
             **keyed,
         }

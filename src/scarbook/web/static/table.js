@@ -129,7 +129,7 @@ async function send(form, pressed, data) {
 function reveal(id) {
   const element = document.getElementById(id);
   const top = element?.getBoundingClientRect().top;
-  if (top < 0 || top > innerHeight * 0.6) element.scrollIntoView();
+  if (root.scrollHeight > innerHeight && (top < 0 || top > innerHeight * 0.4)) element.scrollIntoView();
 }
 
 let lastTap = null;
