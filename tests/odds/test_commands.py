@@ -74,6 +74,12 @@ def test_several_rules_files_are_compared_in_the_order_given(odds):
     assert [(name, one["band"]["absorbed"]) for name, one in answers.items()] == [("thin", "1/4"), ("usual", "5/12")]
 
 
+def test_a_narrow_terminal_loses_bars_and_not_figures(odds, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "60")
+    rows = [line for line in odds(*QUESTIONS["fight"]).splitlines() if line.startswith(("A  ", "B  "))]
+    assert [(row.count("%"), "█" in row) for row in rows] == [(5, False)] * 2
+
+
 def test_png(odds):
     odds("blow", GUARD, "--plot", "chart.PNG")
     assert Path("chart.PNG").read_bytes().startswith(b"\x89PNG")

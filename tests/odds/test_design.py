@@ -2,7 +2,7 @@
 
 import pytest
 
-from scarbook import Armor, BadInput, Blow, house_rules
+from scarbook import Armor, BadInput, Blow, Rider, house_rules
 from scarbook.odds import aim, aim_odds, blow_odds, compare, endure_odds, matchup_odds, parse_values, sweep, wearing
 from tests.odds.played import RULES, example, fighter, play
 
@@ -44,6 +44,11 @@ def test_aim_says_what_it_had_to_simulate(monkeypatch):
 def test_there_is_no_aiming_a_blow_with_no_location():
     with pytest.raises(BadInput, match="nowhere to aim"):
         aim_odds(RULES, fighter(), Blow("psychic"))
+
+
+def test_a_blow_whose_rider_alone_has_a_location_cannot_be_moved():
+    answer = aim_odds(RULES, fighter(), Blow("psychic", rider=Rider("poison", -9)))
+    assert {choice for one in answer.natural_20 for choice in one.choices.values()} == {"severity"}
 
 
 def worse(answer):

@@ -28,13 +28,21 @@ def print_report(report: Report) -> None:
         out.print()
         if table.title != table.columns[0]:
             out.print(Text(printable(table.title), "bold"))
-        out.print(_drawn(table, 20 if len(table.columns) < 5 or out.width >= 110 else 10))
+        out.print(_drawn(table, _bar_width(table, out.width)))
     out.print()
     out.print(Text("Assumptions", "bold"))
     bullets = RichTable.grid(padding=(0, 1))
     for line in report.assumptions:
         bullets.add_row("-", printable(line), style="dim")
     out.print(bullets)
+
+
+def _bar_width(table: Table, width: int) -> int:
+    """Bars take what the figures leave, and are dropped from a terminal too narrow for both."""
+    words = [[len(word) for word in title.split()] for title in table.columns]
+    texts = [[len(cell.text) for cell in cells] for cells in zip(*table.rows, strict=True)]
+    spare = width - sum(max(*one, *other) + 2 for one, other in zip(words, texts, strict=False))
+    return 20 if spare >= 30 else 10 if spare >= 10 else 0
 
 
 def _drawn(table: Table, bar_width: int) -> RichTable:
@@ -47,7 +55,7 @@ def _drawn(table: Table, bar_width: int) -> RichTable:
         marked = any(cell.flagged for cell in cells)
         drawn.add_column(printable(title), justify="right" if numeric else "left", min_width=widest, overflow="fold")
         columns.append([_figure(cell, marked) for cell in cells])
-        if any(cell.bar is not None for cell in cells):
+        if bar_width and any(cell.bar is not None for cell in cells):
             drawn.add_column(width=bar_width)
             columns.append([Bar(1, 0, cell.bar or 0, color="cyan") for cell in cells])
     for row in zip(*columns, strict=True):

@@ -107,7 +107,8 @@ def as_csv(report: Report) -> str:
     for table in report.tables:
         for name, *cells in table.rows:
             for column, cell in zip(table.columns[1:], cells, strict=True):
-                writer.writerow((*map(safe_cell, (table.title, name.text, column)), cell.value, safe_cell(cell.text)))
+                value = cell.value and round(cell.value, 13)
+                writer.writerow((*map(safe_cell, (table.title, name.text, column)), value, safe_cell(cell.text)))
     about = {"Question": [report.title], "Basis": [report.basis], "Note": report.notes, "Assumes": report.assumptions}
     writer.writerows((kind, "", "", "", safe_cell(line)) for kind, lines in about.items() for line in lines)
     return out.getvalue()

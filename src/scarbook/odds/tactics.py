@@ -9,7 +9,7 @@ from scarbook.characters import Character, blow_of
 from scarbook.dice import chances
 from scarbook.heroes_bane import Blow, Fighter, anatomy, locate
 from scarbook.heroes_bane.body import ROLLED
-from scarbook.odds.strikes import Spot, Strikes, damage_types
+from scarbook.odds.strikes import Spot, Strikes
 from scarbook.odds.toll import Toll, best_on_twenty
 from scarbook.reading import Name
 from scarbook.rulesets import Ruleset
@@ -62,7 +62,7 @@ def landings(
 
 
 def _spots(strikes: Strikes, choice: str, blow: Blow, target: Fighter) -> list[Spot]:
-    if choice != "best" or not strikes.rules.types[damage_types(strikes.rules, blow)[0]].located:
+    if choice != "best":
         return strikes.spots(target, blow if choice == "none" else replace(blow, natural_20="severity"))
     body, toll = anatomy(strikes.rules, target.body), Toll(strikes.rules, target)
     return [

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from scarbook.heroes_bane import Blow, Fighter, Outcome, anatomy, end_round, suffer
-from scarbook.odds.strikes import Spot, Strikes, check_known, faces
+from scarbook.odds.strikes import Spot, Strikes, check_known, damage_types, faces
 from scarbook.rulesets import Ruleset
 
 AFTERMATH = 3
@@ -37,7 +37,8 @@ class Toll:
 
 def best_on_twenty(strikes: Strikes, toll: Toll, target: Fighter, blow: Blow) -> list[Spot]:
     """For each face of the severity die, the aimed blow's natural 20 with the highest toll. The bonus wins ties."""
-    choices = ("severity", *anatomy(strikes.rules, target.body).adjacent[str(blow.at)])
+    movable = strikes.rules.types[damage_types(strikes.rules, blow)[0]].located
+    choices = ("severity", *(anatomy(strikes.rules, target.body).adjacent[str(blow.at)] if movable else ()))
     options = [spot for choice in choices for spot in strikes.spots(target, replace(blow, natural_20=choice))]
     return [
         max(
