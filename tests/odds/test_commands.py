@@ -172,3 +172,9 @@ def test_long_work_shows_a_bar_on_a_terminal(monkeypatch):
     with odds_output.progress_bar() as progress:
         progress(0.25)
     assert "25%" in screen.getvalue()
+
+
+def test_a_fault_in_a_fights_roster_is_named_by_row_and_column(cli, tmp_path):
+    (tmp_path / "foes.csv").write_text("name,side,armor\nAsh,a,helm\nBirch,b,hlem\n")
+    with pytest.raises(BadInput, match="row 3, column armor"):
+        cli("odds", "fight", "foes.csv")

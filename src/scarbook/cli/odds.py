@@ -8,9 +8,10 @@ import typer
 from scarbook.characters import Character, muster
 from scarbook.cli import odds_asking as ask
 from scarbook.cli import options
+from scarbook.cli.output import printable
 from scarbook.cli.session import opened, rules_in_force, stated
 from scarbook.heroes_bane import Fighter
-from scarbook.reading import Modifier, load, located
+from scarbook.reading import Modifier, load, located, read_bytes
 from scarbook.rhuna import parse_impact, parse_need
 from scarbook.rulesets import Ruleset, default_rules
 from scarbook.rulesets.schema import InjuryType
@@ -217,12 +218,15 @@ def fight(
     plot: ask.Plot = None,
 ) -> None:
     """Simulate a fight: who wins, how long it takes, and what it costs each character."""
-    from scarbook.formats.rosters import read_roster
+    from scarbook.formats.rosters import parse_roster
     from scarbook.odds import Policies, chosen_seed, fight_odds
 
     policies = load(stated({"target": target, "aim": aim, "natural_20": natural_20, "attack": attack}), Policies)
     files = [one for one in subjects or () if ask.is_file(ctx, one)]
-    sheets = [sheet for file in files for sheet in read_roster(file)]
+    rosters = [parse_roster(file, read_bytes(file)) for file in files]
+    sheets = [sheet for roster in rosters for sheet in roster.sheets]
+    for note in (note for roster in rosters for note in roster.notes):
+        typer.echo(printable(f"Note: {note}"), err=True)
     named = {one.id: one for name in subjects or () if name not in files for one in [opened(ctx).character(name)]}
     if not subjects:
         state = opened(ctx).state()
@@ -230,6 +234,8 @@ def fight(
         named = {key: state.characters[key] for key in members if key in state.characters}
 
     def everyone(rules: Ruleset) -> list[Character]:
+        for roster in rosters:
+            roster.check(rules)
         with located(", ".join(files)):
             return [*named.values(), *muster(rules, sheets, taken=[one.name for one in named.values()])]
 

@@ -103,7 +103,7 @@ class AimOdds(Struct, frozen=True):
         )
         best = [aim.at for aim, score in zip(self.ranked, scores, strict=True) if abs(score - scores[0]) < _TIE]
         place = 1 + [aim.at for aim in self.ranked].index("reckless")
-        note = f"Best: {listed(best)}. The Reckless roll comes {place} of {len(scores)}."
+        note = f"Best: {listed(best)}. The Reckless roll ranks {place} of {len(scores)}."
         if len(best) == len(scores):
             note = "By this measure it makes no difference where the blow lands."
         rough = listed([f"{aim.at} ±{aim.margin:.2f}" for aim in self.ranked if aim.margin is not None], "and")
