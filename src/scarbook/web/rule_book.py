@@ -151,6 +151,8 @@ class RuleBook:
 
     def added(self, under: Path, name: str, start: Any = None) -> Data:
         name = tidy(name, Label, "The name")
+        if len(keys := list(follow((*under, name)))) <= len(under) or keys[-1].owner:
+            raise BadInput("Nothing can be added there.")
         if fold(name) in map(fold, _at(self.data, under) or {}):
             raise BadInput(f"There is already one called {quoted(name)}.")
         more: Data = {}

@@ -78,4 +78,5 @@ def reworded(refusal: str) -> str:
     problem = problem.replace(" with = false", "").replace("when lasts is", "when it lasts")
     if where == "bands":
         problem += " Change the neighboring band too, and save them together."
-    return f"{' › '.join(in_words(re.sub(r'[[][0-9]+]', '', where)))}: {problem}"
+    words = in_words(re.sub(r"\[\d+\]", "", where))
+    return f"{' › '.join(words)}: {problem}"

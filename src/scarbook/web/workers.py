@@ -138,6 +138,9 @@ class _Worker:
 def _serve(pipe: Connection) -> None:
     # Ctrl-C reaches every process of the terminal, and it is the server's to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        # A simulation takes every core, and the table must still come first.
+        os.nice(5)
     threading.Thread(target=_end_with_server, daemon=True).start()
     told = 0.0
 

@@ -1,5 +1,6 @@
 """The odds page. A worker answers each question, while the page shows how far it has come."""
 
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -9,6 +10,7 @@ from scarbook.campaign import State
 from scarbook.characters import attack_words, is_foe
 from scarbook.errors import BadInput, ScarbookError
 from scarbook.heroes_bane import anatomy
+from scarbook.heroes_bane.effects import named_effects
 from scarbook.names import pick
 from scarbook.odds import as_csv, as_image
 from scarbook.reading import load
@@ -52,6 +54,7 @@ def odds(request: Request, campaign: AsGM) -> Response:
         job=job,
         found=found,
         problem=problem,
+        worded=partial(_worded, [form.get("compare.setting"), *(path for path, _, _ in named_effects(state.rules))]),
         **_choices(state),
     )
 
@@ -88,6 +91,14 @@ def _answered(job: Job[Answered]) -> Answered:
     if not job.finished():
         raise BadInput("That question has no answer yet.")
     return job.future.result()
+
+
+def _worded(paths: list[str], text: str) -> str:
+    """A report names rules by their paths, which is how the command line sets them."""
+    for path in sorted(filter(None, paths), key=len, reverse=True):
+        if path in text:
+            text = text.replace(path, " › ".join(in_words(path)))
+    return text
 
 
 def _question(form: Form) -> Question:

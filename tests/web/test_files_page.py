@@ -1,0 +1,133 @@
+"""Files in and out, through the table."""
+
+import io
+import json
+import re
+import zipfile
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from scarbook import Add, Hit, Sheet
+from scarbook.campaign.actions import Configure, Note
+from scarbook.campaign.archive import export_campaign
+from scarbook.formats.tables import parse_table
+from scarbook.reading import MAX_FILE_BYTES
+
+
+@pytest.fixture
+def gm(gm):
+    gm.timeout = 60
+    return gm
+
+
+def upload(gm, to, name, data, **fields):
+    return gm.post(f"/files/{to}", files={"file": (name, data)}, data=fields)
+
+
+def names(campaign):
+    return [one.name for one in campaign.state().characters.values()]
+
+
+def test_rosters_go_in_whole_or_not_at_all(gm, campaign):
+    for kind in ("csv", "xlsx", "toml"):
+        assert "Added" in upload(gm, "roster", f"party.{kind}", gm.get(f"/files/template.{kind}").content).text
+        assert names(campaign)
+        campaign.undo()
+    error = upload(gm, "roster", "C:\\mine\\party.csv", b"name,vigor\nAsha,9\nBo,lots").json()["error"]
+    assert error.lower().startswith("party.csv: row 3") and "vigor" in error
+    assert gm.post("/files/roster").json()["error"] == "Choose a file first."
+    assert "limit of 10 MB" in upload(gm, "roster", "big.csv", b"x" * (MAX_FILE_BYTES + 1)).json()["error"]
+    assert names(campaign) == []
+    for _ in range(2):
+        assert "<i>" not in upload(gm, "roster", "a.csv", b"name\n<i>Asha", _request="same").text
+    assert names(campaign) == ["<i>Asha"]
+
+
+def test_a_file_of_several_tables_is_checked_rolled_and_adopted(gm, campaign):
+    text = "".join(
+        f"# {title}\n\n| d2 | Result |\n|-|-|\n| 1 | {one} |\n| 2 | {two} |\n\n"
+        for title, one, two in [("Burns", "Singed", "Charred"), ("Marks", "Salt Cough: damp", "Limp: slow")]
+    )
+    address = upload(gm, "table", "book.md", text.encode()).json()["go"]
+    same = dict(parse_qsl(urlsplit(address).query))
+    page = gm.get(address).text
+    assert "Singed" in page and "50.0%" in page and "Every roll has exactly one row" in page
+    assert "no row for 3" in gm.get("/files/table", params=same | {"die": "d3"}).text
+    rolled = gm.post("/files/table/roll", data=same | {"table": 1, "face": 2}).json()["go"]
+    assert '<p class="aloud">Charred' in gm.get(rolled).text
+    assert gm.post("/files/table/roll", data=same | {"table": 1, "face": 3}).status_code == 400
+    gm.post("/files/table/adopt", data=same | {"table": 1, "role": "wound text", "types": "fire"})
+    injuries = same | {"table": 2, "role": "injuries"}
+    assert "--" not in gm.post("/files/table/adopt", data=injuries).json()["error"]
+    gm.post("/files/table/adopt", data=injuries | {"types": "control"})
+    rules = campaign.state().rules
+    assert [(one.types, one.table["2"]) for one in rules.wound_text.values()] == [(("fire",), "Charred")]
+    assert rules.injuries["Salt Cough"].type == "control"
+    assert "no roll table" in upload(gm, "table", "none.md", b"Just words.").json()["error"]
+    assert "upload it again" in gm.get("/files/table?upload=gone").text
+
+
+def test_what_goes_out(gm, campaign):
+    campaign.do(Configure('<i>Salt"; x=\u2028é/../Road'))
+    campaign.do(Add((Sheet("<i>Mira", notes="Hush"), Sheet("Lurker", hidden=True))))
+    campaign.do(Note("Hush"))
+    campaign.do(Hit("<i>Mira", "fire", d12=8))
+    exported = gm.get("/files/campaign")
+    assert exported.content == export_campaign(campaign)
+    saved_as = r"attachment; filename\*=UTF-8''i-salt-x-%C3%A9-road-[0-9-]+\.json"
+    assert re.fullmatch(saved_as, exported.headers["content-disposition"])
+    for path, secret in [("recap", "for=gm"), ("sheets", "gm=yes")]:
+        safe, whole = gm.get(f"/files/{path}").text, gm.get(f"/files/{path}?{secret}").text
+        assert "Mira" in safe and not re.search("Hush|Lurker|<i>(Mira|Salt)", safe)
+        assert "Hush" in whole and "Lurker" in whole
+    assert "default-src 'none'" in gm.get("/files/reference").headers["content-security-policy"]
+    assert "A date is" in gm.get("/files/recap?since=yesterday").json()["error"]
+    files = zipfile.ZipFile(io.BytesIO(gm.get("/files/tables?format=foundry&kind=locations").content))
+    assert [len(parse_table(name, files.read(name)).rows) for name in files.namelist()] == [10, 9, 12, 8, 6]
+    assert gm.get("/files/tables?format=roll20").text.startswith("!")
+
+
+def test_a_restore_keeps_a_copy_and_the_table_carries_on(gm, campaign):
+    campaign.do(Add(Sheet("Mira")))
+    backup, exported = gm.get("/files/backup").content, gm.get("/files/campaign").content
+    assert campaign.keys.key_for("gm").encode() not in backup
+    assert "cut short" in upload(gm, "restore", "cut.json", exported[:-9]).json()["error"]
+    padded = json.dumps(json.loads(exported)).encode() + b" " * 2 * MAX_FILE_BYTES
+    for name, data in [("a.scarbook", backup), ("a.json", padded)]:
+        campaign.do(Add(Sheet("Later")))
+        assert "is kept in" in upload(gm, "restore", name, data).text
+        assert [one["name"] for one in gm.get("/api/overview").json()["characters"]] == ["Mira"]
+    assert len(list(campaign.store.path.parent.glob("*before-restore*"))) == 2
+
+
+def test_a_gm_brings_in_a_roster_and_a_location_table(device, campaign, axe):
+    def choose(label, name, data):
+        page.get_by_label(label).set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
+
+    page = device(path="/files", phone=True, theme="light")
+    choose("A roster", "party.csv", b"Name;Vigor\nAsha;14")
+    page.get_by_role("button", name="Add these characters").click()
+    expect(page.locator("#outcome")).to_have_text("Added Asha.", timeout=30_000)
+    assert axe(page) == []
+    with page.expect_popup() as opened:
+        page.get_by_role("button", name="Open the sheets").click()
+    expect(opened.value.locator("body")).to_contain_text("Asha")
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Save a backup").click()
+    assert re.fullmatch(r"test-backup-[0-9-]+\.scarbook", saved.value.suggested_filename)
+
+    choose("A roll table", "hits.csv", b"d6,Location\n1,Head\n2-4,Chest\n5-6,Leg")
+    page.get_by_role("button", name="Check this table").click()
+    page.get_by_label("Your own dice").fill("3")
+    page.get_by_role("button", name="Roll d6").click()
+    expect(page.locator(".rolled")).to_contain_text("Chest")
+    page.get_by_role("link", name="Hit locations").click()
+    page.get_by_label("For which body").fill("ogre")
+    page.get_by_label("Chest").select_option("torso")
+    assert axe(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.get_by_role("button", name="Adopt it").click()
+    expect(page.locator("#changes")).to_contain_text("Ogre")
+    assert campaign.state().rules.bodies["ogre"].table == {"1": "head", "2-4": "torso", "5-6": "leg"}
