@@ -91,6 +91,7 @@ def hits(gm, targets, arrivals=None, devices=0):
 
 
 def pages(gm, one, key):
+    """Medians of repeated loads, so cards and odds come from their caches."""
     reads = {
         "the fight": "/",
         "a target and an attack, with the odds": f"/?target={one}&type=blunt",

@@ -27,7 +27,7 @@ def overheard(page):
     session = page.context.new_cdp_session(page)
     session.on("Network.eventSourceMessageReceived", lambda event: heard.append(event["data"]))
     session.send("Network.enable")
-    page.on("requestfinished", lambda done: done.resource_type != "font" and heard.append(done.response().text()))
+    page.on("requestfinished", lambda done: "/static/" in done.url or heard.append(done.response().text()))
     live(page.reload() and page)
     return heard
 

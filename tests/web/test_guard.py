@@ -36,6 +36,8 @@ def test_every_route_checks_the_role(campaign, client_for):
     for method, path in ROUTES:
         filled = re.sub(r"\{(?!link_key).*?\}", mara, path)
         assert stranger.request(method, filled.format(link_key="guess")).status_code == 401, path
+        if path == "/api/openapi.json":
+            continue  # Players' programs use the API too.
         wrong_key = keys[GM] if path.startswith("/play/") else keys[mara]
         assert player.request(method, filled.format(link_key=wrong_key)).status_code == 403, path
     assert campaign.pulse() == before
