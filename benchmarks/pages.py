@@ -46,10 +46,10 @@ def _upload(gm, to, name, data):
     return gm.post(f"/files/{to}", files={"file": (name, data)})
 
 
-def _roll_table(rows):
-    return "\n".join(
-        [f"d{rows},Result", *(f"{n},A wound of kind {n} that will be slow to close" for n in range(1, rows + 1))]
-    )
+def _roll_table(rows, columns=1):
+    lines = [[f"d{rows}", *(f"Result {c}" for c in range(columns))]]
+    lines += [[str(n), *(f"Wound {n} kind {c}" for c in range(columns))] for n in range(1, rows + 1)]
+    return "\n".join(map(",".join, lines))
 
 
 def _timings(gm, scale):
@@ -139,10 +139,10 @@ def measure():
     with _table(10_000, 110) as (gm, server):
         for work, taken in _timings(gm, 10):
             yield Figure(work, duration(usual[work]), f"{duration(taken)} at ten times the size")
-        table = _roll_table(25_000 - 1)
+        table = _roll_table(24_000, 18)
         heavy = {
             "a simulated fight of 110": lambda: _answered(gm, "fight", {"trials": 50_000}),
-            "the upload of a 25,000-row table": lambda: _upload(gm, "table", "t.csv", table),
+            "the upload of a table of 24,000 rows and 19 columns": lambda: _upload(gm, "table", "t.csv", table),
             "the export of 10,000 entries": lambda: gm.get("/files/campaign"),
         }
         for about, work in heavy.items():

@@ -1,6 +1,9 @@
-"""What the files page has a worker do. Large things come and go as files, so the server never holds one."""
+"""What the files page has a worker do. A campaign goes in and out by a file, and a table a page at a time, so the
+server never holds either unpacked."""
 
 from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -8,31 +11,54 @@ from msgspec import Struct
 
 from scarbook.campaign import Campaign, archive
 from scarbook.campaign.store import Store
+from scarbook.dice import TableDice, runs
 from scarbook.errors import BadInput
 from scarbook.formats.printing import sheets_page
 from scarbook.formats.rosters import parse_roster
 from scarbook.formats.saving import zipped
 from scarbook.formats.tables import (
     TABLE_FORMATS,
+    Adoption,
     RollTable,
     SeveralTables,
-    TableCheck,
+    TableRoll,
     check_table,
     parse_table,
+    roll_table,
     ruleset_tables,
     write_tables,
 )
+from scarbook.formats.tables.adoption import strange_places
 from scarbook.reading import decode, located, parse_toml
 from scarbook.rulesets import Ruleset, house_rules, with_changes
 
+ROWS_SHOWN = 200
+_TEXT_SHOWN = 1000
 
-class TableUpload:
-    """A file of roll tables. `read` remembers the last one read from it, by which table and die were asked for."""
 
-    def __init__(self, name: str, data: bytes) -> None:
-        self.name, self.data = name, data
-        self.names: list[str] = []
-        self.read: dict[tuple[str, str], tuple[RollTable, TableCheck]] = {}
+class TableUpload(Struct, frozen=True):
+    """A file of roll tables. `names` are those of its tables, if it has several, and `which` is the one in use."""
+
+    name: str
+    data: bytes
+    names: tuple[str, ...] = ()
+    which: str = ""
+    die: str = ""
+
+
+class TableView(Struct, frozen=True):
+    """As much of a table as one page shows. `rows` have a span, a chance and a text."""
+
+    name: str
+    die: str
+    length: int
+    headings: tuple[str, ...]
+    gaps: str
+    overlaps: str
+    notes: tuple[str, ...]
+    rows: list[tuple[str, Fraction, str]]
+    rolled: TableRoll | None
+    strange: list[str]
 
 
 class Imported(Struct, frozen=True):
@@ -46,13 +72,47 @@ def import_roster(path: Path, name: str, data: bytes, request: str | None) -> Im
         return Imported(roster.add_to(campaign, request=request).title, roster.notes)
 
 
-def read_table(name: str, data: bytes, which: str, die: str) -> tuple[RollTable, TableCheck] | list[str]:
-    """The table and its check, or the names to choose from."""
+@lru_cache(maxsize=1)
+def _table(upload: TableUpload) -> RollTable:
+    return parse_table(upload.name, upload.data, table=upload.which or None, die=upload.die or None)
+
+
+def table_names(upload: TableUpload) -> tuple[str, ...]:
+    """The tables to choose from, or none if the file holds just one."""
     try:
-        table = parse_table(name, data, table=which or None, die=die or None)
+        _table(upload)
     except SeveralTables as several:
-        return several.names
-    return table, check_table(table)
+        return tuple(several.names)
+    return ()
+
+
+def view_table(upload: TableUpload, first: int, face: int | None, as_body_of: Ruleset | None) -> TableView:
+    table = _table(upload)
+    check, page = check_table(table), slice(first, first + ROWS_SHOWN)
+    rows = zip(table.rows[page], check.rows[page], strict=True)
+    return TableView(
+        table.name,
+        check.die,
+        len(table.rows),
+        tuple(filter(None, table.headings)),
+        runs(check.gaps) if check.gaps else "",
+        runs(check.overlaps) if check.overlaps else "",
+        check.notes,
+        [
+            (row.span, Fraction(odds.chance), row.text[:_TEXT_SHOWN] + "…" * (len(row.text) > _TEXT_SHOWN))
+            for row, odds in rows
+        ],
+        None if face is None else roll(upload, face),
+        strange_places(as_body_of, table) if as_body_of else [],
+    )
+
+
+def roll(upload: TableUpload, face: int | None) -> TableRoll:
+    return roll_table(_table(upload), TableDice(given={} if face is None else {"table": face}))
+
+
+def adopt(upload: TableUpload, how: Adoption, rules: Ruleset) -> dict[str, Any]:
+    return how.house(rules, _table(upload))
 
 
 def read_house(name: str, data: bytes, rules: Ruleset, on_top: bool) -> dict[str, Any]:

@@ -4,7 +4,6 @@ import re
 import shutil
 from collections.abc import AsyncIterator, Callable, Iterator
 from datetime import date
-from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,17 +12,16 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse
+from msgspec.structs import replace
 from starlette.datastructures import UploadFile
 
 from scarbook.campaign import Campaign, archive
 from scarbook.campaign.actions import AdoptRules
-from scarbook.dice import TableDice, runs
 from scarbook.errors import BadInput, StorageError
 from scarbook.formats.printing import reference_page
 from scarbook.formats.recap import recap
 from scarbook.formats.rosters import TEMPLATE_KINDS, roster_template
-from scarbook.formats.tables import TABLE_FORMATS, Adoption, RollTable, TableCheck, roll_table
-from scarbook.formats.tables.adoption import strange_places
+from scarbook.formats.tables import TABLE_FORMATS, Adoption
 from scarbook.names import pick
 from scarbook.reading import tidy
 from scarbook.web import file_work
@@ -37,7 +35,6 @@ from scarbook.web.rule_words import reworded
 
 router = APIRouter(prefix="/files")
 
-ROWS_SHOWN = 200
 _PRINTABLE = {"content-security-policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"}
 
 
@@ -130,62 +127,51 @@ def restore(request: Request, campaign: AsGM, back: Back, sent: Uploaded, scratc
 
 @router.post("/table")
 def upload_table(_: AsGM, back: Back, sent: Uploaded) -> Response:
-    upload = TableUpload(sent.name, sent.file.read())
+    upload = TableUpload(sent.name, sent.file.read(), die=sent.form.get("die"))
     # A file that holds no table is refused here, where another can be chosen.
-    _read(back, upload, "", die := sent.form.get("die"))
-    return done(go=f"/files/table?{urlencode({'upload': back.uploads.put(upload), 'die': die})}")
+    kept = back.uploads.put(replace(upload, names=back.files.run(file_work.table_names, upload)))
+    return done(go=f"/files/table?{urlencode({'upload': kept, 'die': upload.die})}")
 
 
 @router.get("/table")
 def table(request: Request, campaign: AsGM, back: Back, form: Asked) -> Response:
-    upload = back.uploads.get(form.get("upload"))
-    if upload is None:
+    if back.uploads.get(form.get("upload")) is None:
         return _page(request, campaign, "That table is no longer kept: upload it again.")
-    which, die = form.get("table") or ("1" if upload.names else ""), form.get("die")
-    found, check, problem = None, None, ""
+    upload, first, role = _chosen(back, form), max(0, form.number("from") or 0), form.get("role") or "wound text"
+    rules = campaign.state().rules if role == "body" else None
+    found, problem = None, ""
     try:
-        found, check = _chosen(back, upload, which, die)
+        found = back.files.run(file_work.view_table, upload, first, _face(form.get("rolled")), rules)
     except BadInput as error:
         problem = str(error)
-    face, rolled = form.get("rolled"), None
-    if found and face:
-        rolled = roll_table(found, TableDice(given={"table": tidy(face, int, "The roll")}))
-    first = max(0, form.number("from") or 0)
     return page(
         request,
         campaign,
         "files_table.html",
         upload=upload,
-        same={"upload": form.get("upload"), "table": which, "die": die},
+        same={"upload": form.get("upload"), "table": upload.which, "die": upload.die},
         table=found,
-        check=check,
         problem=problem,
-        rolled=rolled,
         first=first,
-        shown=ROWS_SHOWN,
-        role=form.get("role") or "wound text",
-        strange=strange_places(campaign.state().rules, found) if found and form.get("role") == "body" else [],
-        runs=runs,
-        Fraction=Fraction,
+        shown=file_work.ROWS_SHOWN,
+        role=role,
     )
 
 
 @router.post("/table/roll")
 def roll(_: AsGM, back: Back, form: Sent) -> Response:
-    found = _chosen(back, back.uploads[form.get("upload")], form.get("table"), form.get("die"))[0]
-    given = {"table": tidy(face, int, "The roll")} if (face := form.get("face")) else {}
+    rolled = back.files.run(file_work.roll, _chosen(back, form), _face(form.get("face")))
     same = {key: form.get(key) for key in ("upload", "table", "die", "role", "from")}
-    return done(go=f"/files/table?{urlencode(same | {'rolled': roll_table(found, TableDice(given=given)).roll.face})}")
+    return done(go=f"/files/table?{urlencode(same | {'rolled': rolled.roll.face})}")
 
 
 @router.post("/table/adopt")
-def adopt(request: Request, campaign: AsGM, back: Back, form: Sent) -> Response:
-    found = _chosen(back, back.uploads[form.get("upload")], form.get("table"), form.get("die"))[0]
+def adopt(campaign: AsGM, back: Back, form: Sent) -> Response:
     renames = {name.removeprefix("read:"): place for name, place in form.pairs if name.startswith("read:") and place}
     types, at, bands = (tuple(form.all(key)) for key in ("types", "at", "bands"))
     how = Adoption(form.get("role"), form.get("name") or None, types, at, bands, renames, form.get("column") or None)
     try:
-        changes = back.files.run(how.house, campaign.state().rules, found)
+        changes = back.files.run(file_work.adopt, _chosen(back, form), how, campaign.state().rules)
         entry = campaign.do(AdoptRules(changes, on_top=True), request=form.request)
     except BadInput as error:
         # The advice names options of the command line, for which this page has fields.
@@ -194,23 +180,13 @@ def adopt(request: Request, campaign: AsGM, back: Back, form: Sent) -> Response:
     return done(entry.title, "/rules?part=house")
 
 
-def _read(back: Backroom, upload: TableUpload, which: str, die: str) -> tuple[RollTable, TableCheck] | None:
-    """`None` if the file holds several tables and none was chosen."""
-    if known := upload.read.get((which, die)):
-        return known
-    found = back.files.run(file_work.read_table, upload.name, upload.data, which, die)
-    if isinstance(found, list):
-        upload.names = found
-        return None
-    upload.read = {(which, die): found}
-    return found
+def _chosen(back: Backroom, form: Form) -> TableUpload:
+    upload = back.uploads[form.get("upload")]
+    return replace(upload, which=form.get("table") or ("1" if upload.names else ""), die=form.get("die"))
 
 
-def _chosen(back: Backroom, upload: TableUpload, which: str, die: str) -> tuple[RollTable, TableCheck]:
-    found = _read(back, upload, which, die)
-    if found is None:
-        raise BadInput("Choose one of the file's tables.")
-    return found
+def _face(typed: str) -> int | None:
+    return tidy(typed, int, "The roll") if typed else None
 
 
 # Out
