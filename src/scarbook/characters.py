@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Fighter, Wound, make_armor
-from scarbook.names import fold, pick
+from scarbook.names import fold, listed, pick
 from scarbook.reading import Label, Modifier, Name, Positive, Text, located
 from scarbook.rhuna import Hero, bag_of, check_draw, make_injury, own_bag, take_injury
 from scarbook.rulesets import Armor, Attack, Ruleset
@@ -97,6 +97,20 @@ def make_attack(rules: Ruleset, attack: str | Attack) -> Attack:
     if attack.at not in (None, "random", "reckless") and len(locations_named(rules, str(attack.at))) > 1:
         raise BadInput(f"Which {attack.at}: say left or right.")
     return replace(attack, name=attack.name or damage, type=damage, rider=rider)
+
+
+def attack_meant(rules: Ruleset, attacker: Character | None, name: str | None, damage: str | None) -> Attack:
+    """The attack of that name, saved or preset; else a plain one of that type; else the attacker's only one."""
+    saved = {str(attack.name): attack for attack in attacker.attacks} if attacker else {}
+    if name:
+        presets = [preset for preset in rules.attacks if preset not in map(fold, saved)]
+        name = pick(name, [*saved, *presets], "attack")
+        return saved.get(name) or make_attack(rules, name)
+    if damage:
+        return Attack(damage)
+    if len(saved) == 1:
+        return next(iter(saved.values()))
+    raise BadInput(f"Say which attack: {listed(list(saved))}." if saved else "Give a damage type or an attack.")
 
 
 def make_character(rules: Ruleset, sheet: Sheet) -> Character:

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from msgspec import to_builtins
 
-from scarbook.characters import make_attack
+from scarbook.characters import attack_meant, make_attack
 from scarbook.cli import options
 from scarbook.cli.output import print_json, printable
 from scarbook.cli.session import campaign_path, opened, stated
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Fighter
-from scarbook.names import fold, listed, quoted
+from scarbook.names import fold, quoted
 from scarbook.reading import load
 from scarbook.rulesets import Ruleset, default_rules, read_rules
 
@@ -76,21 +76,16 @@ def matchup(ctx: typer.Context) -> tuple[Ruleset, str, Callable[[Ruleset], tuple
     changes |= stated({"type": given["damage"], "rider": rider})
     scenario = read_scenario(given["subject"]) if is_file(ctx, given["subject"]) else None
     character = None if scenario else opened(ctx).character(given["subject"])
-    chosen = given["attack"] or (scenario.attack if scenario else None)
-    if given["by"]:
-        saved = {fold(str(attack.name)): attack for attack in opened(ctx).character(given["by"]).attacks}
-        if given["attack"]:
-            chosen = saved.get(fold(given["attack"]), chosen)
-        elif len(saved) == 1 and not given["damage"]:
-            (chosen,) = saved.values()
-        elif not given["damage"]:
-            raise BadInput(f"Say which attack: {listed(list(saved))}." if saved else "They have no saved attack.")
-    if chosen is None and not given["damage"]:
+    attacker = opened(ctx).character(given["by"]) if given["by"] else None
+    if not (scenario or attacker or given["attack"] or given["damage"]):
         raise BadInput("Say what hits them: --type, --attack or --by.")
 
     def made(rules: Ruleset) -> tuple[Fighter, Blow]:
-        base = make_attack(rules, chosen) if isinstance(chosen, str) else chosen
-        attack = load((to_builtins(base) or {}) | changes, ScenarioAttack)
+        if scenario and not (attacker or given["attack"]):
+            base = make_attack(rules, scenario.attack) if isinstance(scenario.attack, str) else scenario.attack
+        else:
+            base = attack_meant(rules, attacker, given["attack"], given["damage"])
+        attack = load(to_builtins(base) | changes, ScenarioAttack)
         if scenario:
             return Scenario(attack, scenario.target).made(rules)
         assert character

@@ -12,9 +12,7 @@ from msgspec.structs import replace
 
 from scarbook.campaign import Campaign, State
 from scarbook.campaign.actions import Hit, parse_action
-from scarbook.campaign.work import Work
 from scarbook.characters import Character
-from scarbook.dice import TableDice
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Override, anatomy
 from scarbook.heroes_bane.body import ROLLED
@@ -76,7 +74,7 @@ def blow_of(campaign: Campaign, hit: Hit) -> Blow | None:
     if not attack_of(hit):
         return None
     try:
-        return hit.blow(Work(campaign.state(), campaign.archived, TableDice(), str))[0]
+        return hit.blow(campaign.state().rules, campaign.character(hit.by) if hit.by else None)[0]
     except BadInput:
         return None
 

@@ -9,9 +9,8 @@ from scarbook import odds
 from scarbook.campaign import State
 from scarbook.campaign.actions import Hit
 from scarbook.campaign.actions.settings import check_fit
-from scarbook.campaign.work import Work, find
+from scarbook.campaign.work import find
 from scarbook.characters import Character
-from scarbook.dice import TableDice
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Fighter
 from scarbook.odds import Answer, Policies, Progress, Ranking, Report, Until
@@ -57,7 +56,7 @@ class _Attacking(Question, frozen=True, kw_only=True):
         hit = Hit(
             self.target, self.type, self.at, None, self.modifier, self.natural_20, self.rider, self.attack, self.by
         )
-        blow, _ = hit.blow(Work(state, lambda _: [], TableDice(), str))
+        blow, _ = hit.blow(state.rules, _found(state, self.by) if self.by else None)
         return state.rules, _found(state, self.target).fighter, blow
 
     def name(self, state: State) -> str:

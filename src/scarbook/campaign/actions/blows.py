@@ -8,15 +8,15 @@ from msgspec.structs import replace
 
 from scarbook.campaign.actions.base import Action
 from scarbook.campaign.work import Work
-from scarbook.characters import Character, make_attack
+from scarbook.characters import Character, attack_meant
 from scarbook.dice import Dice, Die
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Cause, Override, dice_names, strike, suffer
 from scarbook.heroes_bane.blow import NO_OVERRIDE
 from scarbook.heroes_bane.describe import describe, label
-from scarbook.names import fold, listed, pick
+from scarbook.names import listed, pick
 from scarbook.reading import Label, Modifier, Name
-from scarbook.rulesets import Attack, Rider
+from scarbook.rulesets import Rider, Ruleset
 from scarbook.steps import Audience, Step
 
 MAX_TARGETS = 200
@@ -53,20 +53,9 @@ class Hit(Action, frozen=True):
         shared = {_numbered("d12", at): self.d12 for at in range(len(self.targets)) if self.d12 is not None}
         return {**shared, **self.dice}
 
-    def blow(self, work: Work) -> tuple[Blow, str | None]:
-        """The blow, and who or what deals it."""
-        attacker = work.find(self.by) if self.by else None
-        saved = {str(attack.name): attack for attack in attacker.attacks} if attacker else {}
-        if self.attack:
-            presets = [name for name in work.rules.attacks if name not in map(fold, saved)]
-            name = pick(self.attack, [*saved, *presets], "attack")
-            attack = saved.get(name) or make_attack(work.rules, name)
-        elif self.type:
-            attack = Attack(self.type)
-        elif len(saved) == 1:
-            (attack,) = saved.values()
-        else:
-            raise BadInput(f"Say which attack: {listed(list(saved))}." if saved else "Give a damage type or an attack.")
+    def blow(self, rules: Ruleset, attacker: Character | None) -> tuple[Blow, str | None]:
+        """The blow, and who or what deals it. `attacker` is the character that `by` names."""
+        attack = attack_meant(rules, attacker, self.attack, self.type)
         modifier = attack.modifier if self.modifier is None else self.modifier
         blow = Blow(
             self.type or attack.type,
@@ -89,7 +78,7 @@ class Hit(Action, frozen=True):
             names = [*dice_names(work.rules), *_TEXT_DICE]
             for typed in self.dice:
                 pick(typed, [_numbered(name, at) for at in range(len(targets)) for name in names], "die called")
-        blow, by = self.blow(work)
+        blow, by = self.blow(work.rules, work.find(self.by) if self.by else None)
         for at, target in enumerate(targets):
             _land(work, target, blow, by, _DiceOf(work.dice, at))
         return f"{listed([target.name for target in targets], 'and')} hit by {by or blow.type}"
