@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 import time
+import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from multiprocessing.connection import Connection
@@ -158,6 +159,8 @@ def _serve(pipe: Connection) -> None:
         try:
             pipe.send(("result", work(*arguments, *[progress] * watched)))
         except Exception as error:
+            # A traceback does not survive pickling, and that of a bug is wanted in the server's log.
+            error.add_note(traceback.format_exc())
             pipe.send(("error", error))
 
 
