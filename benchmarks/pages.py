@@ -91,10 +91,11 @@ def _timings(gm, scale):
     form = {"_ask": "blow", "weapon": "type:slashing", "target": target}
     yield "Page: odds blow, asked and drawn", seconds(lambda: gm.get(gm.post("/odds/ask", data=form).json()["go"]))
 
+    # Each upload has a new name, since a worker remembers the last table that it read.
     table = _roll_table(1000 * scale)
     yield (
         "Page: upload and check a table",
-        seconds(lambda: gm.get(_upload(gm, "table", "t.csv", table).json()["go"]), 3),
+        seconds(lambda: gm.get(_upload(gm, "table", f"{next(turn)}.csv", table).json()["go"]), 3),
     )
     same = dict(parse_qsl(urlsplit(_upload(gm, "table", "t.csv", table).json()["go"]).query))
     yield "Page: roll on it", seconds(lambda: gm.get(gm.post("/files/table/roll", data=same).json()["go"]))
