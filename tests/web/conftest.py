@@ -15,6 +15,15 @@ from scarbook.web.server import Server
 AXE = Path(__file__).parent / "vendor" / "axe.min.js"
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 360, "height": 740}
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+"""Left alone, Chromium calls home as it starts."""
 
 
 @pytest.fixture
@@ -57,7 +66,7 @@ def browser():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     with sync_playwright() as playwright:
         try:
-            chromium = playwright.chromium.launch(executable_path=path)
+            chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
         except Error as error:
             if os.environ.get("SCARBOOK_REQUIRE_BROWSER"):
                 raise

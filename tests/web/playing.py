@@ -1,7 +1,5 @@
 """What the table's tests share."""
 
-from math import dist
-
 from scarbook.campaign.actions import Add
 from scarbook.characters import Sheet
 
@@ -34,7 +32,7 @@ class Finger:
     """Taps things, and counts the taps."""
 
     def __init__(self, page):
-        self.page, self.taps, self._spot = live(page), 0, (0, 0)
+        self.page, self.taps = live(page), 0
 
     def tap(self, name, within=None, role="button"):
         found = (self.page.locator(within) if within else self.page).get_by_role(role, name=name, exact=True)
@@ -53,12 +51,8 @@ class Finger:
         self.page.locator(within).get_by_label(label, exact=True).fill(str(text))
 
     def _click(self, found):
-        # The same spot twice in a moment is one double tap to the page.
-        box = found.bounding_box()
-        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        if dist((x, y), self._spot) < 30:
-            self.page.wait_for_timeout(400)
-        self._spot = x, y
+        # The same spot twice in a moment is one double tap to the page, unless a key comes between.
+        self.page.keyboard.press("Shift")
         found.click()
         self.taps += 1
         settled(self.page)

@@ -37,6 +37,7 @@ def test_a_fight_from_the_first_page_to_a_scar(campaign, device, axe):
     assert axe(gm.page) == []
     gm.page.get_by_label("The heroes’ names").fill("Mara\n\nTom")
     gm.tap("Begin")
+    expect(gm.page.locator("main")).to_have_css("display", "grid")
     mara, tom = (campaign.character(name).id for name in ("Mara", "Tom"))
     phones = [device(one, phone=True) for one in (mara, tom)]
     heard = [overheard(phone) for phone in phones]
@@ -71,6 +72,7 @@ def test_a_fight_from_the_first_page_to_a_scar(campaign, device, axe):
     expect(gm.page.locator(".verdict")).to_contain_text("Critical Injury")
     gm.tap("Leg, knockdown: knockdown house", role="checkbox")
     gm.unfold("Change a number")
+    expect(gm.page.get_by_label("Vigor lost")).to_be_in_viewport(ratio=1)
     gm.type("Vigor lost", 1)
     gm.tap("Apply")
     assert vigor(campaign, "Mara") == 11
@@ -93,6 +95,10 @@ def test_a_fight_from_the_first_page_to_a_scar(campaign, device, axe):
     if gm.page.locator(".notice").count():
         gm.tap("Are treated", role="radio")
     expect(gm.page.locator(".changes")).to_contain_text("healed, Critical Injury, right leg")
+    gm.type("Days", 2)
+    gm.page.locator("#pass button").click()
+    expect(gm.page.locator("#mending")).to_contain_text("40 days")
+    gm.tap("42 days")
     gm.tap("Pass 42 days")
 
     scar = campaign.character("Mara").offers[0].injuries[0]
@@ -100,14 +106,18 @@ def test_a_fight_from_the_first_page_to_a_scar(campaign, device, axe):
     assert axe(phones[0]) == []
     Finger(phones[0]).tap(f"Take: {scar}")
     expect(phones[0].locator(".tokens .injury")).to_have_count(1)
+    expect(phones[0].locator("#history .caption")).to_have_text(
+        ["Day 1 · wound, healed", "Day 1 · Injury, in the bag"]
+    )
     gm.page.goto(gm.page.url.replace("care", f"people/{mara}"))
     expect(gm.page.locator("#history li")).to_contain_text(["Mara hit by slashing", scar])
 
     for words in heard:
         assert any("Bandit 2: " in message for message in words)
-        for secret in ("Lurker", "7777", "Under the bridge", "Bandit 2: Vigor", "Skipped", "Vigor lost set"):
+        for secret in ("Lurker", "7777", "Under the bridge", "Vigor 6 →", "Skipped", "Vigor lost set", "Mara hit by"):
             assert not any(secret in message for message in words), secret
-    assert not any(scar in message or "Mara: Vigor" in message for message in heard[1])
+    for hers in (scar, "Vigor 12 → 11"):
+        assert [any(hers in message for message in words) for words in heard] == [True, False]
 
 
 def test_an_evening_of_rhuna(campaign, device, axe):
@@ -126,22 +136,28 @@ def test_an_evening_of_rhuna(campaign, device, axe):
     assert len(prompts) == 3
     expect(hers.page.locator("#latest")).to_contain_text("Damaged Knee Flares")
 
+    hers.unfold("Change the bag")
+    hers.type("Tokens in the bag", "4x1")
+    hers.tap("Story", role="link")
     gm.unfold("Need, Clash", row)
     gm.type("Need", "77 total", row)
     gm.tap("The need is secret", row, "checkbox")
     gm.tap("Physical Clash", row, "checkbox")
     gm.tap("Call on them to draw: Mara")
     expect(hers.page.locator("#performance")).to_contain_text("calls for a Clash")
+    expect(hers.page.locator("#draw")).to_be_in_viewport()
     expect(hers.page.locator("main")).not_to_contain_text("%")
     hers.tap("Draw 3 tokens")
     expect(gm.page.locator(row)).to_contain_text("not met")
     assert axe(gm.page) == []
     gm.unfold("Allow a redraw", row)
-    gm.tap("Put back injury:Damaged Knee", row)
+    gm.tap("Put back Damaged Knee", row)
     gm.type("Health (0)", "-2", row)
     gm.tap("Fails", row)
     hero = campaign.character("Mara").hero
     assert (hero.health, hero.hardship.fatigue, hero.hardship.strain) == (-2, 1, 1)
+    expect(hers.page.get_by_label("Tokens in the bag")).to_be_visible()
+    expect(hers.page.get_by_label("Tokens in the bag")).to_have_value("4x1")
 
     his.tap("Choose one", role="link")
     his.page.wait_for_url("**/injuries")
@@ -194,6 +210,10 @@ def test_keys_natural_20_and_dice_that_stay_put(campaign, device, axe):
     gm.page.keyboard.press("Control+z")
     settled(gm.page)
     assert campaign.character("Viper").fighter.morale == 6
+    gm.card("Mara")
+    expect(gm.page.locator(".card[aria-pressed=true] .who b")).to_have_text(["Mara"])
+    gm.page.keyboard.press("ArrowLeft")
+    expect(gm.page.locator(".card[aria-pressed=true] .who b")).to_have_text(["Viper"])
 
 
 def test_changes_arrive_without_wiping_a_form_and_apply_once(campaign, device):
@@ -278,6 +298,13 @@ def test_a_gm_on_a_phone_outfits_a_character_and_invites_their_player(campaign, 
     gm.tap("Treat, flee or hide")
     gm.tap("Treat: Mara, bleeding")
     assert campaign.character("Mara").fighter.conditions == ()
+    gm.tap("Treat, flee or hide")
+    gm.type("Vigor, of 12", 7)
+    gm.tap("Set")
+    assert vigor(campaign, "Mara") == 7
+    gm.tap("Blunt")
+    for seen in (".odds", '[data-value="left foot"] .name'):
+        expect(gm.page.locator(seen)).to_be_in_viewport(ratio=0.99)
 
     gm.tap("Invite", role="link")
     gm.tap("Make a link: Mara")
@@ -318,6 +345,7 @@ def test_every_page_is_accessible_and_fits(campaign, device, server, axe, phone,
         assert axe(page) == [], path
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
         if phone:
+            assert page.locator("nav").evaluate_all("all => all.every(one => one.scrollWidth <= one.clientWidth)"), path
             small = "all => all.filter(one => one.offsetHeight && one.offsetHeight < 44).map(one => one.outerHTML)"
             assert page.locator("button, .button, select, nav a").evaluate_all(small) == [], path
 

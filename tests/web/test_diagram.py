@@ -39,3 +39,14 @@ def test_wounds_and_armor_are_shown_where_they_are_and_in_words(campaign):
     assert places["Left leg; 2 wounds, the worst serious"] == ["Left leg", "Serious ×2"]
     assert places["Torso; hauberk 3"] == ["3", "Torso"]
     assert (places["Head"], places["Right leg"]) == (["Head"], ["Right leg"])
+
+
+def test_a_wound_under_armor_shows_its_stitches_beside_the_shield(campaign):
+    add(campaign, Sheet("Guard", armor=("hauberk",)))
+    campaign.do(Hit("Guard", "blunt", at="torso", d12=8))
+    rules = campaign.state().rules
+    drawing = ElementTree.fromstring(diagram(rules, sheet(rules, campaign.character("Guard"))))
+    (torso,) = (group for group in drawing if group[0].text.startswith("Torso"))
+    marks = {one.get("class"): one.get("transform") for one in torso if one.get("transform")}
+    assert marks.keys() == {"scar", "shield"}
+    assert marks["scar"] != marks["shield"]

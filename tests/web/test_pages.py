@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from scarbook.campaign import draw_purpose
+from scarbook.campaign import Campaign, draw_purpose
 from scarbook.campaign.actions import (
     ACTIONS,
     Configure,
@@ -15,6 +15,7 @@ from scarbook.campaign.actions import (
     Hit,
     Note,
     SetRule,
+    StartEncounter,
     TakeOff,
 )
 from scarbook.characters import Sheet
@@ -59,8 +60,9 @@ def test_every_action_has_a_form_and_every_one_tap_button_works(campaign, gm):
     ):
         campaign.do(action)
     maren, tobin = (campaign.character(name).id for name in ("Maren", "Tobin"))
+    sheets = f"/people/{maren}", f"/people/{tobin}", f"/people/{maren}/injuries"
     offered, pressed = set(), set()
-    for path in (*PAGES, "/care?first=treat", f"/people/{maren}", f"/people/{tobin}", f"/people/{maren}/injuries"):
+    for path in (*PAGES, "/care?first=treat", "/rules?part=campaign", *sheets):
         for form in Forms(gm.get(path).text).found:
             fields = form["fields"]
             offered.add(fields.get("action"))
@@ -106,7 +108,7 @@ def test_two_devices_judge_a_draw_once(campaign, gm):
     verdict = {"name": mara, "outcome": "failed", "impact": "1 Strain", "_impact": "the rope burns"}
     assert [gm.post("/rhuna/judge", data=verdict).status_code for _ in range(2)] == [200, 409]
     assert "Impact: 1 Strain: the rope burns" in str(campaign.log(1)[0])
-    assert gm.post("/rhuna/draw", data={"name": mara, "redraws": "another"}).status_code == 409
+    assert gm.post("/rhuna/draw", data={"name": mara, "_waiting": "yes", "redraws": "another"}).status_code == 409
     assert campaign.draft(draw_purpose(mara)) is None
 
 
@@ -147,10 +149,74 @@ def test_a_preview_from_elsewhere_shows_and_outlives_its_target(campaign, gm):
 
 def test_the_highest_initiative_goes_first(campaign, gm):
     mara, tom, wolf = add(campaign, "Mara", "Tom", "Wolf")
-    initiative = {f"_initiative {mara}": 9, f"_initiative {tom}": 14, f"_initiative {wolf}": 20}
+    initiative = {f"_rank {mara}": 9, f"_rank {tom}": 14, f"_rank {wolf}": 20}
     gm.post("/encounter", data={"action": "start-encounter", "members": [mara, tom], **initiative})
     assert campaign.state().scene.encounter.order == (tom, mara)
     assert "Out of the fight: Wolf" in gm.get("/").text
+
+
+@pytest.mark.parametrize(
+    ("who", "place", "order"), [("D", 2, "ADBC"), ("A", 3, "BCA"), ("C", 1, "CAB"), ("B", "", "AC")]
+)
+def test_the_others_make_room_for_whoever_is_given_a_place(campaign, gm, who, place, order):
+    ids = dict(zip("ABCD", add(campaign, *"ABCD"), strict=True))
+    campaign.do(StartEncounter(order=("A", "B", "C")))
+    shown = dict(re.findall(r'name="(_rank \w+)" value="(\d*)"', gm.get("/encounter").text))
+    gm.post("/encounter", data={"action": "set-order", **shown, f"_rank {ids[who]}": place})
+    assert campaign.state().scene.encounter.order == tuple(ids[name] for name in order)
+
+
+def test_the_fallen_keep_their_keys_and_their_bleeding_in_sight(campaign, gm):
+    ids = add(campaign, Sheet("Bandit", count=12, foe="bandit"))
+    campaign.do(Hit("Bandit 2", "slashing", at="neck", d12=12))
+    page = gm.get("/").text
+    keys = dict(re.findall(r'id="card-(\w+)"[^>]* data-key="(.)"', page))
+    assert [keys.get(one) for one in ids] == [*"1234567890-", None]
+    assert re.search(r"Out of the fight: Bandit 2.*1 death risk.*1 bleeding</span></summary>", page)
+
+
+def test_a_blow_on_several_shows_every_verdict_first_and_says_whose_line_is_whose(campaign, gm):
+    mara, *_ = add(campaign, "Mara", "Tom", "Wolf")
+    campaign.preview(Hit(("Mara", "Tom", "Wolf"), "blunt", at="torso", d12=8))
+    page = gm.get("/").text
+    assert page.partition('<ol class="working">')[0].count('class="verdict ') == 3
+    assert "and 2 more" in page
+    campaign.apply()
+    assert re.findall(r'class="aloud"><b>(\w+)', gm.get("/log").text) == ["Mara", "Tom", "Wolf"]
+    theirs = gm.get(home(campaign, mara)).text.partition('id="latest"')[2].partition("</section>")[0]
+    assert re.findall(r'<p class="(\w+)"', theirs) == ["headline", "aloud"] * 3
+    assert "<b>Mara</b> <span>Vigor 12 → 7</span> <span>Morale 6 → 5</span>" in theirs
+
+
+def test_a_line_about_secret_poison_is_not_offered_for_reading_aloud(campaign, gm):
+    add(campaign, "Mara")
+    campaign.preview(Hit("Mara", attack="sting", at="torso", d12=8))
+    lines = re.findall(r"<blockquote.*?</blockquote>", gm.get("/").text)
+    assert ["not yet aloud" in line for line in lines] == [False, True]
+
+
+def test_triage_puts_a_death_risk_first_and_then_what_cannot_wait(campaign, gm):
+    add(campaign, "Mara")
+    campaign.do(Hit("Mara", "slashing", at="neck", d12=12))
+    assert re.findall(r'aria-label="(\w+): Mara', gm.get("/care").text) == ["Lives", "Dies", "Treat", "Clear", "Heal"]
+
+
+def test_a_draw_that_a_player_made_can_become_a_clash(campaign, gm):
+    (mara,) = add(campaign, "Mara")
+    gm.post(home(campaign, mara) + "/draw")
+    hand = campaign.draft(draw_purpose(mara)).entry.hand
+    assert "It is a Clash" in gm.get("/rhuna").text
+    gm.post("/rhuna/draw", data={"name": mara, "_waiting": "yes", "_clash": "yes"})
+    assert "The Clash changes" in gm.get("/rhuna").text
+    assert campaign.draft(draw_purpose(mara)).entry.hand == hand
+
+
+def test_the_first_page_names_its_file_and_any_that_might_have_been_meant(campaign, gm, tmp_path):
+    assert "If you meant" not in gm.get("/").text
+    Campaign.create(tmp_path / "tests.scarbook").close()
+    page = gm.get("/").text
+    assert f"<code>{campaign.store.path.resolve()}</code>" in page
+    assert "If you meant tests.scarbook," in page
 
 
 def test_an_emptied_field_clears_its_value(campaign, gm):

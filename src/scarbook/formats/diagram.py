@@ -120,11 +120,13 @@ def _elements(region: Region, location: str, wounds: str, level: int, protection
         ends = (label_x + across * clear, label_y + down * clear, x - across * 8, y - down * 8)
         line = "M{:.0f},{:.0f} L{:.0f},{:.0f}".format(*ends)
         yield f'<path class="leader" d="{line}" stroke="{_INK}" stroke-dasharray="1 3"/>'
-    if protection is not None:
-        yield f'<g class="shield" transform="translate({x} {y})"><path d="{_SHIELD}" fill="#355a78"/>'
-        yield f'<text y="4" fill="#fff" font-weight="bold">{protection}</text></g>'
-    elif wounds:
+    if wounds:
         yield f'<path class="scar" transform="translate({x} {y})" d="{_SCAR}" stroke="{_INK}" stroke-width="2"/>'
+    if protection is not None:
+        # Over a wound the shield steps aside, to leave the stitches in sight.
+        shield_x, shield_y = (x + (18 if x > 0 else -18), y - 6 * (not region.inside)) if wounds else (x, y)
+        yield f'<g class="shield" transform="translate({shield_x} {shield_y})"><path d="{_SHIELD}" fill="#355a78"/>'
+        yield f'<text y="4" fill="#fff" font-weight="bold">{protection}</text></g>'
     name_y = label_y + (-2 if wounds else 4)
     yield f'<text class="name" x="{label_x}" y="{name_y}">{escape(location.capitalize())}</text>'
     if wounds:

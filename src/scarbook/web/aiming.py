@@ -15,8 +15,8 @@ from scarbook.campaign.actions import Hit, parse_action
 from scarbook.characters import Character
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Override, anatomy
-from scarbook.heroes_bane.body import ROLLED
 from scarbook.rulesets import Attack
+from scarbook.rulesets.places import ROLLED
 from scarbook.web.forms import Form
 
 ROLL_KEY = "r"

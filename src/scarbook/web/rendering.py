@@ -63,7 +63,13 @@ def render(template: str, /, **context: Any) -> str:
 @lru_cache(maxsize=1024)
 def story(told: Told) -> Markup:
     """Every phone shows much the same log, and all but one entry of it showed a moment ago."""
-    return Markup(render("told.html", told=told))
+    changes: dict[str, list[str]] = {}
+    for line in told.lines:
+        name, _, change = line.text.partition(": ") if ": " in line.text else ("", "", line.text)
+        # The headline has told of a new wound.
+        if line.kind == "change" and ": new wound, " not in line.text:
+            changes.setdefault(name, []).append(change)
+    return Markup(render("told.html", told=told, changes=changes))
 
 
 templates.globals["story"] = story

@@ -31,12 +31,14 @@ def care(request: Request, campaign: AsGM) -> Response:
         preview = campaign.rehearse(parse_action({"action": "pass-days", **asked}))
     except BadInput as error:
         problem, untreated = str(error), isinstance(error, Untreated)
+    mending = [(one, hurt) for one in sheets if not one.gm["foe"] for hurt in one.wounds if hurt.days_left]
     return page(
         request,
         campaign,
         "care.html",
         sheets=sorted(sheets, key=_urgency),
         full={one.id for one in living if at_limit(state.rules, one.hero)},
+        mending=sorted(mending, key=lambda pair: -(pair[1].days_left or 0)),
         asked=asked,
         preview=preview,
         problem=problem,

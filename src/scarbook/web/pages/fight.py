@@ -1,26 +1,24 @@
 """The fight: everyone at a glance, and landing a blow."""
 
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
-from markupsafe import Markup
 from msgspec.structs import replace
 
-from scarbook.campaign import Campaign, Draft, Entry, State, sheet
+from scarbook.campaign import Campaign, Draft, Entry, sheet
 from scarbook.campaign.actions import Hit
-from scarbook.characters import Character, is_foe
+from scarbook.characters import Character
 from scarbook.errors import BadInput, Stale
 from scarbook.heroes_bane import anatomy
-from scarbook.rulesets import Ruleset
 from scarbook.web import aiming
 from scarbook.web.chances import blow_spreads
 from scarbook.web.forms import Form, Sent
-from scarbook.web.rendering import page, render
+from scarbook.web.rendering import page
 from scarbook.web.roles import AsGM, note_stamp
+from scarbook.web.roster import card, roster
 
 router = APIRouter()
 
@@ -31,7 +29,7 @@ ATTACKS_SHOWN = 6
 def fight(request: Request, campaign: AsGM) -> Response:
     state = campaign.state()
     if state.revision == 1 and not state.characters:
-        return page(request, campaign, "welcome.html")
+        return _welcome(request, campaign)
     if "heroes bane" not in state.scene.games:
         return RedirectResponse("/rhuna", 303)
     form = Form(request.query_params.multi_items())
@@ -60,7 +58,7 @@ def apply(request: Request, campaign: AsGM, form: Sent) -> Response:
             if seen != draft.entry.id or hit != _hit_of(campaign, draft):
                 campaign.preview(hit)
     campaign.apply(request=form.request)
-    return _screen(request, campaign, _next(hit), Form([*form.pairs, ("_last", hit.at or "")]))
+    return _screen(request, campaign, _next(hit), Form([("_keys", form.get("_keys")), ("_last", hit.at or "")]))
 
 
 @router.post("/blow/discard")
@@ -68,6 +66,13 @@ def discard(request: Request, campaign: AsGM, form: Sent) -> Response:
     campaign.discard()
     kept = Form(pair for pair in form.pairs if pair[0] in ("target", "type", "attack", "by"))
     return _screen(request, campaign, aiming.hit_from(kept.data()), form)
+
+
+def _welcome(request: Request, campaign: Campaign) -> Response:
+    """It names the file and its neighbors, since a mistyped name would otherwise look like a lost campaign."""
+    file = campaign.store.path and campaign.store.path.resolve()
+    beside = sorted(other.name for other in file.parent.glob("*.scarbook") if other != file) if file else []
+    return page(request, campaign, "welcome.html", file=file, beside=beside)
 
 
 def _next(hit: Hit) -> Hit:
@@ -92,15 +97,17 @@ def _screen(request: Request, campaign: Campaign, hit: Hit, form: Form) -> Respo
         hit, draft = aiming.in_play(campaign, hit), None
     state = campaign.state()
     chosen = form.get("_attack") or form.get("_other") or form.get("_at")
+    # Adding targets ends with the blow, or the next card tapped would share a hit meant for it alone.
+    several = form.get("_several") == "yes" or form.get("_also") or (draft and len(hit.targets) > 1)
     screen = {
-        "_several": "yes" if form.get("_several") == "yes" or len(hit.targets) > 1 else "",
+        "_several": "yes" if several else "",
         "_keys": "attack" if form.get("_pick") or form.get("_also") else "" if chosen else form.get("_keys"),
         "_last": form.get("_last") if not form.get("_pick") else "",
     }
-    context = _roster(state) | {"hit": hit, "draft": draft and draft.entry, "screen": screen, "here": "/"}
+    context = roster(state, hit.targets) | {"hit": hit, "draft": draft and draft.entry, "screen": screen, "here": "/"}
     if targets := [state.characters[one] for one in hit.targets if one in state.characters]:
         context |= _strike(campaign, hit, targets, draft, context, for_attack=screen["_keys"] == "attack")
-    response = page(request, campaign, "fight.html", targets=targets, card=_card, log=_lately(campaign), **context)
+    response = page(request, campaign, "fight.html", targets=targets, card=card, log=_lately(campaign), **context)
     query = aiming.fields_of(_next(hit) if draft else hit) + [pair for pair in screen.items() if pair[1]]
     response.headers["content-location"] = f"/?{urlencode(query)}"
     return response
@@ -119,33 +126,12 @@ def _lately(campaign: Campaign) -> list[Entry]:
     return [entry for entry in campaign.log(6)[::-1] if entry.steps or entry.action["action"] != "next-turn"][:3]
 
 
-def _roster(state: State) -> dict[str, Any]:
-    encounter = state.scene.encounter
-    order = {one: at for at, one in enumerate(encounter.order if encounter else ())}
-    members = set(encounter.members if encounter else state.characters)
-    everyone = sorted(
-        state.characters.values(), key=lambda one: (order.get(one.id, len(order)), is_foe(state.rules, one))
-    )
-    standing, folded = list[Character](), list[Character]()
-    for one in everyone:
-        able = one.id in members and one.status == "in the fight" and not one.fighter.down
-        (standing if able else folded).append(one)
-    turn = state.characters.get(encounter.order[encounter.turn]) if encounter and order else None
-    return {"standing": standing, "folded": folded, "turn": turn}
-
-
-@lru_cache(maxsize=2048)
-def _card(rules: Ruleset, character: Character) -> Markup:
-    """A blow changes one card in fifty."""
-    return Markup(render("card.html", rules=rules, one=sheet(rules, character)))
-
-
 def _strike(
     campaign: Campaign,
     hit: Hit,
     targets: list[Character],
     draft: Draft | None,
-    roster: dict[str, Any],
+    present: dict[str, Any],
     *,
     for_attack: bool,
 ) -> dict[str, Any]:
@@ -153,7 +139,7 @@ def _strike(
     state, target = campaign.state(), targets[0]
     rules, blow, attack = state.rules, aiming.blow_of(campaign, hit), aiming.attack_of(hit)
     for_attack = for_attack or not blow
-    saved = aiming.saved_attacks(state, roster["standing"], target, roster["turn"])
+    saved = aiming.saved_attacks(state, present["standing"], target, present["turn"])
     shown = [choice for choice in saved if choice.likely][:ATTACKS_SHOWN]
     if (hit.attack or hit.by) and attack not in [choice.value for choice in shown]:
         who = state.characters[hit.by].name if hit.by and hit.by in state.characters else ""

@@ -1,4 +1,4 @@
-"""A player's page. It is made from their `PlayerView` and the rules, and from nothing else in the campaign."""
+"""A player's page. It is made from their `PlayerView`, their own history and the rules, and nothing else."""
 
 from typing import Annotated, Any
 
@@ -7,6 +7,7 @@ from fastapi.responses import HTMLResponse
 
 from scarbook.campaign import GM, draw_purpose, player_view
 from scarbook.campaign.actions import Perform
+from scarbook.campaign.history import Mark, history
 from scarbook.errors import Forbidden
 from scarbook.rhuna import at_limit
 from scarbook.web.catalogue import catalogue
@@ -27,6 +28,8 @@ class Seat:
         self.home = link_path(viewer, self.key)
         self._seen: object = None
         self._html = ""
+        self._history_of: object = None
+        self._history: list[Mark] = []
         # For a character who has left, this refuses before any error could name someone who has not.
         if viewer not in self.campaign.state().characters:
             player_view(self.campaign, viewer)
@@ -34,8 +37,15 @@ class Seat:
     def context(self) -> dict[str, Any]:
         with self.campaign.store.reading():
             view, state = player_view(self.campaign, self.viewer), self.campaign.state()
-        full = at_limit(state.rules, state.characters[self.viewer].hero)
-        return {"view": view, "one": view.me, "rules": state.rules, "full": full, "home": self.home}
+            character = state.characters[self.viewer]
+            # Most changes are to someone else.
+            if (state.rules, character) != self._history_of:
+                self._history_of, self._history = (
+                    (state.rules, character),
+                    history(self.campaign, self.viewer, for_gm=False),
+                )
+        shown = {"view": view, "one": view.me, "history": self._history, "full": at_limit(state.rules, character.hero)}
+        return shown | {"rules": state.rules, "home": self.home}
 
     def look(self) -> str:
         """The page, without the frame around it."""

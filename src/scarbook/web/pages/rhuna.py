@@ -31,9 +31,9 @@ def rhuna(request: Request, campaign: AsGM) -> Response:
 
 @router.post("/rhuna/draw")
 def draw(campaign: AsGM, form: Sent) -> Response:
-    """Draw for a Hero, call on them to draw, or allow a redraw."""
+    """Draw for a Hero, call on them to draw, or change the draw that waits."""
     with campaign.store.writing():
-        if form.get("redraws"):
+        if form.get("_waiting"):
             _still_waiting(campaign, form)
         campaign.draw(_performance(form, form.data()))
     return done()

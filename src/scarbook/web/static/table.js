@@ -3,11 +3,13 @@
 //
 //   form                 sent from here unless it has data-plain; the answer is a page, {say, go} or {error}
 //   form[data-auto]      also sent whenever a field changes, and read only when its turn comes
+//   input[data-eager]    sends such a form as it is typed in
 //   form[data-changes]   sends hidden fields and those that were touched, so that two editors both succeed
 //   [data-confirm]       on a form or its button: asks first
 //   [data-for]           a drawn shape that submits that form with its data-name and data-value
 //   [data-key]           a key presses it
 //   [data-reveal]        on a form or its button: scrolls to that id afterwards, if it is out of sight
+//   [data-follow]        is scrolled to when it first appears, or first has that value
 //   [data-opens]         opens the dialog with that id, and [data-closes] closes it
 //   [data-copy]          copies the field with that id
 
@@ -46,9 +48,21 @@ function complain(text) {
   else toast("problem", text, 9);
 }
 
-function show(html) {
+// One address can turn into another kind of page, as the welcome does into the fight.
+function styledLike(fresh) {
+  const have = [...document.styleSheets].map((sheet) => sheet.href);
+  const links = [...fresh.querySelectorAll("link[rel=stylesheet]")].filter((link) => !have.includes(link.href));
+  const loaded = (link) => new Promise((done) => (document.head.appendChild(link).onload = link.onerror = done));
+  return Promise.all(links.map(loaded));
+}
+
+const followed = () => new Map([...document.querySelectorAll("[data-follow]")].map((one) => [one.id + one.dataset.follow, one]));
+
+async function show(html) {
   const fresh = new DOMParser().parseFromString(html, "text/html");
   if (fresh.title) document.title = fresh.title;
+  await styledLike(fresh);
+  const before = followed();
   Idiomorph.morph(page(), fresh.getElementById("page"), {
     callbacks: {
       beforeNodeMorphed: (old, next) => !(old.hasAttribute?.("data-still") && old.isEqualNode(next)),
@@ -59,6 +73,8 @@ function show(html) {
       },
     },
   });
+  if (document.activeElement.matches("input, textarea")) return;
+  for (const [mark, element] of followed()) if (!before.has(mark)) element.scrollIntoView({ block: "nearest" });
 }
 
 async function ask(url, options) {
@@ -81,7 +97,7 @@ async function load(address = location.href) {
   if (url.pathname !== location.pathname) return location.assign(url);
   const response = await ask(url);
   if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
-  show(await response.text());
+  await show(await response.text());
   history.replaceState(null, "", url);
 }
 
@@ -111,7 +127,7 @@ async function send(form, pressed, data) {
     toast("said", "", 0);
     form.closest("dialog")?.close();
     if (response.headers.get("content-type").startsWith("text/html")) {
-      show(await response.text());
+      await show(await response.text());
       history.replaceState(null, "", response.headers.get("content-location") ?? location.href);
     } else {
       const { say, go } = await response.json();
@@ -128,8 +144,9 @@ async function send(form, pressed, data) {
 
 function reveal(id) {
   const element = document.getElementById(id);
-  const top = element?.getBoundingClientRect().top;
-  if (root.scrollHeight > innerHeight && (top < 0 || top > innerHeight * 0.4)) element.scrollIntoView();
+  const { top, bottom } = element?.getBoundingClientRect() ?? {};
+  const outOfSight = top < 0 || top > innerHeight * 0.4 || bottom > innerHeight;
+  if (root.scrollHeight > innerHeight && outOfSight) element.scrollIntoView();
 }
 
 let lastTap = null;
@@ -145,11 +162,15 @@ function submit(form, button, now = false) {
   };
   if (lastTap?.shift && button?.dataset.shiftName) pressed.name = button.dataset.shiftName;
   const auto = "auto" in form.dataset;
-  if (!auto || pressed.url) lastWrite = lastTap;
-  if (!auto && sending.has(form)) return;
+  // Choices in such a form may pile up, but whatever writes is sent once at a time.
+  const writer = auto ? pressed.url && button : form;
+  if (writer) {
+    lastWrite = lastTap;
+    if (sending.has(writer)) return;
+    sending.add(writer);
+  }
   const data = auto ? null : fieldsOf(form, pressed);
-  const job = () => send(form, pressed, data ?? fieldsOf(form, pressed)).finally(() => sending.delete(form));
-  sending.add(form);
+  const job = () => send(form, pressed, data ?? fieldsOf(form, pressed)).finally(() => sending.delete(writer));
   return now ? job() : inTurn(job);
 }
 
@@ -162,10 +183,11 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("input", ({ target }) => {
   const group = target.type === "radio" ? [...target.form.elements].filter((one) => one.name === target.name) : [];
   for (const field of [target, ...group]) touched.add(field);
+  if ("eager" in target.dataset && target.validity.valid) submit(target.form);
 });
 
 document.addEventListener("change", ({ target }) => {
-  if (target.form && "auto" in target.form.dataset && target.validity.valid) submit(target.form);
+  if (target.matches("[data-auto] :valid:not([data-eager])")) submit(target.form);
 });
 
 // The second half of a double tap would land on whatever has just moved under the finger.
@@ -184,6 +206,8 @@ document.addEventListener(
 );
 
 document.addEventListener("click", (event) => {
+  const fold = event.target.closest("summary")?.parentElement;
+  if (fold && !fold.open) requestAnimationFrame(() => fold.scrollIntoView({ block: "nearest" }));
   const element = event.target.closest("a[href], button, [data-for]");
   if (!element) return;
   const { opens, closes, copy, theme } = element.dataset;
@@ -214,7 +238,7 @@ function switchTheme() {
 
 document.addEventListener("keydown", (event) => {
   const { target } = event;
-  lastTap = null;
+  lastTap = lastWrite = null;
   if (target.matches("input, textarea, select")) {
     if (event.key === "Enter" && target.matches("input") && "auto" in (target.form?.dataset ?? {})) {
       event.preventDefault();
