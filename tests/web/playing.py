@@ -18,6 +18,7 @@ def home(campaign, viewer):
 
 
 def settled(page):
+    page.wait_for_load_state()
     page.wait_for_selector("html:not([data-busy])", state="attached")
     return page
 

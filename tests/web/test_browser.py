@@ -106,9 +106,7 @@ def test_a_fight_from_the_first_page_to_a_scar(campaign, device, axe):
     assert axe(phones[0]) == []
     Finger(phones[0]).tap(f"Take: {scar}")
     expect(phones[0].locator(".tokens .injury")).to_have_count(1)
-    expect(phones[0].locator("#history .caption")).to_have_text(
-        ["Day 1 · wound, healed", "Day 1 · Injury, in the bag"]
-    )
+    expect(phones[0].locator("#history .caption")).to_have_text(["Day 1 · wound, healed", "Day 1 · Injury, in the bag"])
     gm.page.goto(gm.page.url.replace("care", f"people/{mara}"))
     expect(gm.page.locator("#history li")).to_contain_text(["Mara hit by slashing", scar])
 
@@ -277,6 +275,7 @@ def test_a_gm_on_a_phone_outfits_a_character_and_invites_their_player(campaign, 
     assert axe(gm.page) == []
     gm.tap("Add the character")
     gm.page.get_by_role("link", name="Mara").click()
+    settled(gm.page)
     gm.unfold("Make a piece")
     gm.type("Name", "Oilskin", "#own-armor")
     gm.tap("left arm", role="checkbox")
@@ -340,7 +339,7 @@ def test_every_page_is_accessible_and_fits(campaign, device, server, axe, phone,
         roster = page.locator(".roster").bounding_box()
         assert len(boxes) == 11
         assert max(box["y"] + box["height"] for box in boxes) <= roster["y"] + roster["height"] <= 768
-    for path in (*PAGES, f"/people/{maren}", home(campaign, maren)):
+    for path in (*PAGES, "/rules", f"/people/{maren}", home(campaign, maren)):
         page.goto(server.url + path)
         assert axe(page) == [], path
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
@@ -364,4 +363,6 @@ def test_each_location_of_each_body_can_be_hit_with_a_thumb(campaign, device, se
     for one in ids:
         page.goto(f"{server.url}/?target={one}")
         assert page.locator(".place").count() >= 6
+        spare = "svg => svg.viewBox.baseVal.height - svg.getBBox().y - svg.getBBox().height"
+        assert page.locator(".body").evaluate(spare) < 60, campaign.character(one).name
         assert page.locator(".place").evaluate_all(missed) == [], campaign.character(one).name

@@ -88,6 +88,15 @@ def test_a_campaign_of_one_game_shows_only_that_game(campaign, gm, games):
     for path in (f"/people/{mara}", home(campaign, mara)):
         text = gm.get(path).text
         assert ("Vigor" in text, "Fatigue" in text) == ("heroes bane" in games, "rhuna" in games)
+    tables = re.findall(r'name="kind" value="(\w+)"', gm.get("/files").text)
+    assert tables == (["injuries"] if "rhuna" in games else ["locations", "wounds"])
+
+
+def test_days_pass_in_a_campaign_of_only_rhuna(campaign, gm):
+    campaign.do(Configure(games=("rhuna",)))
+    (form,) = (one for one in Forms(gm.get("/rhuna").text).found if one["fields"].get("action") == "pass-days")
+    assert [gm.post("/do", data=form["fields"]).status_code for _ in range(2)] == [200, 409]
+    assert campaign.state().scene.day == 2
 
 
 def test_a_bad_hero_on_the_first_page_changes_nothing(campaign, gm):

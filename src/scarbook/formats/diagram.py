@@ -62,7 +62,8 @@ def diagram(rules: Ruleset, sheet: SheetView, attributes: Callable[[str], Mappin
     With `attributes`, each location's group gets those that are returned for it, and can be made a control.
     """
     regions = figure(rules, sheet.body)
-    height = max(_HEIGHT, *(region.label[1] + 24 for region in regions.values()))
+    tiled = all(region.inside for region in regions.values())
+    height = max(region.label[1] for region in regions.values()) + 32 if tiled else _HEIGHT
     summaries, groups = [], []
     for location, region in regions.items():
         grades = {wound.band: grade(rules, wound.band) for wound in sheet.wounds if wound.location == location}

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from scarbook.campaign import Campaign, Entry, State
 from scarbook.campaign.player import Told
+from scarbook.characters import is_foe
 from scarbook.formats.diagram import diagram, grade
 from scarbook.names import counted, listed
 from scarbook.odds.report import percent
@@ -49,6 +50,7 @@ templates.globals |= {
     "changes_by_name": changes_by_name,
     "body": lambda *arguments: Markup(diagram(*arguments)),
     "grade": grade,
+    "is_foe": is_foe,
     "worth": worth,
     "need_odds": need_odds,
     "reach_odds": reach_odds,

@@ -14,9 +14,6 @@ function count() {
   if (label && label.textContent !== text) label.textContent = text;
 }
 
-// On a phone the parts are one row that scrolls.
-document.querySelector(".index [aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
-
 document.addEventListener("input", count);
 new MutationObserver(count).observe(document.documentElement, { attributeFilter: ["data-busy"] });
 
