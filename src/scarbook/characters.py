@@ -9,15 +9,16 @@ from msgspec.structs import replace
 
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Fighter, Wound, make_armor
-from scarbook.names import fold, listed, pick
-from scarbook.reading import Label, Modifier, Name, Positive, Text, located
+from scarbook.names import fold, listed, pick, quoted
+from scarbook.reading import MAX_LABEL, Label, Modifier, Name, Positive, Text, located, tidy
 from scarbook.rhuna import Hero, bag_of, check_draw, make_injury, own_bag, take_injury
 from scarbook.rulesets import Armor, Attack, Ruleset
-from scarbook.rulesets.places import locations_named
+from scarbook.rulesets.places import check_aim
 from scarbook.rulesets.schema import Foe, InjuryType
 from scarbook.scars import Offer
 
 Status = Literal["in the fight", "fled", "dead", "archived"]
+Several = Annotated[int, Meta(ge=1, le=500)]
 
 MAX_CHARACTERS = 20_000
 MAX_ATTACKS = 40
@@ -27,7 +28,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     """A character as a roster describes one. What is left out comes from the `foe` preset, then the rules."""
 
     name: Label
-    count: Annotated[int, Meta(ge=1, le=500)] | None = None
+    count: Several | None = None
     side: Label | None = None
     player: Label | None = None
     hidden: bool = False
@@ -66,6 +67,10 @@ class Character(Struct, frozen=True, omit_defaults=True):
     joined: int = 0
     """Their place in the order in which characters were added."""
 
+    @property
+    def takes_turns(self) -> bool:
+        return self.status == "in the fight" and not self.fighter.down
+
 
 def is_foe(rules: Ruleset, character: Character) -> bool:
     """Whether they are the GM's: on no side of the party's, and with no player, bag or Injury."""
@@ -94,8 +99,7 @@ def make_attack(rules: Ruleset, attack: str | Attack) -> Attack:
         return replace(rules.attacks[name], name=name)
     damage = pick(attack.type, rules.types, "damage type")
     rider = attack.rider and replace(attack.rider, type=pick(attack.rider.type, rules.types, "damage type"))
-    if attack.at not in (None, "random", "reckless") and len(locations_named(rules, str(attack.at))) > 1:
-        raise BadInput(f"Which {attack.at}: say left or right.")
+    check_aim(rules, attack.at)
     return replace(attack, name=attack.name or damage, type=damage, rider=rider)
 
 
@@ -117,9 +121,9 @@ def make_character(rules: Ruleset, sheet: Sheet) -> Character:
     """One unhurt character, whatever the sheet's `count`. Their id is their name until a campaign gives one."""
     settings = rules.settings
     with located(sheet.name):
-        foe = (
-            rules.foes[pick(sheet.foe, rules.foes, "foe preset")] if sheet.foe else Foe(settings.vigor, settings.morale)
-        )
+        foe = Foe(settings.vigor, settings.morale)
+        if sheet.foe:
+            foe = rules.foes[pick(sheet.foe, rules.foes, "foe preset")]
         body = pick(sheet.body or foe.body or settings.body, rules.bodies, "body")
         vigor, morale = sheet.vigor or foe.vigor, sheet.morale or foe.morale
         fighter = Fighter(vigor, vigor, morale, morale, body, make_armor(rules, body, sheet.armor or foe.armor))
@@ -155,8 +159,8 @@ def muster(
     names = {fold(name) for name in taken}
     made: list[Character] = []
     for sheet in sheets:
-        if not sheet.count and (match := re.fullmatch(r"(.+?)(?: ?×| x) ?([1-9][0-9]?)", sheet.name)):
-            sheet = replace(sheet, name=match[1], count=int(match[2]))
+        if not sheet.count and (match := re.fullmatch(r"(.+?)(?: ?×| x) ?([1-9][0-9]{0,2})", sheet.name)):
+            sheet = replace(sheet, name=match[1], count=tidy(int(match[2]), Several, sheet.name))
         model = make_character(rules, sheet)
         key = fold(sheet.name)
         numbered = (sheet.count or 1) > 1 or (bool(sheet.count or sheet.foe) and (key in labels or key in names))
@@ -165,17 +169,33 @@ def muster(
             while numbered and (name == sheet.name or fold(name) in names):
                 labels[key] = labels.get(key, 0) + 1
                 name = f"{sheet.name} {labels[key]}"
-            if not key or fold(name) in names:
-                raise BadInput(f"There is already a character called {name}." if key else "A name needs a letter.")
-            note_label(labels, name)
-            names.add(fold(name))
+            claim_name(name, names, labels)
             made.append(replace(model, id=name, name=name))
         if len(names) > MAX_CHARACTERS:
             raise BadInput(f"There can be at most {MAX_CHARACTERS:,} characters in play.")
     return made
 
 
-def note_label(labels: dict[str, int], name: str) -> None:
-    """Remember a number that a name uses, so that no later count reuses it."""
-    if match := re.fullmatch(r"(.+) ([0-9]{1,6})", fold(name)):
-        labels[match[1]] = max(labels.get(match[1], 0), int(match[2]))
+def claim_name(name: str, names: set[str], labels: dict[str, int]) -> None:
+    """Add a name to the folded `names` in use, and remember its number so that no later count reuses it."""
+    key = fold(name)
+    if not any(letter.isprintable() for letter in key.replace(" ", "")):
+        raise BadInput("A name needs a letter.")
+    if len(name) > MAX_LABEL:
+        raise BadInput(f"With its number, {quoted(name)} is past the limit of {MAX_LABEL} characters.")
+    if key in names:
+        raise BadInput(f"There is already a character called {name}.")
+    names.add(key)
+    stem, number = label_of(key)
+    if stem:
+        labels[stem] = max(labels.get(stem, 0), number)
+
+
+def label_of(name: str) -> tuple[str | None, int]:
+    """A numbered name as its stem and its number.
+
+    >>> label_of("bandit 3"), label_of("mira")
+    (('bandit', 3), (None, 0))
+    """
+    match = re.fullmatch(r"(.+) ([0-9]{1,6})", name)
+    return (match[1], int(match[2])) if match else (None, 0)

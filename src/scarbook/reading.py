@@ -18,8 +18,9 @@ from scarbook.names import fold, listed, pick, quoted
 T = TypeVar("T")
 
 MAX_FILE_BYTES = 10_000_000
+MAX_LABEL = 80
 
-Label = Annotated[str, Meta(min_length=1, max_length=80, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
+Label = Annotated[str, Meta(min_length=1, max_length=MAX_LABEL, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
 """One short line, kept as it was written."""
 Name = Annotated[Label, Meta(extra={"folded": True})]
 """A name from the rules, kept in its lower-case spelling."""

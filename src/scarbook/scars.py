@@ -1,5 +1,7 @@
 """The one bridge between the games: a lasting wound that heals may leave an Injury. All of it is house."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -32,10 +34,14 @@ def fitting_injuries(rules: Ruleset, hero: Hero, wound: Wound | None, after: str
         and (not fit.at or is_at(rules, part, fit.at))
     ]
     fits.sort(key=lambda fit: (not fit.after, not fit.types, not fit.at))
+    return open_to(rules, hero, (name for fit in fits for name in fit.injuries))[:OFFERED]
+
+
+def open_to(rules: Ruleset, hero: Hero, names: Iterable[str]) -> tuple[str, ...]:
+    """Those of these Injuries that the Hero lacks and the group has not hidden. Either may change after an offer."""
     held = {fold(injury.name) for injury in hero.injuries}
     free = {fold(name): name for name in offered_injuries(rules) if fold(name) not in held}
-    names = dict.fromkeys(free[fold(name)] for fit in fits for name in fit.injuries if fold(name) in free)
-    return tuple(names)[:OFFERED]
+    return tuple(dict.fromkeys(free[fold(name)] for name in names if fold(name) in free))
 
 
 def offers(rules: Ruleset, hero: Hero, before: Fighter, after: Fighter, past: tuple[Wound, ...] = ()) -> list[Offer]:
@@ -58,8 +64,12 @@ def offers(rules: Ruleset, hero: Hero, before: Fighter, after: Fighter, past: tu
 
 def told(rules: Ruleset, wound: Wound) -> str:
     """A wound and its day, in words that its owner may read."""
-    plain = label(rules, wound.band, wound.type, wound.location)
-    return (f"{wound.name}: {plain}" if wound.name else plain) + (f", day {wound.cause.day}" if wound.cause.day else "")
+    words = label(rules, wound.band, wound.type, wound.location)
+    if wound.secret:
+        words = "an unexplained hurt"
+    elif wound.name and not rules.settings.clinical:
+        words = f"{wound.name}: {words}"
+    return f"{words}, day {wound.cause.day}" if wound.cause.day else words
 
 
 def take_scar(

@@ -3,6 +3,7 @@ import pytest
 from scarbook import (
     GM,
     Add,
+    ChooseScar,
     Edit,
     EndRound,
     Forbidden,
@@ -10,10 +11,12 @@ from scarbook import (
     NextTurn,
     Note,
     Override,
+    PassDays,
     Perform,
     Sheet,
     StartEncounter,
     TakeInjury,
+    history,
     player_view,
 )
 
@@ -112,3 +115,25 @@ def test_keys_are_kept_apart_and_can_be_revoked(campaign, archer):
     campaign.keys.revoke(archer)
     assert campaign.keys.viewer_with(keys[archer]) is None
     assert keys[GM] not in repr(campaign.log(None))
+
+
+def test_a_hidden_turn_never_shows_as_a_gap_or_as_the_turn_of_someone_who_is_down(campaign, archer):
+    campaign.do(StartEncounter(order=("Wyvern", "Knight", "Archer")))
+    assert player_view(campaign, archer).turn == "Knight"
+    campaign.undo()
+    campaign.do(Edit("Sellsword", vigor=0))
+    campaign.do(StartEncounter(order=("Knight", "Sellsword", "Wyvern", "Archer")))
+    campaign.do(NextTurn())
+    assert player_view(campaign, archer).turn == "Knight"
+
+
+def test_a_scar_does_not_name_a_poison_that_was_never_revealed(campaign, archer):
+    campaign.do(Hit("Archer", "poison", "torso", 10))
+    campaign.do(PassDays(42, first="treat"))
+    offered = player_view(campaign, archer)
+    (offer,) = offered.me.offers
+    assert offer.reason == "an unexplained hurt, day 1"
+    campaign.do(ChooseScar("Archer", offer.injuries[0].name))
+    seen = (offered, player_view(campaign, archer), history(campaign, "Archer", for_gm=False))
+    assert "poison" not in repr(seen).lower()
+    assert history(campaign, "Archer")[-1].blow == "Archer hit by poison"

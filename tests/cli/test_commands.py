@@ -2,12 +2,14 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from benchmarks.harness import EXAMPLES
 from scarbook import BadInput, Campaign
 from scarbook.cli.app import MODULES
+from scarbook.cli.output import hanging
 
 
 @pytest.fixture
@@ -49,6 +51,11 @@ def test_show_has_the_fixed_keys(play):
         "perform Archer --draw 9 --failed",
         "perform Archer",
         "rond",
+        "armor set Archer jack",
+        "configure",
+        "hit Archer --type psychic --at elbow",
+        "show \udcff",
+        f"-c {'x' * 300} show",
         "redo",
     ],
 )
@@ -64,6 +71,9 @@ def test_the_option_outranks_the_variable_and_the_data_folder_comes_last(play, t
     assert json.loads(play("-c", "other.scarbook", "show", "--json"))["characters"] == []
     monkeypatch.delenv("SCARBOOK_CAMPAIGN")
     monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "data")
+    with pytest.raises(BadInput, match="no armor preset"):
+        play("add", "Mira", "--armor", "barrel")
+    assert not (tmp_path / "data").exists()
     play("add", "Mira")
     with Campaign.open(tmp_path / "data" / "campaign.scarbook") as campaign:
         assert campaign.character("Mira").side == "heroes"
@@ -162,3 +172,48 @@ def test_on_a_terminal_it_asks_for_real_dice_and_heeds_no_color(play, no_color):
     assert b"cannot be 13" in printed
     assert (b"\x1b[" in printed) == (not no_color)
     assert [(wound["location"], wound["severity"]) for wound in shown(play, "Archer")["wounds"]] == [("neck", 8)]
+
+
+def test_a_long_line_breaks_between_words_only_on_a_terminal(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "24")
+    words = "one two three four five six"
+    monkeypatch.setattr("sys.stdout.isatty", lambda: False)
+    assert hanging(words, 2) == words
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    assert hanging(words, 2) == "one two three four\n  five six"
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("words", ["show >/dev/full", "show --json >/dev/full", "round >&-", "days <&-"])
+def test_a_full_or_closed_stream_gets_one_plain_sentence(play, words):
+    play("give", "Archer", "burning")
+    run = subprocess.run(f'"{sys.executable}" -m scarbook {words}', shell=True, capture_output=True, text=True)
+    assert (run.returncode, len(run.stderr.splitlines())) == (1, 1)
+    assert shown(play, "Archer")["vigor"] == 18
+
+
+def test_a_misplaced_campaign_option_is_told_its_place(play):
+    assert "before the command" in process("show", "-c", "other.scarbook").stderr
+
+
+def test_a_blow_typed_again_without_preview_keeps_its_dice(play):
+    blow = ("hit", "Knight", "Archer", "Sellsword", "Wyvern", "--type", "acid", "--json")
+    previewed = json.loads(play(*blow, "--preview"))["rolls"]
+    assert "Waiting for `apply`: Knight, Archer" in play("show")
+    assert json.loads(play(*blow, "--modifier", 1))["rolls"] == previewed
+    assert "Waiting" not in play("show")
+
+
+@pytest.mark.parametrize("between", ["round", "hit Knight --type acid"])
+def test_another_blow_leaves_a_preview_waiting(play, between):
+    play("hit", "Archer", "--type", "acid", "--preview")
+    play(*between.split())
+    play("hit", "Archer", "--type", "acid")
+    assert "Waiting for `apply`" in play("show")
+
+
+def test_show_lists_the_draws_that_wait(play):
+    play("draw", "Archer", "--drew", "2C,1I,1I")
+    play("draw", "Knight", "--call")
+    waiting = {line for line in play("show").splitlines() if line.startswith("Waiting")}
+    assert waiting == {"Waiting for `perform`: Archer drew 2C, 2x1I", "Waiting for `perform`: Knight has yet to draw"}

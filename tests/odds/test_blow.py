@@ -48,7 +48,7 @@ def test_a_choice_left_open_is_refused():
 
 def test_someone_made_under_other_rules_is_refused():
     glass = house_rules({"materials": {"glass": {"protection": 1}}})
-    with pytest.raises(BadInput, match="no glass"):
+    with pytest.raises(BadInput, match="leave out the material glass"):
         blow_odds(RULES, fighter(glass, armor=(Armor("vest", "glass", ("torso",)),)), Blow("blunt"))
 
 

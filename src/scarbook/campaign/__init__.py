@@ -1,8 +1,8 @@
 """The service that every interface calls, its log and storage, and what each viewer may see."""
 
-from scarbook.campaign.entries import GM, Draft, Entry
+from scarbook.campaign.entries import BLOW, GM, Draft, Entry, draw_purpose
 from scarbook.campaign.player import PlayerView, player_view
-from scarbook.campaign.service import BLOW, Campaign, draw_purpose
+from scarbook.campaign.service import Campaign
 from scarbook.campaign.state import State
 from scarbook.campaign.views import SheetView, sheet
 

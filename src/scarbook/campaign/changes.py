@@ -42,20 +42,15 @@ def time_left(rules: Ruleset, held: Condition) -> str:
     return "until the wound heals" if rule.on_wound and held.wound else "until cleared"
 
 
-def _moved(audience: Audience, before: Any, after: Any, titles: dict[str, str]) -> _Lines:
+def _moved(audience: Audience, before: Any, after: Any, titles: dict[str, str], unset: str = "none") -> _Lines:
     for key, title in titles.items():
         old, new = getattr(before, key), getattr(after, key)
         if old != new:
-            yield f"{title} {'none' if old is None else old} → {'none' if new is None else new}", audience
+            yield f"{title} {unset if old is None else old} → {unset if new is None else new}", audience
 
 
 def _fighter(rules: Ruleset, before: Fighter, after: Fighter) -> _Lines:
-    titles = {
-        "vigor": "Vigor",
-        "morale": "Morale",
-        "max_vigor": "maximum Vigor",
-        "max_morale": "maximum Morale",
-    }
+    titles = {"vigor": "Vigor", "morale": "Morale", "max_vigor": "maximum Vigor", "max_morale": "maximum Morale"}
     yield from _moved("owner", before, after, titles | {"body": "body"})
     if before.wounds != after.wounds:
         old, new = ({wound.number: wound for wound in fighter.wounds} for fighter in (before, after))
@@ -98,7 +93,7 @@ def _armor(before: tuple[Piece, ...], after: tuple[Piece, ...]) -> _Lines:
         if old.durability != new.durability:
             destroyed = ", destroyed" if new.durability == 0 else ""
             yield f"{new.name} Durability {old.durability} → {new.durability}{destroyed}", "owner"
-        yield from _moved("owner", old, new, {"protection": f"{new.name} Protection"})
+        yield from _moved("owner", old, new, {"protection": f"{new.name} Protection"}, "its material's")
         if old.worn != new.worn:
             yield f"{'puts on' if new.worn else 'takes off'} the {new.name}", "owner"
 
@@ -106,18 +101,15 @@ def _armor(before: tuple[Piece, ...], after: tuple[Piece, ...]) -> _Lines:
 def _hero(before: Hero, after: Hero) -> _Lines:
     track = {"fatigue": "Fatigue", "strain": "Strain", "wounds": "Wounds"}
     yield from _moved("owner", before.hardship, after.hardship, track)
-    sheet = {"position": "Position", "armor": "armor", "health": "Health", "bag": "bag", "draw": "draw"}
-    yield from _moved("owner", before, after, sheet)
+    yield from _moved("owner", before, after, {"position": "Position", "armor": "Clash armor", "health": "Health"})
+    yield from _moved("owner", before, after, {"bag": "bag", "draw": "draw"}, "the sample")
     old, new = ({injury.name: injury for injury in hero.injuries} for hero in (before, after))
     for name, injury in (old | new).items():
         audience: Audience = "owner" if injury.private else "everyone"
         if name not in new:
             yield f"no longer has {name}", audience
         elif name not in old or old[name].token != injury.token:
-            yield (
-                f"{name}, {'with its token in the bag' if injury.token else 'as story with no token'}",
-                audience,
-            )
+            yield f"{name}, {'with its token in the bag' if injury.token else 'as story with no token'}", audience
 
 
 def _sheet(before: Character, after: Character) -> _Lines:
@@ -136,9 +128,6 @@ def _sheet(before: Character, after: Character) -> _Lines:
     if before.notes != after.notes:
         yield "notes changed", "gm"
     if before.attacks != after.attacks:
-        yield (
-            f"attacks are now {listed([str(attack.name) for attack in after.attacks], 'and') or 'none'}",
-            "gm",
-        )
+        yield f"attacks are now {listed([str(attack.name) for attack in after.attacks], 'and') or 'none'}", "gm"
     for offer in after.offers[len(before.offers) :]:
         yield f"a scar is offered: {listed(offer.injuries)}, or none", "owner"

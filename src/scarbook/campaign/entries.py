@@ -13,6 +13,9 @@ from scarbook.steps import Step
 GM = "gm"
 """The viewer who sees everything. Every other viewer is the id of a player's character."""
 
+BLOW, DRAW = "blow", "draw "
+"""The purpose of the previewed blow, and how that of each waiting draw starts."""
+
 Standing = Literal["live", "undone", "dropped", "reversal"]
 """`undone` can be redone and `dropped` no longer can. An undo or a redo is itself a `reversal`."""
 
@@ -54,3 +57,8 @@ class Draft(Struct, frozen=True):
     purpose: str
     entry: Entry
     kept: tuple[Roll, ...]
+
+
+def draw_purpose(character_id: str) -> str:
+    """The purpose under which a Hero's draw waits for judgment."""
+    return DRAW + character_id

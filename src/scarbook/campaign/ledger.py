@@ -1,17 +1,19 @@
-"""Reading a campaign: how it stands, and its log."""
+"""Reading a campaign: how it stands, its log and what waits."""
 
 from itertools import islice
 from typing import Any
 
 import msgspec
 
-from scarbook.campaign.entries import Entry
+from scarbook.campaign.actions import Hit
+from scarbook.campaign.entries import BLOW, Draft, Entry
 from scarbook.campaign.facts import apply_facts
 from scarbook.campaign.state import RULES, SCENE, Scene, State
 from scarbook.campaign.store import Store
 from scarbook.campaign.work import find
 from scarbook.characters import Character
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, Stale
+from scarbook.reading import Label, tidy
 from scarbook.rulesets import assemble
 
 _NEWEST = 2**62
@@ -60,6 +62,7 @@ class Ledger:
 
     def character(self, name: str) -> Character:
         """A character by name or id, archived or not."""
+        name = tidy(name, Label, "name")
         with self.store.reading():
             return find(self.state().characters, self.archived, name)
 
@@ -104,3 +107,25 @@ class Ledger:
     def next_redo(self) -> Entry | None:
         with self.store.reading():
             return self.store.entry("WHERE standing = 'undone' ORDER BY id")
+
+    def draft(self, purpose: str = BLOW) -> Draft | None:
+        with self.store.reading():
+            return self.store.draft(purpose)
+
+    def just_previewed(self, hit: Hit) -> Draft | None:
+        """The previewed blow, if it is on these targets and nothing has happened since: `hit` is that blow."""
+        with self.store.reading():
+            draft = self.store.draft(BLOW)
+            if draft is None or draft.entry.id != self.store.revision() + 1:
+                return None
+            return draft if list(draft.entry.hurts) == [self.character(name).id for name in hit.targets] else None
+
+    def drafts(self) -> list[Draft]:
+        with self.store.reading():
+            return [self._waiting(purpose) for purpose in self.store.purposes()]
+
+    def _waiting(self, purpose: str) -> Draft:
+        draft = self.store.draft(purpose)
+        if draft is None:
+            raise Stale("There is no preview waiting: it was applied or discarded, or never made.")
+        return draft

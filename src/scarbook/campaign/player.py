@@ -6,8 +6,8 @@ from itertools import groupby, islice
 
 from msgspec import Struct
 
-from scarbook.campaign.entries import Entry
-from scarbook.campaign.service import Campaign, draw_purpose
+from scarbook.campaign.entries import Entry, draw_purpose
+from scarbook.campaign.service import Campaign
 from scarbook.campaign.state import Game, State
 from scarbook.campaign.store import EVERYONE, seen_by
 from scarbook.campaign.views import SheetView, sheet
@@ -118,10 +118,15 @@ def _other(character: Character) -> Other:
 
 
 def _turn(state: State) -> str | None:
-    """A hidden character's turn looks like a longer turn for whoever went before."""
+    """A hidden character's turn looks like a longer turn for whoever went before, or else for whoever is next."""
     encounter = state.scene.encounter
-    so_far = (state.characters.get(one) for one in encounter.order[encounter.turn :: -1]) if encounter else ()
-    return next((one.name for one in so_far if one and not one.hidden), None)
+    if not (encounter and encounter.order):
+        return None
+    order, turn = [state.characters.get(member) for member in encounter.order], encounter.turn
+    if (current := order[turn]) and not current.hidden:
+        return current.name
+    nearest = (*reversed(order[:turn]), *order[turn:])
+    return next((one.name for one in nearest if one and one.takes_turns and not one.hidden), None)
 
 
 def _waiting(campaign: Campaign, me: SheetView) -> Waiting | None:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from scarbook.campaign.access import Keys, permit
 from scarbook.campaign.actions import Action, Configure, Perform, checked, parse_action
-from scarbook.campaign.entries import GM, Draft, Entry
+from scarbook.campaign.entries import BLOW, DRAW, GM, Draft, Entry, draw_purpose
 from scarbook.campaign.facts import Fact, apply_facts
 from scarbook.campaign.ledger import Ledger
 from scarbook.campaign.rehearsal import now, plain, rehearse, rules_record
@@ -26,14 +26,7 @@ from scarbook.rhuna import bag_of
 from scarbook.rulesets import Ruleset, default_rules
 from scarbook.steps import Step
 
-BLOW = "blow"
 MAX_DRAFTS = 500
-_DRAW = "draw "
-
-
-def draw_purpose(character_id: str) -> str:
-    """The purpose under which a Hero's draw waits for judgment."""
-    return _DRAW + character_id
 
 
 class Campaign(Ledger):
@@ -230,14 +223,6 @@ class Campaign(Ledger):
             self.preview(action, purpose)
         raise Stale("Things have changed since that preview, so it was previewed again with the same dice.")
 
-    def draft(self, purpose: str = BLOW) -> Draft | None:
-        with self.store.reading():
-            return self.store.draft(purpose)
-
-    def drafts(self) -> list[Draft]:
-        with self.store.reading():
-            return [self._waiting(purpose) for purpose in self.store.purposes()]
-
     def discard(self, purpose: str = BLOW) -> None:
         """Throw a draft away, dice and all."""
         with self.store.writing():
@@ -267,12 +252,6 @@ class Campaign(Ledger):
         resumed = parse_action({**said, **plain(action), "name": hero, "called": action.called})
         assert isinstance(resumed, Perform)
         return resumed, waiting
-
-    def _waiting(self, purpose: str) -> Draft:
-        draft = self.store.draft(purpose)
-        if draft is None:
-            raise Stale("There is no preview waiting: it was applied or discarded, or never made.")
-        return draft
 
     # The one write path
 
@@ -304,7 +283,7 @@ class Campaign(Ledger):
 
     def _void_draws(self, before: State, entry: Entry) -> None:
         """A waiting draw means nothing once its bag changes, and a player must not escape one that way."""
-        heroes = [purpose.removeprefix(_DRAW) for purpose in self.store.purposes() if purpose.startswith(_DRAW)]
+        heroes = [purpose.removeprefix(DRAW) for purpose in self.store.purposes() if purpose.startswith(DRAW)]
         for hero in heroes:
             if _bag(before, hero) != _bag(self.state(), hero):
                 if entry.by != GM:

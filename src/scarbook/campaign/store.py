@@ -66,7 +66,9 @@ class Store:
         self._lock = RLock()
         address = f"{path.resolve().as_uri()}?mode=rw" if path else ":memory:"
         with self._explained():
-            self.db = sqlite3.connect(address, WAIT_SECONDS, uri=True, isolation_level=None, check_same_thread=False)
+            self.db = sqlite3.connect(
+                address, timeout=WAIT_SECONDS, uri=True, isolation_level=None, check_same_thread=False
+            )
 
     def lay_out(self) -> None:
         """Make the tables of a new campaign."""

@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from scarbook.campaign.changes import time_left
 from scarbook.campaign.state import State
 from scarbook.characters import Character, is_foe
-from scarbook.heroes_bane import Wound, protection_of
+from scarbook.heroes_bane import Piece, Wound, protection_of
 from scarbook.heroes_bane.describe import label
-from scarbook.rhuna import Hardship, Injury, Token, bag_of, words_for
+from scarbook.rhuna import Hardship, Hero, Injury, Token, bag_of, words_for
 from scarbook.rulesets import Ruleset
+from scarbook.scars import Offer, open_to
 
 
 class PieceView(Struct, frozen=True):
@@ -119,9 +121,9 @@ class Overview(Struct, frozen=True):
 def overview(state: State, characters: Iterable[Character] | None = None) -> Overview:
     """The campaign's moment, with the sheets of those in play or of these `characters`."""
     scene, encounter = state.scene, state.scene.encounter
-    names = [
-        one.name if (one := state.characters.get(member)) else None for member in (encounter.order if encounter else ())
-    ]
+    order = encounter.order if encounter else ()
+    names = [state.characters[member].name if member in state.characters else None for member in order]
+    shown = state.characters.values() if characters is None else characters
     return Overview(
         scene.title,
         scene.games,
@@ -131,7 +133,7 @@ def overview(state: State, characters: Iterable[Character] | None = None) -> Ove
         encounter.name if encounter else None,
         tuple(filter(None, names)),
         names[encounter.turn] if encounter and names else None,
-        tuple(sheet(state.rules, one) for one in (state.characters.values() if characters is None else characters)),
+        tuple(sheet(state.rules, one) for one in shown),
     )
 
 
@@ -181,20 +183,7 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
         conditions=tuple(latest),
         condition_details=details,
         penalties=fighter.penalties,
-        armor=tuple(
-            PieceView(
-                n,
-                p.name,
-                p.material,
-                p.covers,
-                protection_of(rules, p),
-                p.durability,
-                p.max_durability,
-                p.sealed,
-                p.worn,
-            )
-            for n, p in enumerate(fighter.armor, 1)
-        ),
+        armor=tuple(_piece(rules, number, piece) for number, piece in enumerate(fighter.armor, 1)),
         wounds=wounds(fighter.wounds),
         healed=wounds(character.healed),
         hardship=hero.hardship,
@@ -202,15 +191,7 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
         sample_bag=hero.bag is None,
         draw=hero.draw or rules.rhuna.draw,
         injuries=tuple(injury_view(rules, injury) for injury in hero.injuries),
-        offers=tuple(
-            OfferView(
-                offer.reason,
-                tuple(
-                    injury_view(rules, Injury(n, rules.injuries[n].type)) for n in offer.injuries if n in rules.injuries
-                ),
-            )
-            for offer in character.offers
-        ),
+        offers=tuple(_offer(rules, hero, offer) for offer in character.offers),
         clash={"position": hero.position, "armor": hero.armor, "health": hero.health},
         gm=secrets if for_gm else {},
     )
@@ -221,6 +202,15 @@ def injury_view(rules: Ruleset, injury: Injury) -> InjuryView:
     return InjuryView(
         injury.name, injury.type, injury.token, injury.private, description, injury.cause, len(injury.flares)
     )
+
+
+def _offer(rules: Ruleset, hero: Hero, offer: Offer) -> OfferView:
+    injuries = (Injury(name, rules.injuries[name].type) for name in open_to(rules, hero, offer.injuries))
+    return OfferView(offer.reason, tuple(injury_view(rules, injury) for injury in injuries))
+
+
+def _piece(rules: Ruleset, number: int, piece: Piece) -> PieceView:
+    return PieceView(number, **asdict(replace(piece, protection=protection_of(rules, piece))))
 
 
 def _wound(rules: Ruleset, wound: Wound, conditions: tuple[str, ...], for_gm: bool) -> WoundView:

@@ -66,6 +66,14 @@ class Work:
             self.before.setdefault(character.id, old)
             self.characters[character.id] = character
 
+    def join_encounter(self, characters: Iterable[Character]) -> None:
+        """Those who arrive during an encounter are part of it, and last in its turn order."""
+        if encounter := self.scene.encounter:
+            ids = [character.id for character in characters]
+            members = tuple(dict.fromkeys((*encounter.members, *ids)))
+            order = encounter.order and tuple(dict.fromkeys((*encounter.order, *ids)))
+            self.scene = replace(self.scene, encounter=replace(encounter, members=members, order=order))
+
     def tell(self, character: Character, steps: Iterable[Step]) -> None:
         """Add steps that are about a character."""
         self.steps += [replace(step, who=character.id) for step in steps]

@@ -1,17 +1,18 @@
 """The `scarbook` command: its global options, and loading only the command that was asked for."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NoReturn
 
 import typer
 from typer.core import TyperGroup
 
 from scarbook.cli.output import printable
 from scarbook.errors import ScarbookError
-from scarbook.names import pick
+from scarbook.names import pick, quoted
 
 MODULES = {
     "serve": ("The table", ("demo", "serve")),
@@ -24,10 +25,13 @@ MODULES = {
     "story": ("The log", ("undo", "redo", "log", "note", "history")),
     "rules": ("Rules and odds", ("rules",)),
     "odds": ("Rules and odds", ("odds",)),
-    "exchange": ("Files in and out", ("import", "template", "table", "export", "backup", "restore")),
+    "rosters": ("Files in and out", ("import", "template")),
+    "tables": ("Files in and out", ("table",)),
+    "exports": ("Files in and out", ("export", "backup", "restore")),
 }
 """Each module of this package has a Typer `app` with these commands, listed under this heading."""
 _HOME = {command: module for module, (_, commands) in MODULES.items() for command in commands}
+_MISPLACED = "Name the campaign before the command: scarbook -c FILE COMMAND."
 
 
 class _OnDemand(TyperGroup):
@@ -71,20 +75,30 @@ def scarbook(
 
 
 def main() -> None:
+    if sys.stdout is None:
+        _refuse("There is nowhere to print to, so nothing was done.", 1)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # On Windows a pipe would otherwise get a code page that has no minus sign or arrow.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        sys.exit(app(prog_name="scarbook", standalone_mode=False))
+        status = app(prog_name="scarbook", standalone_mode=False)
+        sys.stdout.flush()
     except ScarbookError as error:
         _refuse(str(error), 1)
     except typer.TyperException as error:
-        _refuse(error.format_message(), error.exit_code)
+        misplaced = getattr(error, "option_name", None) in ("-c", "--campaign")
+        _refuse(_MISPLACED if misplaced else error.format_message(), error.exit_code)
     except typer.Abort:
         _refuse("Stopped, with nothing changed.", 1)
+    except OSError as error:
+        # Python would try again, as it exits, to print what could not be printed.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        failed = f"Cannot use {quoted(error.filename)}" if error.filename else "Could not finish"
+        _refuse("" if isinstance(error, BrokenPipeError) else f"{failed}: {error.strerror or error}.", 1)
+    sys.exit(status)
 
 
-def _refuse(message: str, status: int) -> None:
+def _refuse(message: str, status: int) -> NoReturn:
     if message:
         print(printable(message), file=sys.stderr)
     sys.exit(status)

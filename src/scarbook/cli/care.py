@@ -1,6 +1,5 @@
 """Commands for treatment, healing, conditions and the passing of days."""
 
-import sys
 from typing import Annotated
 
 import typer
@@ -10,7 +9,7 @@ from scarbook.campaign.actions import PassDays
 from scarbook.campaign.actions.clock import Untreated
 from scarbook.cli import options
 from scarbook.cli.options import WhichWound, Who, split
-from scarbook.cli.output import printable
+from scarbook.cli.output import can_ask, examples, printable
 from scarbook.cli.session import act, opened
 from scarbook.cli.working import print_entry
 from scarbook.errors import BadInput
@@ -22,7 +21,7 @@ Condition = Annotated[str, typer.Argument(autocompletion=options.conditions)]
 Everything = Annotated[bool, typer.Option("--all", help="Every one.")]
 
 
-@app.command(epilog="Examples:\n\nscarbook treat Mira bleeding --wound left-arm\n\nscarbook treat Mira --all")
+@app.command(epilog=examples("treat Mira bleeding --wound left-arm", "treat Mira --all"))
 def treat(
     ctx: typer.Context,
     name: Who,
@@ -34,10 +33,10 @@ def treat(
     act(ctx, "treat", name=name, condition=condition, wound=wound, everything=everything)
 
 
-@app.command(epilog="Examples:\n\nscarbook days 42\n\nscarbook days 2 --no-rest --treat")
+@app.command(epilog=examples("days 42", "days 2 --no-rest --treat"))
 def days(
     ctx: typer.Context,
-    number: Annotated[int, typer.Argument()] = 1,
+    number: Annotated[int, typer.Argument(help="How many days.")] = 1,
     rest: Annotated[bool, typer.Option(help="Whether they rest.")] = True,
     restless: Annotated[list[str] | None, typer.Option(help="Someone who gets no rest.")] = None,
     treat: Annotated[bool, typer.Option("--treat", help="First treat all bleeding, fire, chill and poison.")] = False,
@@ -47,15 +46,15 @@ def days(
     """Let days pass: wounds heal, and pools refill."""
     if treat and play_out:
         raise BadInput("Choose one of --treat and --play-out.")
-    action = PassDays(
-        number, rest, tuple(split(restless) or ()), "treat" if treat else "play out" if play_out else None
-    )
+    action = PassDays(number, rest, tuple(split(restless) or ()))
+    if treat or play_out:
+        action = replace(action, first="treat" if treat else "play out")
     campaign = opened(ctx)
     run = campaign.rehearse if preview else campaign.do
     try:
         entry = run(action)
     except Untreated as question:
-        if not sys.stdin.isatty():
+        if not can_ask():
             raise BadInput(f"{str(question)[:-1]} (--treat or --play-out).") from None
         print(printable(str(question)))
         answer = pick(typer.prompt("Treat or play out"), ("treat", "play out"), "answer", abbreviated=True)
@@ -63,7 +62,7 @@ def days(
     print_entry(entry, f"Preview: {entry.title}" if preview else None)
 
 
-@app.command(epilog="Example: scarbook heal Mira 2")
+@app.command(epilog=examples("heal Mira 2"))
 def heal(
     ctx: typer.Context,
     name: Who,
@@ -74,20 +73,20 @@ def heal(
     act(ctx, "heal", name=name, wound=wound, everything=everything)
 
 
-@app.command("wound", epilog="Example: scarbook wound Mira left-leg --days 7 --penalty 0")
+@app.command("wound", epilog=examples("wound Mira left-leg --days 7 --penalty 0"))
 def edit_wound(
     ctx: typer.Context,
     name: Who,
     wound: Annotated[str, typer.Argument(help="Its number or location.")],
     days: Annotated[int | None, typer.Option(help="Days to heal, or 0 for when the GM says.")] = None,
-    penalty: int | None = None,
+    penalty: Annotated[int | None, typer.Option(help="Its weapon, mobility or flight penalty.")] = None,
     title: Annotated[str | None, typer.Option(help="What to call it.")] = None,
 ) -> None:
     """Set a wound's days to heal, its penalty or its name."""
     act(ctx, "edit-wound", name=name, wound=wound, days_left=days, penalty=penalty, title=title)
 
 
-@app.command(epilog="Example: scarbook give Mira burning")
+@app.command(epilog=examples("give Mira burning"))
 def give(
     ctx: typer.Context,
     name: Who,
@@ -100,13 +99,13 @@ def give(
     act(ctx, "give", name=name, condition=condition, amount=amount, rounds=rounds, wound=wound)
 
 
-@app.command(epilog="Example: scarbook clear Mira deprived")
+@app.command(epilog=examples("clear Mira deprived"))
 def clear(ctx: typer.Context, name: Who, condition: Condition, wound: WhichWound = None) -> None:
     """End a condition."""
     act(ctx, "clear", name=name, condition=condition, wound=wound)
 
 
-@app.command(epilog="Example: scarbook settle Mira --lives")
+@app.command(epilog=examples("settle Mira --lives"))
 def settle(ctx: typer.Context, name: Who, dies: Annotated[bool, typer.Option("--dies/--lives")]) -> None:
     """Answer a death risk. Only the GM ever does."""
     act(ctx, "settle", name=name, dies=dies)

@@ -1,20 +1,19 @@
 """Commands for blows, rounds and encounters."""
 
 import re
-import sys
 from typing import Annotated
 
 import typer
 from msgspec.structs import replace
 
-from scarbook.campaign import BLOW, Entry, draw_purpose
+from scarbook.campaign import BLOW, Campaign, Entry, draw_purpose
 from scarbook.campaign.actions import Hit, parse_action
 from scarbook.cli import options
 from scarbook.cli.options import pairs, rider_of, split
-from scarbook.cli.output import AsJson, print_json, printable
+from scarbook.cli.output import AsJson, can_ask, examples, print_json, printable
 from scarbook.cli.session import act, opened, stated
 from scarbook.cli.working import print_entry
-from scarbook.dice import Roll, TableDice, Unanswered
+from scarbook.dice import TableDice, Unanswered
 from scarbook.errors import BadInput, Stale
 
 app = typer.Typer()
@@ -22,20 +21,20 @@ encounter = typer.Typer(help="Start and end an encounter, and set its turn order
 app.add_typer(encounter, name="encounter")
 
 _DICE, _OVERRIDES = "Real dice", "The GM's overrides"
-Overriding = Annotated[int | None, typer.Option(rich_help_panel=_OVERRIDES)]
-Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", autocompletion=options.characters)]
+Overriding = Annotated[int | None, typer.Option(help="Set it to this.", rich_help_panel=_OVERRIDES)]
+Names = Annotated[list[str] | None, typer.Argument(metavar="NAME", autocompletion=options.characters)]
 
 
 @app.command(
-    epilog="Examples:\n\nscarbook hit Guard --type slashing --at left-arm --d12 8\n\n"
-    "scarbook hit Mira --by Wyvern --attack sting --preview\n\n"
-    "scarbook hit 'Bandit 1' 'Bandit 2' --type fire --modifier 2"
+    epilog=examples(
+        "hit Guard --type slashing --at left-arm --d12 8",
+        "hit Mira --by Wyvern --attack sting --preview",
+        "hit 'Bandit 1' 'Bandit 2' --type fire --modifier 2",
+    )
 )
 def hit(
     ctx: typer.Context,
-    names: Annotated[
-        list[str], typer.Argument(metavar="NAME...", help="Who is hit.", autocompletion=options.characters)
-    ],
+    names: Annotated[list[str], typer.Argument(metavar="NAME", help="Who is hit.", autocompletion=options.characters)],
     damage: Annotated[
         str | None, typer.Option("--type", "-t", help="The damage type.", autocompletion=options.damage_types)
     ] = None,
@@ -51,7 +50,7 @@ def hit(
         str | None, typer.Option(help="A saved attack or a preset.", autocompletion=options.attack_presets)
     ] = None,
     rider: Annotated[str | None, typer.Option(help="A second damage type, if the first wounds.")] = None,
-    rider_modifier: int = 0,
+    rider_modifier: options.RiderModifier = 0,
     preview: Annotated[bool, typer.Option("--preview", help="Only show it. `apply` then uses the same dice.")] = False,
     as_json: AsJson = False,
     d12: Annotated[int | None, typer.Option(help="The severity die.", rich_help_panel=_DICE)] = None,
@@ -65,8 +64,10 @@ def hit(
     morale: Overriding = None,
     wear: Overriding = None,
     penalty: Overriding = None,
-    skip: Annotated[list[str] | None, typer.Option(help="A condition or effect.", rich_help_panel=_OVERRIDES)] = None,
-    add: Annotated[list[str] | None, typer.Option(help="A condition.", rich_help_panel=_OVERRIDES)] = None,
+    skip: Annotated[
+        list[str] | None, typer.Option(help="Leave out a condition or effect.", rich_help_panel=_OVERRIDES)
+    ] = None,
+    add: Annotated[list[str] | None, typer.Option(help="Add a condition.", rich_help_panel=_OVERRIDES)] = None,
 ) -> None:
     """Resolve a blow that got past Defense, rolling whatever you do not give."""
     numbers = {key: ctx.params[key] for key in ("severity", "protection", "vigor", "morale", "wear", "penalty")}
@@ -76,22 +77,27 @@ def hit(
     values |= {"type": damage, "rider": rider_of(rider, rider_modifier), "override": override or None}
     action = parse_action({"action": "hit", "target": names, "dice": dice, **stated(values)})
     assert isinstance(action, Hit)
-    campaign = opened(ctx)
-    kept: tuple[Roll, ...] = ()
+    _print(_resolved(opened(ctx), action, preview, ask), as_json, preview=preview)
+
+
+def _resolved(campaign: Campaign, action: Hit, preview: bool, ask: bool) -> Entry:
+    """The blow, once the table has answered all that it asks."""
+    previewed = None if preview else campaign.just_previewed(action)
+    kept = previewed.kept if previewed else ()
     while True:
         try:
-            entry = (
-                campaign.preview(action, ask=ask, kept=kept).entry
-                if preview
-                else campaign.do(action, ask=ask, kept=kept)
-            )
-            break
+            if preview:
+                return campaign.preview(action, ask=ask, kept=kept).entry
+            entry = campaign.do(action, ask=ask, kept=kept)
         except Unanswered as question:
-            if not sys.stdin.isatty():
-                raise
-            kept = tuple(roll for roll in question.rolls if roll.by == "machine")
+            if not can_ask():
+                raise BadInput(f"{question} There is no terminal to ask at, so give it as an option.") from None
+            kept += tuple(roll for roll in question.rolls if roll.by == "machine")
             action = replace(action, dice={**action.dice, question.name: _answer(question)})
-    _print(entry, as_json, preview=preview)
+        else:
+            if previewed:
+                campaign.discard()
+            return entry
 
 
 def _answer(question: Unanswered) -> int | str:
@@ -102,9 +108,9 @@ def _answer(question: Unanswered) -> int | str:
         typed = typer.prompt(printable(str(question)).removesuffix("."))
         dice = TableDice(given={question.name: _face(typed)})
         try:
-            return (
-                dice.roll(question.name, question.die) if question.die else dice.choose(question.name, question.options)
-            )
+            if question.die:
+                return dice.roll(question.name, question.die)
+            return dice.choose(question.name, question.options)
         except BadInput as error:
             print(printable(str(error)))
 
@@ -118,7 +124,7 @@ def _print(entry: Entry, as_json: bool, *, preview: bool = False) -> None:
         print_json(entry)
     elif preview:
         print_entry(entry, f"Preview: {entry.title}")
-        print("Nothing has changed. `scarbook apply` makes it so; another --preview keeps these dice.")
+        print("Nothing has changed yet. `scarbook apply` makes it so, with these dice.")
     else:
         print_entry(entry)
 
@@ -161,12 +167,12 @@ def turn(ctx: typer.Context) -> None:
     act(ctx, "next-turn")
 
 
-@encounter.command(epilog="Example: scarbook encounter start 'The ford' --order Mira,Wyvern,Tam")
+@encounter.command(epilog=examples("encounter start 'The ford' --order Mira,Bandit,Tam"))
 def start(
     ctx: typer.Context,
     name: str = typer.Argument("Encounter"),
     members: Annotated[list[str] | None, typer.Option("--with", help="Who takes part, if not everyone.")] = None,
-    order: Annotated[list[str] | None, typer.Option(help="The turn order.")] = None,
+    order: Annotated[list[str] | None, typer.Option(help="The turn order. Bandit stands for Bandit 1, 2...")] = None,
 ) -> None:
     """Start an encounter at round 1."""
     act(ctx, "start-encounter", name=name, members=split(members), order=split(order))

@@ -8,7 +8,7 @@ import typer
 from scarbook.campaign import Campaign
 from scarbook.campaign.state import Game
 from scarbook.cli.options import split
-from scarbook.cli.output import AsJson, print_json, printable
+from scarbook.cli.output import AsJson, examples, print_json, printable
 from scarbook.cli.session import act, campaign_path, opened
 from scarbook.reading import tidy
 from scarbook.rulesets import read_rules
@@ -19,7 +19,7 @@ Title = Annotated[str | None, typer.Option(help="What the group calls it.")]
 Games = Annotated[list[str] | None, typer.Option("--game", help="heroes-bane or rhuna. Repeat it for both.")]
 
 
-@app.command(epilog="Example: scarbook new saltmarsh.scarbook --rules house.toml")
+@app.command(epilog=examples("new saltmarsh.scarbook --rules house.toml"))
 def new(
     ctx: typer.Context,
     file: Annotated[Path | None, typer.Argument(help="Where to keep it.")] = None,
@@ -36,7 +36,7 @@ def new(
         print("Name it with -c FILE before each command, or once in the variable SCARBOOK_CAMPAIGN.")
 
 
-@app.command(epilog="Example: scarbook configure --title 'The Salt Road' --game rhuna")
+@app.command(epilog=examples("configure --title 'The Salt Road' --game rhuna"))
 def configure(ctx: typer.Context, title: Title = None, games: Games = None) -> None:
     """Set the campaign's title, or which games it plays."""
     act(ctx, "configure", title=title, games=split(games))

@@ -6,6 +6,7 @@ import typer
 
 from scarbook.cli import options
 from scarbook.cli.options import Who, rider_of, split
+from scarbook.cli.output import examples
 from scarbook.cli.session import act, stated
 from scarbook.errors import BadInput
 
@@ -21,8 +22,7 @@ Sealed = Annotated[bool | None, typer.Option("--sealed/--unsealed", help="Whethe
 
 @armor.command(
     "add",
-    epilog="Examples:\n\nscarbook armor add Mira full-plate\n\n"
-    "scarbook armor add Mira bracer --material leather --covers left-arm",
+    epilog=examples("armor add Mira full-plate", "armor add Mira bracer --material leather --covers left-arm"),
 )
 def add_armor(
     ctx: typer.Context,
@@ -56,7 +56,7 @@ def take_off(ctx: typer.Context, name: Who, piece: Piece) -> None:
     act(ctx, "take-off", name=name, piece=piece)
 
 
-@armor.command("give", epilog="Example: scarbook armor give Guard helm Mira")
+@armor.command("give", epilog=examples("armor give Guard helm Mira"))
 def hand_over(
     ctx: typer.Context, name: Who, piece: Piece, to: Annotated[str, typer.Argument(autocompletion=options.characters)]
 ) -> None:
@@ -84,7 +84,7 @@ def edit_armor(
     act(ctx, "edit-armor", **ctx.params)
 
 
-@app.command(epilog="Example: scarbook repair Mira hauberk --amount 2")
+@app.command(epilog=examples("repair Mira hauberk --amount 2"))
 def repair(
     ctx: typer.Context,
     name: Who,
@@ -96,8 +96,7 @@ def repair(
 
 
 @attack.command(
-    epilog="Examples:\n\nscarbook attack save Mira longbow\n\n"
-    "scarbook attack save Wyvern sting --type piercing --modifier 2 --rider poison"
+    epilog=examples("attack save Mira longbow", "attack save Wyvern sting --type piercing --modifier 2 --rider poison")
 )
 def save(
     ctx: typer.Context,
@@ -112,7 +111,7 @@ def save(
     modifier: int | None = None,
     at: Annotated[str | None, typer.Option(help="Where it always lands.")] = None,
     rider: str | None = None,
-    rider_modifier: int = 0,
+    rider_modifier: options.RiderModifier = 0,
 ) -> None:
     """Save an attack on a character, for `hit --by`."""
     own = stated({"type": damage, "modifier": modifier, "at": at, "rider": rider_of(rider, rider_modifier)})

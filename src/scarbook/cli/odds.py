@@ -8,7 +8,7 @@ import typer
 from scarbook.characters import Character, muster
 from scarbook.cli import odds_asking as ask
 from scarbook.cli import options
-from scarbook.cli.output import printable
+from scarbook.cli.output import examples, printable
 from scarbook.cli.session import opened, rules_in_force, stated
 from scarbook.heroes_bane import Fighter
 from scarbook.reading import Modifier, load, located, read_bytes
@@ -20,42 +20,29 @@ app = typer.Typer()
 odds = typer.Typer(help="What a rule does, exactly, before it reaches the table.", no_args_is_help=True)
 compare = typer.Typer(
     help="Any question under two rulesets, or over a range of one setting.",
-    epilog="Examples:\n\nscarbook odds compare endure knight.toml --rules house.toml\n\n"
-    "scarbook odds compare fight ambush.toml --vary materials.plate.protection=2..6",
+    epilog=examples(
+        "odds compare endure knight.toml --rules house.toml",
+        "odds compare fight ambush.toml --vary materials.plate.protection=2..6",
+    ),
     no_args_is_help=True,
 )
 app.add_typer(odds, name="odds")
 odds.add_typer(compare, name="compare")
 
 
-def question(example: str) -> Callable[[Callable[..., None]], None]:
-    """Offer a command both alone and under `compare`."""
+def question(example: str, *shared: Callable[..., None]) -> Callable[[Callable[..., None]], None]:
+    """Offer a command both alone and under `compare`, with these groups of options and those of every answer."""
 
-    def register(command: Callable[..., None]) -> None:
-        odds.command(epilog=f"Example:\n\nscarbook odds {example}")(command)
+    def register(own: Callable[..., None]) -> None:
+        command = ask.with_options(own, *shared, ask.answer_options)
+        odds.command(epilog=examples(f"odds {example}"))(command)
         compare.command()(command)
 
     return register
 
 
-@question("blow Mira --type slashing --at left-arm")
-def blow(
-    ctx: typer.Context,
-    subject: ask.Subject,
-    damage: ask.DamageType = None,
-    attack: ask.Saved = None,
-    by: ask.By = None,
-    at: ask.At = None,
-    modifier: ask.Modifier = None,
-    rider: ask.Rider = None,
-    rider_modifier: ask.RiderModifier = 0,
-    natural_20: ask.Twenty = None,
-    rules: ask.RulesFiles = None,
-    vary: ask.Vary = None,
-    as_json: ask.Json = False,
-    as_csv: ask.Csv = False,
-    plot: ask.Plot = None,
-) -> None:
+@question("blow Mira --type slashing --at left-arm", ask.attack_options, ask.aim_options)
+def blow(ctx: typer.Context, subject: ask.Subject) -> None:
     """One blow: its band, Vigor, Morale, wear and conditions, as exact fractions."""
     from scarbook.odds import blow_odds
 
@@ -63,7 +50,7 @@ def blow(
     ask.answer(ctx, in_force, lambda rules, _: blow_odds(rules, *made(rules), name=name))
 
 
-@question("endure knight.toml --rounds 20 --plot knight.svg")
+@question("endure knight.toml --rounds 20 --plot knight.svg", ask.attack_options, ask.aim_options)
 def endure(
     ctx: typer.Context,
     subject: ask.Subject,
@@ -71,19 +58,6 @@ def endure(
     until: Annotated[str, typer.Option(help="down, or out for down or broken.")] = "down",
     simulate: Annotated[int | None, typer.Option(metavar="TRIALS", help="Simulate, and do not count exactly.")] = None,
     seed: ask.Seed = None,
-    damage: ask.DamageType = None,
-    attack: ask.Saved = None,
-    by: ask.By = None,
-    at: ask.At = None,
-    modifier: ask.Modifier = None,
-    rider: ask.Rider = None,
-    rider_modifier: ask.RiderModifier = 0,
-    natural_20: ask.Twenty = None,
-    rules: ask.RulesFiles = None,
-    vary: ask.Vary = None,
-    as_json: ask.Json = False,
-    as_csv: ask.Csv = False,
-    plot: ask.Plot = None,
 ) -> None:
     """The chance of being down by each round, and how long each piece of armor lasts."""
     from scarbook.odds import Until, chosen_seed, endure_odds
@@ -93,23 +67,12 @@ def endure(
     ask.answer(ctx, in_force, lambda rules, watch: endure_odds(rules, *made(rules), rounds, progress=watch, **how))
 
 
-@question("aim Wyvern --by Archer")
+@question("aim Wyvern --by Archer", ask.attack_options)
 def aim(
     ctx: typer.Context,
     subject: ask.Subject,
     rank: Annotated[str, typer.Option(help="Rounds to down or out, or toll, vigor, morale or wear.")] = "down",
     seed: ask.Seed = None,
-    damage: ask.DamageType = None,
-    attack: ask.Saved = None,
-    by: ask.By = None,
-    modifier: ask.Modifier = None,
-    rider: ask.Rider = None,
-    rider_modifier: ask.RiderModifier = 0,
-    rules: ask.RulesFiles = None,
-    vary: ask.Vary = None,
-    as_json: ask.Json = False,
-    as_csv: ask.Csv = False,
-    plot: ask.Plot = None,
 ) -> None:
     """Every location and the Reckless roll, ranked, and what to do with a natural 20."""
     from scarbook.odds import Ranking, aim_odds, chosen_seed
@@ -124,17 +87,12 @@ def matchups(
     ctx: typer.Context,
     subjects: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SCENARIO|NAME]...", help="Targets. With none, each material is one."),
+        typer.Argument(metavar="SCENARIO|NAME", help="Targets. With none, each material is one."),
     ] = None,
     armor: Annotated[
         list[str] | None, typer.Option(help="A preset or kit to try.", autocompletion=options.armor_presets)
     ] = None,
     modifier: Annotated[int, typer.Option(help="Added to the d12.")] = 0,
-    rules: ask.RulesFiles = None,
-    vary: ask.Vary = None,
-    as_json: ask.Json = False,
-    as_csv: ask.Csv = False,
-    plot: ask.Plot = None,
 ) -> None:
     """Damage types against armors, with any armor that makes things worse and any rule that never fires."""
     from scarbook.odds import matchup_odds, read_scenario, wearing
@@ -145,9 +103,10 @@ def matchups(
     def targets(rules: Ruleset) -> dict[str, Fighter]:
         columns = wearing(rules, options.split(armor) or ()) if armor else {}
         for number, one in enumerate(found, 1):
-            name, fighter = (
-                (one.name, one.fighter) if isinstance(one, Character) else (one.target.name, one.fighter(rules))
-            )
+            if isinstance(one, Character):
+                name, fighter = one.name, one.fighter
+            else:
+                name, fighter = one.target.name, one.fighter(rules)
             columns[f"{name} ({number})" if name in columns else name] = fighter
         return columns
 
@@ -163,7 +122,7 @@ def bag(
     ctx: typer.Context,
     need: Annotated[str, typer.Option(help='The minimums for a success, such as "2C, 1I, 5 total".')],
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="A Hero in the campaign.", autocompletion=options.characters)
+        str | None, typer.Argument(metavar="NAME", help="A Hero in the campaign.", autocompletion=options.characters)
     ] = None,
     tokens: Annotated[
         str | None, typer.Option("--bag", help="The tokens. Otherwise the Hero's, or the sample.")
@@ -172,11 +131,6 @@ def bag(
     draw: Annotated[int | None, typer.Option(help="How many tokens are drawn.")] = None,
     performances: Annotated[int, typer.Option(help="How many Performances to add up the hardship of.")] = 10,
     impact: Annotated[str, typer.Option(help='What each failure costs, such as "1 fatigue".')] = "",
-    rules: ask.RulesFiles = None,
-    vary: ask.Vary = None,
-    as_json: ask.Json = False,
-    as_csv: ask.Csv = False,
-    plot: ask.Plot = None,
 ) -> None:
     """Success and Flare, with each kind of Injury side by side, and the hardship of many Performances."""
     from msgspec.structs import replace
@@ -202,7 +156,7 @@ def fight(
     ctx: typer.Context,
     subjects: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[ROSTER|NAME]...", help="Who fights. With none, the encounter, or else the campaign."),
+        typer.Argument(metavar="ROSTER|NAME", help="Who fights. With none, the encounter, or else the campaign."),
     ] = None,
     trials: Annotated[int | None, typer.Option(help="How many fights. 100,000 for up to 20 characters.")] = None,
     seed: ask.Seed = None,
@@ -211,11 +165,6 @@ def fight(
     natural_20: Annotated[str | None, typer.Option(help="severity, best or none.", rich_help_panel="Policies")] = None,
     attack: Annotated[str | None, typer.Option(help="first or random.", rich_help_panel="Policies")] = None,
     cores: Annotated[int | None, typer.Option(min=1, max=256, help="How many to use. Otherwise all.")] = None,
-    rules: ask.RulesFiles = None,
-    vary: ask.Vary = None,
-    as_json: ask.Json = False,
-    as_csv: ask.Csv = False,
-    plot: ask.Plot = None,
 ) -> None:
     """Simulate a fight: who wins, how long it takes, and what it costs each character."""
     from scarbook.formats.rosters import parse_roster
@@ -227,7 +176,8 @@ def fight(
     sheets = [sheet for roster in rosters for sheet in roster.sheets]
     for note in (note for roster in rosters for note in roster.notes):
         typer.echo(printable(f"Note: {note}"), err=True)
-    named = {one.id: one for name in subjects or () if name not in files for one in [opened(ctx).character(name)]}
+    chosen = [opened(ctx).character(name) for name in subjects or () if name not in files]
+    named = {one.id: one for one in chosen}
     if not subjects:
         state = opened(ctx).state()
         members = state.scene.encounter.members if state.scene.encounter else state.characters

@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Callable
+from functools import wraps
+from inspect import Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -57,6 +59,40 @@ Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.", rich_help_panel=_
 Plot = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Also draw a chart, as .svg or .png.", rich_help_panel=_OUTPUT)
 ]
+
+
+def attack_options(
+    damage: DamageType = None,
+    attack: Saved = None,
+    by: By = None,
+    modifier: Modifier = None,
+    rider: Rider = None,
+    rider_modifier: RiderModifier = 0,
+) -> None:
+    """What hits the target. `matchup` reads these."""
+
+
+def aim_options(at: At = None, natural_20: Twenty = None) -> None:
+    """Where it hits. `matchup` reads these."""
+
+
+def answer_options(
+    rules: RulesFiles = None, vary: Vary = None, as_json: Json = False, as_csv: Csv = False, plot: Plot = None
+) -> None:
+    """Under which rules, and in what form. `answer` reads these."""
+
+
+def with_options(command: Callable[..., None], *groups: Callable[..., None]) -> Callable[..., None]:
+    """The command as Typer sees it, with the parameters of `groups` too. Their values stay in the context."""
+    own = signature(command).parameters
+
+    @wraps(command)
+    def offered(**given: object) -> None:
+        command(**{name: given[name] for name in own})
+
+    shared = (parameter for group in groups for parameter in signature(group).parameters.values())
+    vars(offered)["__signature__"] = Signature([*own.values(), *shared])
+    return offered
 
 
 def is_file(ctx: typer.Context, subject: str) -> bool:

@@ -35,6 +35,9 @@ attack_presets = _offering(lambda state: state.rules.attacks)
 injuries = _offering(lambda state: state.rules.injuries)
 
 Who = Annotated[str, typer.Argument(metavar="NAME", help="A character.", autocompletion=characters)]
+Force = Annotated[bool, typer.Option("--force", help="Replace a file that exists, unless it is a campaign.")]
+Several = list[str] | None
+RiderModifier = Annotated[int, typer.Option(help="Added to the rider's d12.")]
 WhichWound = Annotated[str | None, typer.Option(help="A wound's number or location.")]
 
 

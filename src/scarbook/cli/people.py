@@ -6,13 +6,15 @@ import msgspec
 import typer
 
 from scarbook.campaign import sheet
-from scarbook.campaign.actions import parse_action
+from scarbook.campaign.actions import Add, parse_action
 from scarbook.campaign.views import overview
+from scarbook.characters import Sheet
 from scarbook.cli import options, sheets
 from scarbook.cli.options import Who, split
-from scarbook.cli.output import AsJson, print_json
-from scarbook.cli.session import opened, rules_in_force, stated
+from scarbook.cli.output import AsJson, examples, print_json
+from scarbook.cli.session import act_or_start, opened, rules_in_force, stated
 from scarbook.cli.working import print_entry
+from scarbook.reading import load
 
 app = typer.Typer()
 
@@ -26,8 +28,7 @@ ForFights = Annotated[int | None, typer.Option(help="Used in simulated fights.")
 
 
 @app.command(
-    epilog="Examples:\n\nscarbook add Mira --vigor 16 --armor helm,hauberk --attack sword\n\n"
-    "scarbook add Bandit --count 6 --foe bandit"
+    epilog=examples("add Mira --vigor 16 --armor helm,hauberk --attack sword", "add Bandit --count 6 --foe bandit")
 )
 def add(
     ctx: typer.Context,
@@ -49,6 +50,7 @@ def add(
     bag: Bag = None,
     draw: Draw = None,
     injury: Annotated[str | None, typer.Option(help="A Rhuna Injury.", autocompletion=options.injuries)] = None,
+    injury_type: Annotated[str | None, typer.Option(help="control or impulse, for an Injury of your own.")] = None,
     attack_bonus: ForFights = None,
     defense: ForFights = None,
     notes: Notes = None,
@@ -56,11 +58,11 @@ def add(
     """Add a character, or several of a kind."""
     values = {key: value for key, value in ctx.params.items() if key != "attack"}
     described = stated(values | {"armor": split(armor), "attacks": split(attack)})
-    action = parse_action({"action": "add", "characters": described})
-    print_entry(opened(ctx, start=True).do(action))
+    action = Add(load(described, Sheet))
+    act_or_start(ctx, lambda campaign: campaign.do(action))
 
 
-@app.command("set", epilog="Examples:\n\nscarbook set Mira --vigor 9\n\nscarbook set 'Bandit 3' --status fled")
+@app.command("set", epilog=examples("set Mira --vigor 9", "set 'Bandit 3' --status fled"))
 def set_values(
     ctx: typer.Context,
     name: Who,
@@ -80,7 +82,7 @@ def set_values(
     strain: int | None = None,
     wounds: Annotated[int | None, typer.Option(help="Wounds on the hardship track.")] = None,
     position: Annotated[str | None, typer.Option(help="For a Clash.")] = None,
-    armor: Annotated[str | None, typer.Option(help="For a Clash.")] = None,
+    armor: Annotated[str | None, typer.Option(help="For a Clash. To wear a piece, use `armor add`.")] = None,
     health: Annotated[str | None, typer.Option(help="For a Clash.")] = None,
     attack_bonus: ForFights = None,
     defense: ForFights = None,
@@ -91,7 +93,7 @@ def set_values(
     print_entry(opened(ctx).do(parse_action({"action": "edit", **values})))
 
 
-@app.command(epilog="Examples:\n\nscarbook show\n\nscarbook show Mira --json")
+@app.command(epilog=examples("show", "show Mira --json"))
 def show(
     ctx: typer.Context,
     name: Annotated[str | None, typer.Argument(autocompletion=options.characters)] = None,
@@ -101,12 +103,21 @@ def show(
     """Show one character's sheet, or everyone on one screen."""
     campaign = opened(ctx)
     state = campaign.state()
-    if name is None:
-        everyone = overview(state, campaign.archived() if archived else None)
-        print_json(everyone) if as_json else sheets.print_roster(everyone)
-    else:
+    if name is not None:
         view = sheet(state.rules, campaign.character(name))
-        print_json(view) if as_json else sheets.print_sheet(view, state.scene.games)
+        if as_json:
+            print_json(view)
+        else:
+            sheets.print_sheet(view, state.scene.games)
+        return
+    everyone = overview(state, campaign.archived() if archived else None)
+    if as_json:
+        print_json(everyone)
+    elif archived and not everyone.characters:
+        print("No one is archived.")
+    else:
+        sheets.print_roster(everyone)
+        sheets.print_waiting(campaign.drafts(), state)
 
 
 @app.command()

@@ -8,7 +8,7 @@ from scarbook.campaign import draw_purpose, sheet
 from scarbook.campaign.actions import Perform, parse_action
 from scarbook.cli import options
 from scarbook.cli.options import Who
-from scarbook.cli.output import AsJson, print_json, printable
+from scarbook.cli.output import AsJson, examples, print_json, printable
 from scarbook.cli.session import act, opened, rules_in_force, stated
 from scarbook.cli.working import print_entry
 from scarbook.errors import BadInput
@@ -30,8 +30,11 @@ Replacing = Annotated[str | None, typer.Option(help="The Injury whose token it r
 
 
 @app.command(
-    epilog='Examples:\n\nscarbook perform Mira --need 2C --impact "1 fatigue"\n\n'
-    'scarbook perform Mira --drew "2C,1I,injury" --succeeded\n\nscarbook perform Mira --failed --with-token'
+    epilog=examples(
+        'perform Mira --need 2C --impact "1 fatigue"',
+        'perform Mira --drew "2C,1I,injury" --succeeded',
+        "perform Mira --failed --with-token",
+    )
 )
 def perform(
     ctx: typer.Context,
@@ -70,7 +73,10 @@ def perform(
         clash=changes if clash or changes else None,
     )
     entry = opened(ctx).do(action)
-    print_json(entry) if as_json else print_entry(entry)
+    if as_json:
+        print_json(entry)
+    else:
+        print_entry(entry)
 
 
 def _performance(**values: object) -> Perform:
@@ -79,7 +85,7 @@ def _performance(**values: object) -> Perform:
     return action
 
 
-@app.command(epilog="Examples:\n\nscarbook draw Mira\n\nscarbook draw Mira --put-back 1I --another")
+@app.command(epilog=examples("draw Mira", "draw Mira --put-back 1I --another"))
 def draw(
     ctx: typer.Context,
     name: Who,
@@ -100,9 +106,10 @@ def draw(
         name=name, draw=size, drew=drew, redraws=list(filter(None, redraws)), called=call, need=need, secret_need=secret
     )
     entry = campaign.draw(action).entry
-    print_json(entry) if as_json else print_entry(
-        entry, f"Waiting: {entry.title}" if entry.succeeded is not None else None
-    )
+    if as_json:
+        print_json(entry)
+    else:
+        print_entry(entry, None if entry.succeeded is None else f"Waiting: {entry.title}")
 
 
 @injury.command("list")
@@ -120,8 +127,10 @@ def list_injuries(ctx: typer.Context, as_json: AsJson = False) -> None:
 
 
 @injury.command(
-    epilog="Examples:\n\nscarbook injury take Mira damaged-knee\n\n"
-    "scarbook injury take Tam 'Salt Cough' --type control --description 'Sea air brings it on.'"
+    epilog=examples(
+        "injury take Mira damaged-knee",
+        "injury take Tam 'Salt Cough' --type control --description 'Sea air brings it on.'",
+    )
 )
 def take(
     ctx: typer.Context,
@@ -162,11 +171,11 @@ def share(
     act(ctx, "share-injury", name=name, injury=which, private=private)
 
 
-@app.command(epilog="Examples:\n\nscarbook scar Mira\n\nscarbook scar Mira iron-brace\n\nscarbook scar Mira --none")
+@app.command(epilog=examples("scar Mira", "scar Mira iron-brace", "scar Mira --none"))
 def scar(
     ctx: typer.Context,
     name: Who,
-    which: Annotated[str | None, typer.Argument(metavar="[INJURY]", autocompletion=options.injuries)] = None,
+    which: Annotated[str | None, typer.Argument(metavar="INJURY", autocompletion=options.injuries)] = None,
     none: Annotated[bool, typer.Option("--none", help="Take none of them.")] = False,
     offer: Annotated[int | None, typer.Option(help="Which offer, if there are several.")] = None,
     story: Story = False,
@@ -186,11 +195,8 @@ def scar(
     if as_json:
         print_json(view.offers)
         return
-    print(
-        printable(
-            f"{view.name} may take one of each offer, or none." if view.offers else f"{view.name} has no scar on offer."
-        )
-    )
+    said = "may take one of each offer, or none" if view.offers else "has no scar on offer"
+    print(printable(f"{view.name} {said}."))
     for number, one in enumerate(view.offers, 1):
         rows = ((injury.name, injury.type, injury.description) for injury in one.injuries)
         print_table(("", "", ""), rows, f"{number}. {one.reason}")

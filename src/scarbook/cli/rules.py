@@ -6,10 +6,11 @@ from typing import Annotated, Any
 import typer
 
 from scarbook.campaign.actions import UpgradeRules
-from scarbook.cli.output import AsJson, print_json, printable
+from scarbook.cli.options import Force
+from scarbook.cli.output import AsJson, examples, print_json, printable
 from scarbook.cli.session import act, opened, rules_in_force
 from scarbook.cli.working import print_entry
-from scarbook.errors import BadInput
+from scarbook.formats.saving import save
 from scarbook.names import counted, fold, pick
 from scarbook.reading import located, read_toml
 from scarbook.rulesets import default_rules, differences, read_rules, values
@@ -23,14 +24,9 @@ HouseFile = Annotated[Path, typer.Argument(metavar="FILE", help="A house rules f
 
 
 @rules.command()
-def start(ctx: typer.Context, file: HouseFile) -> None:
-    """Write a house file to edit: the campaign's house rules so far, with examples. It never overwrites."""
-    text = house_file(rules_in_force(ctx))
-    try:
-        with file.open("x", encoding="utf-8") as out:
-            out.write(text)
-    except OSError as error:
-        raise BadInput(f"Cannot write {file}: {error.strerror}.") from None
+def start(ctx: typer.Context, file: HouseFile, force: Force = False) -> None:
+    """Write a house file to edit: the campaign's house rules so far, with examples."""
+    save({file: house_file(rules_in_force(ctx))}, force=force)
     print(printable(f"Wrote {file}. Edit it, then run `scarbook rules adopt {file}`."))
 
 
@@ -46,7 +42,7 @@ def check(file: HouseFile, as_json: AsJson = False) -> None:
         print(printable(f"  {path}: {written(old)} → {written(new)}"))
 
 
-@rules.command(epilog="Examples:\n\nscarbook rules show bands\n\nscarbook rules show types.fire --file house.toml")
+@rules.command(epilog=examples("rules show bands", "rules show types.fire --file house.toml"))
 def show(
     ctx: typer.Context,
     section: Annotated[str, typer.Argument(help="A path such as materials or types.fire.")] = "",
@@ -80,7 +76,7 @@ def adopt(
 
 @rules.command(
     "set",
-    epilog="Examples:\n\nscarbook rules set materials.mail.protection 4\n\nscarbook rules set settings.clinical true",
+    epilog=examples("rules set materials.mail.protection 4", "rules set settings.clinical true"),
     context_settings={"ignore_unknown_options": True},
 )
 def set_rule(ctx: typer.Context, path: str, value: str) -> None:

@@ -1,10 +1,11 @@
 """Finding the campaign that a command means, and acting on it."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import typer
 
-from scarbook.campaign import Campaign
+from scarbook.campaign import Campaign, Entry
 from scarbook.campaign.actions import parse_action
 from scarbook.cli.working import print_entry
 from scarbook.errors import StorageError
@@ -13,24 +14,35 @@ from scarbook.rulesets import Ruleset, default_rules
 
 def campaign_path(ctx: typer.Context) -> Path:
     """`-c FILE`, else `$SCARBOOK_CAMPAIGN`, else the campaign in the user's data folder."""
-    named = ctx.find_root().params.get("campaign")
-    if named is not None:
+    if (named := _named(ctx)) is not None:
         return Path(named)
     from platformdirs import user_data_path
 
     return user_data_path("scarbook", appauthor=False) / "campaign.scarbook"
 
 
-def opened(ctx: typer.Context, *, start: bool = False) -> Campaign:
-    """The campaign, open until the command ends. With `start`, the one in the data folder is made if need be."""
+def opened(ctx: typer.Context) -> Campaign:
+    """The campaign, open until the command ends."""
     path = campaign_path(ctx)
-    if not path.exists():
-        if ctx.find_root().params.get("campaign") is not None:
-            raise StorageError(f"There is no campaign at {path}: make it with `scarbook new {path}`.")
-        if not start:
-            raise StorageError("There is no campaign yet: `scarbook add NAME` starts one, or name a file with -c.")
-        return ctx.with_resource(Campaign.create(path, title="My campaign"))
-    return ctx.with_resource(Campaign.open(path))
+    if path.exists():
+        return ctx.with_resource(Campaign.open(path))
+    if _named(ctx) is not None:
+        raise StorageError(f"There is no campaign at {path}: make it with `scarbook new {path}`.")
+    raise StorageError("There is no campaign yet: `scarbook add NAME` starts one, or name a file with -c.")
+
+
+def act_or_start(ctx: typer.Context, deed: Callable[[Campaign], Entry]) -> None:
+    """Do something that can be a group's first act, starting the campaign in the data folder if need be."""
+    if _named(ctx) is None and not campaign_path(ctx).exists():
+        # What is refused must not leave a new, empty campaign behind.
+        with Campaign.create() as trial:
+            deed(trial)
+        Campaign.create(campaign_path(ctx), title="My campaign").close()
+    print_entry(deed(opened(ctx)))
+
+
+def _named(ctx: typer.Context) -> str | None:
+    return ctx.find_root().params.get("campaign")
 
 
 def stated(values: dict[str, object]) -> dict[str, object]:

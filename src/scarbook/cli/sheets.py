@@ -6,9 +6,10 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from scarbook.campaign.views import Overview, PieceView, SheetView, WoundView
+from scarbook.campaign import BLOW, Draft, State, draw_purpose
+from scarbook.campaign.views import ConditionView, Overview, PieceView, SheetView, WoundView
 from scarbook.characters import attack_words
-from scarbook.cli.output import console, printable
+from scarbook.cli.output import console, hanging, printable
 from scarbook.names import counted, listed
 from scarbook.rhuna import write_bag
 from scarbook.rulesets import Ruleset
@@ -36,27 +37,31 @@ def print_roster(everyone: Overview) -> None:
     if not everyone.characters:
         print("No one is here. Add someone with `scarbook add NAME` or `scarbook import ROSTER`.")
     fights = "heroes bane" in everyone.games
-    print_table(
-        ("name", "side", *(("Vigor", "Morale") if fights else ()), "state"),
-        (
-            (
-                view.name,
-                view.gm["side"],
-                *((_pool(view.vigor, view.max_vigor), f"{view.morale}/{view.max_morale}") if fights else ()),
-                ", ".join(_state(view)),
-            )
-            for view in everyone.characters
-        ),
-    )
+    rows = []
+    for view in everyone.characters:
+        pools = (_pool(view.vigor, view.max_vigor), f"{view.morale}/{view.max_morale}") if fights else ()
+        rows.append((view.name, view.gm["side"], *pools, ", ".join(_state(view))))
+    print_table(("name", "side", *(("Vigor", "Morale") if fights else ()), "state"), rows)
     if everyone.order:
-        print(printable(f"Turn order: {', '.join(everyone.order)}"))
+        print(hanging(f"Turn order: {', '.join(everyone.order)}", 0))
+
+
+def print_waiting(drafts: Iterable[Draft], state: State) -> None:
+    """The previewed blow and each waiting draw, with the command that finishes it."""
+    heroes = {draw_purpose(one.id): one.name for one in state.characters.values()}
+    for draft in drafts:
+        if draft.purpose == BLOW:
+            print(printable(f"Waiting for `apply`: {draft.entry.title}"))
+        elif draft.purpose in heroes:
+            hand = f"drew {write_bag(draft.entry.hand)}" if draft.entry.hand else "has yet to draw"
+            print(printable(f"Waiting for `perform`: {heroes[draft.purpose]} {hand}"))
 
 
 def _state(view: SheetView) -> list[str]:
     return [
         *([view.status] if view.status != "in the fight" else []),
         *(["hidden"] if view.gm["hidden"] else []),
-        *(held.name + (f" ×{held.count}" if held.count > 1 else "") for held in view.condition_details),
+        *map(_counted, view.condition_details),
         *(f"{kind} −{penalty}" for kind, penalty in view.penalties.items()),
         *(f"{piece.name} destroyed" for piece in view.armor if piece.durability == 0),
         *(injury.name for injury in view.injuries if injury.token),
@@ -82,13 +87,7 @@ def print_sheet(view: SheetView, games: Sequence[str]) -> None:
     rows: list[tuple[str, str | Text]] = []
     if "heroes bane" in games:
         rows += [("Vigor", _pool(view.vigor, view.max_vigor)), ("Morale", _pool(view.morale, view.max_morale))]
-        rows += _listing(
-            "Conditions",
-            (
-                f"{held.name}{f' ×{held.count}' * (held.count > 1)} ({held.left}{', secret' * held.secret})"
-                for held in view.condition_details
-            ),
-        )
+        rows += _listing("Conditions", map(_condition, view.condition_details))
         rows += _listing("Penalties", (f"{kind} −{penalty}" for kind, penalty in view.penalties.items()))
         rows += _listing("Wounds", map(_wound, view.wounds))
         rows += _listing("Armor", map(_piece, view.armor))
@@ -119,10 +118,19 @@ def _listing(heading: str, lines: Iterable[str]) -> list[tuple[str, str | Text]]
     return [("" if at else heading, line) for at, line in enumerate(lines)]
 
 
+def _counted(held: ConditionView) -> str:
+    return f"{held.name} ×{held.count}" if held.count > 1 else held.name
+
+
+def _condition(held: ConditionView) -> str:
+    return f"{_counted(held)} ({held.left}{', secret' if held.secret else ''})"
+
+
 def _wound(wound: WoundView) -> str:
     heals = f"heals in {counted(wound.days_left, 'day')}" if wound.days_left else "heals when the GM says"
     name = f"{wound.name}: " if wound.name else ""
-    return f"{wound.number}. {name}{wound.label}, {', '.join([*wound.conditions, heals])}{', secret' * wound.secret}"
+    notes = [*wound.conditions, heals, *(["secret"] if wound.secret else [])]
+    return f"{wound.number}. {name}{wound.label}, {', '.join(notes)}"
 
 
 def _piece(piece: PieceView) -> str:

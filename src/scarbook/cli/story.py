@@ -8,7 +8,7 @@ from scarbook.campaign.history import history
 from scarbook.campaign.rehearsal import plain
 from scarbook.cli import options
 from scarbook.cli.options import Who
-from scarbook.cli.output import AsJson, print_json, printable
+from scarbook.cli.output import AsJson, examples, hanging, print_json, printable
 from scarbook.cli.session import act, opened
 from scarbook.cli.working import print_entry, styled
 from scarbook.names import counted, listed
@@ -28,7 +28,7 @@ def redo(ctx: typer.Context) -> None:
     print_entry(opened(ctx).redo())
 
 
-@app.command(epilog="Examples:\n\nscarbook log\n\nscarbook log Mira --last 5 --working")
+@app.command(epilog=examples("log", "log Mira --last 5 --working"))
 def log(
     ctx: typer.Context,
     name: Annotated[
@@ -54,7 +54,7 @@ def log(
             typer.echo(styled(printable(title + ("" if entry.standing == "reversal" else " (undone)")), dim=True))
 
 
-@app.command(epilog="Example: scarbook note 'They reach the inn at dusk.' --public")
+@app.command(epilog=examples("note 'They reach the inn at dusk.' --public"))
 def note(
     ctx: typer.Context,
     text: str,
@@ -76,11 +76,12 @@ def show_history(ctx: typer.Context, name: Who, as_json: AsJson = False) -> None
     for mark in marks:
         typer.echo(styled(printable(f"{mark.name} ({mark.kind}, {mark.state})"), bold=True))
         days = list(dict.fromkeys(map(str, mark.flares)))
+        when = f"{'days' if len(days) > 1 else 'day'} {listed(days, 'and')}"
         lines = (
             mark.text,
             mark.cause and (f"The scar of {mark.cause}" if mark.kind == "injury" else mark.cause),
             mark.blow and f"Day {mark.day}, entry {mark.entry}: {mark.blow}",
-            days and f"{counted(len(mark.flares), 'Flare')}, on day{'s' * (len(days) > 1)} {listed(days, 'and')}",
+            f"{counted(len(mark.flares), 'Flare')}, on {when}" if days else "",
         )
         for line in filter(None, lines):
-            print(printable(f"  {line}"))
+            print(f"  {hanging(line, 2)}")

@@ -5,11 +5,11 @@ import os
 import typer
 
 from scarbook.campaign import Entry
-from scarbook.cli.output import printable
+from scarbook.cli.output import hanging
 from scarbook.steps import Step
 
 _MARK_COLORS = {"stated": "green", "reading": "cyan", "house": "yellow", "override": "magenta"}
-_MARGIN = " " * 12
+_MARGIN = 12
 
 
 def styled(text: str, color: str | None = None, *, bold: bool = False, dim: bool = False) -> str:
@@ -21,22 +21,20 @@ def styled(text: str, color: str | None = None, *, bold: bool = False, dim: bool
 
 def print_entry(entry: Entry, title: str | None = None, *, brief: bool = False) -> None:
     """With `brief`, only the story and the changes."""
-    lines = [styled(printable(title or entry.title), bold=True)]
+    lines = [styled(hanging(title or entry.title, 0), bold=True)]
     for step in entry.steps:
         repeats_title = step.kind == "headline" and step.text == entry.title
         if not repeats_title and not (brief and step.kind in ("working", "prompt")):
             lines.append(_line(step))
     if dice := _dice(entry):
-        lines.append(styled(f"  {'dice':<10}{printable(dice)}", dim=True))
+        lines.append(styled(f"  {'dice':<10}{hanging(dice, _MARGIN)}", dim=True))
     typer.echo("\n".join(lines))
 
 
 def _line(step: Step) -> str:
-    text = printable(step.text).replace("\n", f"\n{_MARGIN}")
+    text = hanging(f"To offer: {step.text}" if step.kind == "prompt" else step.text, _MARGIN)
     mark = "override" if step.kind == "override" else step.origin or ""
-    if step.kind == "prompt":
-        text = f"To offer: {text}"
-    margin = styled(f"  {mark:<10}", _MARK_COLORS[mark]) if mark else _MARGIN
+    margin = styled(f"  {mark:<10}", _MARK_COLORS[mark]) if mark else " " * _MARGIN
     return margin + (styled(text, bold=True) if step.kind == "headline" else text)
 
 

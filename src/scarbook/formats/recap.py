@@ -64,8 +64,10 @@ def _is_story(step: Step) -> bool:
 
 
 def _whole(entry: Entry) -> _Moment:
-    steps = [(str(step.kind), step.text) for step in filter(_is_story, entry.steps) if step.text != entry.title]
-    return entry.day, entry.round, [("headline", entry.title), *steps]
+    """The GM has the entry's title for a headline, so the players' headlines go beneath it."""
+    steps = [step for step in entry.steps if _is_story(step) and step.text != entry.title]
+    lines = [("change" if step.kind == "headline" else step.kind, step.text) for step in steps]
+    return entry.day, entry.round, [("headline", entry.title), *lines]
 
 
 def _story(moments: Iterable[_Moment]) -> Iterator[str]:
@@ -80,6 +82,10 @@ def _story(moments: Iterable[_Moment]) -> Iterator[str]:
 
 
 def _item(lines: list[tuple[str, str]]) -> str:
-    """One action as an item of a list, with what followed from it beneath."""
-    texts = [(kind, text) for kind, line in lines if (text := escape_markdown(line))]
-    return "\n  ".join(f"- *{text}*" if kind == "narration" else f"- {text}" for kind, text in texts)
+    """Each headline of an action as an item of a list, with what followed from it beneath."""
+    items: list[str] = []
+    for kind, line in lines:
+        if text := escape_markdown(line):
+            indent = "  " if items and kind != "headline" else ""
+            items.append(f"{indent}- *{text}*" if kind == "narration" else f"{indent}- {text}")
+    return "\n".join(items)

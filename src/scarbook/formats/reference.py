@@ -7,6 +7,7 @@ from msgspec import Struct
 from scarbook.campaign.state import Game
 from scarbook.formats.tables.model import Row
 from scarbook.heroes_bane.effects import effect_result
+from scarbook.heroes_bane.sequence import shock_origin
 from scarbook.names import counted, listed
 from scarbook.rhuna import offered_injuries
 from scarbook.rulesets import Ruleset
@@ -74,11 +75,14 @@ def _effects(rules: Ruleset, prefix: str, effects: dict[str, Effect], band: str 
 
 def effect_words(rules: Ruleset, effect: Effect, own_band: str | None) -> str:
     low, high = effect.band, effect.up_to
-    bands = low and (low if low == high else f"{low} to {high}" if high else f"{low}+")
-    if low and not high and not rules.bands[low].wounds:
-        bands = f"even if {low}"
+    if low and high:
+        bands = low if low == high else f"{low} to {high}"
+    elif low:
+        bands = f"{low}+" if rules.bands[low].wounds else f"even if {low}"
+    else:
+        bands = f"up to {high}" if high else ""
     tests = [
-        bands or (high and f"up to {high}"),
+        bands,
         effect.final and f"final severity {effect.final}",
         effect.raw is not None and f"raw severity {effect.raw}+",
         effect.types and f"by {listed(effect.types)}",
@@ -133,8 +137,13 @@ def _materials(rules: Ruleset) -> Section:
 def _against(armor: str, rule: Against) -> str:
     if rule.ignored:
         return f"{armor.capitalize()}: none."
-    changes = [f"÷{rule.divide}"] * (rule.divide > 1) + [signed(rule.add).replace(" ", "")] * bool(rule.add)
-    changes += [f"none on a d6 of {rule.conducts}+"] * bool(rule.conducts)
+    changes = []
+    if rule.divide > 1:
+        changes.append(f"÷{rule.divide}")
+    if rule.add:
+        changes.append(signed(rule.add).replace(" ", ""))
+    if rule.conducts:
+        changes.append(f"none on a d6 of {rule.conducts}+")
     return f"{armor.capitalize()}: {', '.join(changes) or 'as usual'}."
 
 
@@ -142,7 +151,6 @@ def _types(rules: Ruleset) -> Section:
     rows: Rows = []
     for name, kind in rules.types.items():
         path = f"types.{name}"
-        shock = "on top" if rules.settings.shock_adds else "at least"
         sink = {"vigor": "", "none": "is not lost", "morale": "comes off Morale"}.get(
             kind.band_vigor, f"is put off, as {kind.band_vigor}"
         )
@@ -153,7 +161,6 @@ def _types(rules: Ruleset) -> Section:
             "wears": not kind.wears and "No wear.",
         }
         of_flesh = {
-            "shock": kind.shock and f"Shock through armor: −{kind.shock} Vigor {shock}.",
             "band_vigor": sink and f"The band's Vigor {sink}.",
             "band_effects": not kind.band_effects and "No other effect of the band.",
             "location_effects": not kind.location_effects and "No location effects.",
@@ -163,6 +170,9 @@ def _types(rules: Ruleset) -> Section:
             [phrase for key, text in some.items() for phrase in _said(rules, f"{path}.{key}", text)]
             for some in (of_armor, of_flesh)
         )
+        if kind.shock:
+            how = "on top" if rules.settings.shock_adds else "at least"
+            flesh.insert(0, (f"Shock through armor: −{kind.shock} Vigor {how}.", shock_origin(rules, name)))
         armor += [(_against(one, rule), rules.origin(f"{path}.armor.{one}")) for one, rule in kind.armor.items()]
         rows.append((name.capitalize(), [armor, flesh + _effects(rules, f"{path}.effects", kind.effects)]))
     return Section("Damage types", ("Type", "Protection", "Effects"), rows)
@@ -189,9 +199,13 @@ def condition_words(rule: ConditionRule) -> str:
     else:
         each = f" for each wound (at most {rule.most})" if rule.on_wound else ""
         words = [cost and f"{cost} a round{each}", _LASTS.get(rule.lasts) or f"for {counted(rule.rounds, 'round')}"]
-    words = [each_day and f"{each_day} a day", *words, f"at least {counted(rule.days, 'day')}" * bool(rule.days)]
+    if each_day:
+        words.insert(0, f"{each_day} a day")
+    if rule.days:
+        words.append(f"at least {counted(rule.days, 'day')}")
     text = ", ".join(filter(None, words))
-    return f"{text[0].upper()}{text[1:]}." + " Its amount multiplies the Vigor." * bool(rule.daily_vigor)
+    aside = " Its amount multiplies the Vigor." if rule.daily_vigor else ""
+    return f"{text[0].upper()}{text[1:]}.{aside}"
 
 
 def _conditions(rules: Ruleset) -> Section:

@@ -99,8 +99,17 @@ def _against(rules: Ruleset, damage: str, material: str) -> tuple[Against | None
     for name in names_of(rules, material):
         if name in rules.types[damage].armor:
             origin = rules.origin(f"types.{damage}.armor.{name}")
+            if name != material and _reclassed(rules, material):
+                origin = "house"
             return rules.types[damage].armor[name], origin, least_official(origin, own)
     return None, own, own
+
+
+def _reclassed(rules: Ruleset, material: str) -> bool:
+    """Whether it is the group who put this material under another's rule."""
+    changes = rules.house.get("materials", {})
+    names = (material, rules.materials[material].acts_as)
+    return any(key in changes.get(name, ()) for name in names for key in ("class", "acts_as"))
 
 
 def protect(
@@ -155,9 +164,9 @@ def _effective(rules: Ruleset, piece: Piece, damage: str, conduction: int) -> tu
         if conduction >= against.conducts:
             return 0, Step(f"{label}: no Protection against {damage}", rule_origin)
     protection = max(0, own // against.divide + against.add)
-    working = (f" ÷ {against.divide}" if against.divide > 1 else "") + (
-        f" {signed(against.add)}" if against.add else ""
-    )
-    return protection, Step(
-        f"{label}: Protection {own}{working and f'{working} against {damage} = {protection}'}", origin
-    )
+    working = f" ÷ {against.divide}" if against.divide > 1 else ""
+    if against.add:
+        working += f" {signed(against.add)}"
+    if working:
+        working += f" against {damage} = {protection}"
+    return protection, Step(f"{label}: Protection {own}{working}", origin)

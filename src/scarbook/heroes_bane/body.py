@@ -7,10 +7,8 @@ from scarbook.dice import D2, Dice
 from scarbook.errors import BadInput
 from scarbook.names import fold, listed, pick
 from scarbook.rulesets import Ruleset
-from scarbook.rulesets.places import locations_named, part_of
+from scarbook.rulesets.places import ROLLED, locations_named, part_of
 from scarbook.steps import Origin, Step
-
-ROLLED = (None, "random", "reckless")
 
 
 class Anatomy:

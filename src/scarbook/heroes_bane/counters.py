@@ -65,7 +65,9 @@ def tick(name: str, rule: ConditionRule, level: int, timer: int) -> tuple[Change
     """What the end of a round does with one condition at this level and timer."""
     if not level:
         return ()
-    times = level if rule.lasts == "treated" else level * (timer <= 1) if rule.lasts == "delayed" else 1
+    times = level if rule.lasts in ("treated", "delayed") else 1
+    if rule.lasts == "delayed" and timer > 1:
+        times = 0
     costs = ((VIGOR, rule.vigor * times), (MORALE, rule.morale * times))
     changes = [Change(pool, "add", -cost) for pool, cost in costs if cost]
     if rule.lasts == "draining":
@@ -93,9 +95,9 @@ def blow_changes(rules: Ruleset, outcome: Outcome) -> tuple[Change, ...]:
 
 def distinct_gains(rules: Ruleset, gains: Gains) -> list[tuple[str, int]]:
     """A wound bleeds once, however many effects say that it does."""
-    return list(dict.fromkeys((name, 1) for name, _ in gains if rules.conditions[name].on_wound)) + [
-        (name, amount) for name, amount in gains if not rules.conditions[name].on_wound
-    ]
+    on_wound = dict.fromkeys((name, 1) for name, _ in gains if rules.conditions[name].on_wound)
+    others = [(name, amount) for name, amount in gains if not rules.conditions[name].on_wound]
+    return [*on_wound, *others]
 
 
 def read(rules: Ruleset, fighter: Fighter, counter: Counter) -> int:

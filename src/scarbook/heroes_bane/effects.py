@@ -45,11 +45,8 @@ def _effects_of(rules: Ruleset, section: str, owner: str) -> Iterator[tuple[str,
             yield f"wear.{name}", f"wear {name}", effect
     else:
         for name, effect in getattr(rules, section)[owner].effects.items():
-            yield (
-                f"{section}.{owner}.effects.{name}",
-                name if section == "types" else f"{owner} {name}",
-                effect,
-            )
+            called = name if section == "types" else f"{owner} {name}"
+            yield f"{section}.{owner}.effects.{name}", called, effect
 
 
 @lru_cache(maxsize=16384)
@@ -59,7 +56,7 @@ def effects_due(
     """Steps 6 to 8 in order: the effects of the band, the type and the location, and then wear."""
     kind = rules.types[damage]
     band = rules.band_of[severity]
-    sources = [("bands", band)] * kind.band_effects + [("types", damage)]
+    sources = [("bands", band), ("types", damage)] if kind.band_effects else [("types", damage)]
     if part and kind.location_effects and not rider:
         sources.append(("parts", part))
     due = [

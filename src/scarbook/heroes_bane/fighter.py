@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from scarbook.rulesets import BROKEN, COLLAPSED
+from scarbook.errors import BadInput
+from scarbook.rulesets import BROKEN, COLLAPSED, Ruleset
 
 
 class Piece(Struct, frozen=True, omit_defaults=True):
@@ -94,3 +95,16 @@ class Fighter(Struct, frozen=True, omit_defaults=True):
             if wound.penalty_kind and wound.penalty:
                 worst[wound.penalty_kind] = max(wound.penalty, worst.get(wound.penalty_kind, 0))
         return worst
+
+
+def check_known(rules: Ruleset, fighter: Fighter, name: str = "the target") -> None:
+    """Refuse rules that lack something of a fighter who was made under others."""
+    needs = (
+        ("body", [fighter.body], rules.bodies),
+        ("material", [piece.material for piece in fighter.armor], rules.materials),
+        ("condition", [held.name for held in fighter.conditions], rules.conditions),
+    )
+    for what, used, known in needs:
+        for one in used:
+            if one not in known:
+                raise BadInput(f"These rules leave out the {what} {one}, which {name} has.")

@@ -10,18 +10,13 @@ from scarbook.rulesets import Ruleset
 from scarbook.steps import Step
 
 SHOCK = "shock through armor"
+_TOTALS = {"vigor": "Vigor lost", "morale": "Morale lost", "wear": "Wear", "penalty": "Penalty"}
 
 
 def overridden(rules: Ruleset, hurts: list[Hurt], override: Override, steps: list[Step]) -> list[Hurt]:
     """The GM's totals replace those of the whole blow, rider included."""
     effects = [name for _, name, _ in named_effects(rules)]
-    known = [
-        *rules.conditions,
-        *effects,
-        *(f"rider {name}" for name in effects),
-        "rider",
-        SHOCK,
-    ]
+    known = [*rules.conditions, *effects, *(f"rider {name}" for name in effects), "rider", SHOCK]
     for name in override.skip:
         pick(name, known, "effect or condition")
         if any(name == gained for hurt in hurts for gained, _ in hurt.gains) or name == "rider":
@@ -35,12 +30,7 @@ def overridden(rules: Ruleset, hurts: list[Hurt], override: Override, steps: lis
         raise BadInput("This blow is not on armor, so there is no wear to set.")
     if override.penalty and not (hurts[0].penalty_kind and hurts[0].wounds):
         raise BadInput("This blow leaves no wound that carries a penalty, so there is none to set.")
-    for key, label in (
-        ("vigor", "Vigor lost"),
-        ("morale", "Morale lost"),
-        ("wear", "Wear"),
-        ("penalty", "Penalty"),
-    ):
+    for key, label in _TOTALS.items():
         if (value := getattr(override, key)) is not None:
             hurts = [replace(hurt, **{key: 0 if at else value}) for at, hurt in enumerate(hurts)]
             steps.append(Step(f"{label} set to {value}", kind="override"))

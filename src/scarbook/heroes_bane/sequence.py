@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from scarbook.dice import D6, Dice, parse_die
@@ -14,7 +15,19 @@ from scarbook.heroes_bane.fighter import Fighter
 from scarbook.heroes_bane.override import SHOCK, overridden
 from scarbook.names import fold, listed, pick
 from scarbook.rulesets import Ruleset
+from scarbook.rulesets.places import check_aim
 from scarbook.steps import Origin, Step, least_official, signed
+
+
+class _Landing(Struct, gc=False):
+    """One damage type of a blow, as it reaches the armor. `working` is the sum that made its `raw` severity."""
+
+    damage: str
+    location: str | None
+    raw: int
+    working: str
+    override: Override
+    rider: bool
 
 
 def strike(rules: Ruleset, target: Fighter, blow: Blow, dice: Dice) -> Outcome:
@@ -23,13 +36,18 @@ def strike(rules: Ruleset, target: Fighter, blow: Blow, dice: Dice) -> Outcome:
     damage = _damage_type(rules, blow.type)
     rider = _damage_type(rules, blow.rider.type) if blow.rider else None
     body = anatomy(rules, target.body)
-    location = locate(body, blow.at, dice, steps) if rules.types[damage].located else None
+    location = None
+    if rules.types[damage].located:
+        location = locate(body, blow.at, dice, steps)
+    else:
+        check_aim(rules, blow.at)
     raw, sum_so_far = _roll_severity(rules, "d12", blow.modifier, dice, steps)
     if blow.natural_20 is not None:
         location, bonus = _natural_20(rules, body, location, blow.natural_20, dice, steps)
         raw += bonus
         sum_so_far += f" + {bonus}" if bonus else ""
-    hurts = [_hurt(rules, target, body, damage, location, raw, sum_so_far, blow.override, False, dice, steps)]
+    landing = _Landing(damage, location, raw, sum_so_far, blow.override, False)
+    hurts = [_hurt(rules, target, body, landing, dice, steps)]
     if blow.rider and rider and hurts[0].wounds and "rider" not in blow.override.skip:
         start = len(steps)
         steps.append(Step(f"The wound lets in the rider: {rider}", "house", "rider"))
@@ -38,8 +56,8 @@ def strike(rules: Ruleset, target: Fighter, blow: Blow, dice: Dice) -> Outcome:
         elif location is None:
             location = locate(body, blow.at, dice, steps)
         raw, sum_so_far = _roll_severity(rules, "rider d12", blow.rider.modifier, dice, steps)
-        skips = Override(skip=blow.override.skip)
-        hurts.append(_hurt(rules, target, body, rider, location, raw, sum_so_far, skips, True, dice, steps))
+        landing = _Landing(rider, location, raw, sum_so_far, Override(skip=blow.override.skip), True)
+        hurts.append(_hurt(rules, target, body, landing, dice, steps))
         # Riders are our rule, however much of the game's they go on to use.
         steps[start:] = [replace(step, origin=step.origin and "house") for step in steps[start:]]
     if blow.override is not NO_OVERRIDE:
@@ -79,7 +97,10 @@ def _natural_20(
         return location, bonus
     if location is None:
         raise BadInput("This blow has no location to move from, so its natural 20 can only be severity.")
-    moved = body.location(choice)
+    try:
+        moved = body.location(choice)
+    except BadInput:
+        moved = pick(choice, ["severity", *neighbors], "natural 20 choice")
     if moved not in neighbors:
         options = listed(["severity", *neighbors])
         raise BadInput(f"The {moved} does not adjoin the {location}: the natural 20 can be {options}.")
@@ -88,22 +109,11 @@ def _natural_20(
     return moved, 0
 
 
-def _hurt(
-    rules: Ruleset,
-    target: Fighter,
-    body: Anatomy,
-    damage: str,
-    location: str | None,
-    raw: int,
-    sum_so_far: str,
-    override: Override,
-    rider: bool,
-    dice: Dice,
-    steps: list[Step],
-) -> Hurt:
+def _hurt(rules: Ruleset, target: Fighter, body: Anatomy, landing: _Landing, dice: Dice, steps: list[Step]) -> Hurt:
     """Steps 4 to 8 for one damage type."""
+    damage, location, raw, rider = landing.damage, landing.location, landing.raw, landing.rider
     kind = rules.types[damage]
-    counts, severity = _severity(rules, target, damage, location, raw, sum_so_far, override, rider, dice, steps)
+    counts, severity = _severity(rules, target, landing, dice, steps)
     name = rules.band_of[severity]
     band = rules.bands[name]
     vigor, morale, gains, said = _band_costs(rules, damage, name)
@@ -122,17 +132,17 @@ def _hurt(
                 steps.append(Step(f"{rolled}: no {due.result}", step.origin))
                 continue
             step = Step(f"{rolled}: {due.result}", step.origin, due.name)
-        if due.name in override.skip:
+        if due.name in landing.override.skip:
             steps.append(Step(f"Skipped: {step.text}", None, due.name, "override"))
             continue
         steps.append(step)
         vigor += effect.vigor
-        type_vigor += effect.vigor * due.of_type
+        type_vigor += effect.vigor if due.of_type else 0
         morale += effect.morale
         wear += due.wear
         gains += due.gains
     if kind.shock and counts is not None and not rider and raw >= rules.settings.shock_needs_raw:
-        vigor += _shock(rules, damage, type_vigor, override, steps)
+        vigor += _shock(rules, damage, type_vigor, landing.override, steps)
     if wear and counts is not None and target.armor[counts].durability is None:
         steps.append(Step(f"No wear after all: the {target.armor[counts].name} has no Durability to lose", "house"))
         wear = 0
@@ -147,18 +157,11 @@ def _hurt(
 
 
 def _severity(
-    rules: Ruleset,
-    target: Fighter,
-    damage: str,
-    location: str | None,
-    raw: int,
-    sum_so_far: str,
-    override: Override,
-    rider: bool,
-    dice: Dice,
-    steps: list[Step],
+    rules: Ruleset, target: Fighter, landing: _Landing, dice: Dice, steps: list[Step]
 ) -> tuple[int | None, int]:
     """Steps 4 and 5: the piece that counts, and the final severity."""
+    damage, location, rider, override = landing.damage, landing.location, landing.rider, landing.override
+    raw, sum_so_far = landing.raw, landing.working
     kind = rules.types[damage]
     covering = [
         at
@@ -225,5 +228,10 @@ def _shock(rules: Ruleset, damage: str, type_vigor: int, override: Override, ste
     if SHOCK in override.skip:
         steps.append(Step(f"Skipped: {text}", None, SHOCK, "override"))
         return 0
-    steps.append(Step(text, "house" if adds else rules.origin(f"types.{damage}.shock"), SHOCK))
+    steps.append(Step(text, shock_origin(rules, damage), SHOCK))
     return shock
+
+
+def shock_origin(rules: Ruleset, damage: str) -> Origin:
+    """Shock that comes on top of a type's own bonus is the group's rule, whatever its amount."""
+    return "house" if rules.settings.shock_adds else rules.origin(f"types.{damage}.shock")

@@ -18,6 +18,7 @@ from scarbook.dice import Dice, Die, chances, every_way, parse_die
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Fighter, Hurt, Outcome, Piece, anatomy, locate, strike
 from scarbook.heroes_bane.counters import Change, Counter, blow_changes
+from scarbook.heroes_bane.fighter import check_known
 from scarbook.names import fold, pick
 from scarbook.odds.progress import TooLarge
 from scarbook.rulesets import Ruleset
@@ -69,16 +70,6 @@ def damage_types(rules: Ruleset, blow: Blow) -> list[str]:
 
 def is_located(rules: Ruleset, blow: Blow) -> bool:
     return any(rules.types[name].located for name in damage_types(rules, blow))
-
-
-def check_known(rules: Ruleset, target: Fighter) -> None:
-    """Refuse someone made under other rules, who wears or suffers something that these do not have."""
-    for piece in target.armor:
-        if piece.material not in rules.materials:
-            raise BadInput(f"These rules have no {piece.material}, which the {piece.name} is made of.")
-    for held in target.conditions:
-        if held.name not in rules.conditions:
-            raise BadInput(f"These rules have no condition {held.name}, which the target has.")
 
 
 def spots(rules: Ruleset, target: Fighter, blow: Blow) -> list[Spot]:

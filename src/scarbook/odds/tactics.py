@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from scarbook.characters import Character, blow_of
 from scarbook.dice import chances
 from scarbook.heroes_bane import Blow, Fighter, anatomy, locate
-from scarbook.heroes_bane.body import ROLLED
 from scarbook.odds.strikes import Spot, Strikes
 from scarbook.odds.toll import Toll, best_on_twenty
 from scarbook.reading import Name
 from scarbook.rulesets import Ruleset
+from scarbook.rulesets.places import ROLLED
 
 _TARGETS = {
     "random": "a random standing enemy",

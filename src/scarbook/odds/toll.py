@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from scarbook.heroes_bane import Blow, Fighter, Outcome, anatomy, end_round, suffer
-from scarbook.odds.strikes import Spot, Strikes, check_known, damage_types, faces
+from scarbook.heroes_bane.fighter import check_known
+from scarbook.odds.strikes import Spot, Strikes, damage_types, faces
 from scarbook.rulesets import Ruleset
 
 AFTERMATH = 3

@@ -17,7 +17,7 @@ from scarbook.rhuna.hero import Hero
 from scarbook.rhuna.need import parse_need
 from scarbook.rulesets import Ruleset
 from scarbook.rulesets.tokens import Impact, Token, parse_impact
-from scarbook.steps import Step
+from scarbook.steps import Origin, Step, least_official
 
 ANOTHER = "another"
 
@@ -108,13 +108,8 @@ def _hand(rules: Ruleset, hero: Hero, performance: Performance, dice: Dice, step
     if performance.token is not None:
         if performance.drew or performance.need or performance.redraws:
             raise BadInput("Saying only whether the token came up leaves no hand to type, judge or redraw.")
-        steps.append(
-            Step(
-                f"Drew from a real bag, {'with' if performance.token else 'without'} the Injury Token",
-                "house",
-                audience="owner",
-            )
-        )
+        text = f"Drew from a real bag, {'with' if performance.token else 'without'} the Injury Token"
+        steps.append(Step(text, "house", audience="owner"))
         return typed_hand(bag, "injury") if performance.token else ()
     if performance.drew is not None:
         hand, how = typed_hand(bag, performance.drew), "from a real bag"
@@ -123,7 +118,8 @@ def _hand(rules: Ruleset, hero: Hero, performance: Performance, dice: Dice, step
     else:
         hand = draw(bag, performance.draw or hero.draw or rules.rhuna.draw, dice)
         how = f"from a bag of {len(bag)}" if hero.bag else f"from the sample bag of {len(bag)}"
-    steps.append(Step(f"Drew {shown(hand)}, {how}", "reading" if hero.bag else "house", audience="owner"))
+    origin = least_official("reading" if hero.bag else "house", _worth_origin(rules, hand))
+    steps.append(Step(f"Drew {shown(hand)}, {how}", origin, audience="owner"))
     for number, redraw in enumerate(performance.redraws, 1):
         if fold(redraw) == ANOTHER:
             moved = draw(rest_of(bag, hand), 1, dice, f"redraw {number}")
@@ -133,8 +129,13 @@ def _hand(rules: Ruleset, hero: Hero, performance: Performance, dice: Dice, step
             hand, text = rest_of(hand, moved), f"put back {shown(moved)}"
         steps.append(Step(f"The WorldKeeper lets them {text}", "house", audience="owner"))
     control, impulse = worth(hand)
-    steps.append(Step(f"The hand is worth {control} Control and {impulse} Impulse", "stated", audience="owner"))
+    text = f"The hand is worth {control} Control and {impulse} Impulse"
+    steps.append(Step(text, _worth_origin(rules, hand), audience="owner"))
     return hand
+
+
+def _worth_origin(rules: Ruleset, hand: Hand) -> Origin:
+    return rules.origin("rhuna.injury_token") if any(token.injury is not None for token in hand) else "stated"
 
 
 def _judged(hand: Hand, performance: Performance, steps: list[Step]) -> bool | None:

@@ -7,12 +7,21 @@ from scarbook.dice import coverage, parse_die, parse_range, runs
 from scarbook.errors import BadInput
 from scarbook.names import fold, pick
 from scarbook.reading import located
-from scarbook.rulesets.places import locations_named
+from scarbook.rulesets.places import check_aim, locations_named
 from scarbook.rulesets.schema import MAX_SEVERITY, Effect, Rolled, Ruleset
 from scarbook.rulesets.tokens import parse_bag, parse_impact
 
 COLLAPSED, BROKEN, DEATH_RISK = "collapsed", "broken", "death risk"
 MAX_ENTRIES = 200
+MAX_PRESETS = 1000
+_POOLS = ("vigor", "morale", "none")
+_RESERVED = {
+    "conditions": _POOLS,
+    "materials": ("any", "none"),
+    "parts": ("random", "reckless", "severity", "ask"),
+}
+"""Words that already mean something else where one of these names can stand."""
+_DICE = ("d12", "location", "side", "conducts", "natural 20", "wound text")
 
 
 def check(rules: Ruleset) -> None:
@@ -20,6 +29,10 @@ def check(rules: Ruleset) -> None:
     for section in ("bands", "parts", "bodies", "materials", "types", "conditions"):
         if not 0 < len(getattr(rules, section)) <= MAX_ENTRIES:
             raise BadInput(f"{section}: there must be 1 to {MAX_ENTRIES} of these.")
+    for section in ("armor", "kits", "attacks", "foes", "scars", "wound_text"):
+        if len(getattr(rules, section)) > MAX_PRESETS:
+            raise BadInput(f"{section}: there can be at most {MAX_PRESETS:,} of these.")
+    _names(rules)
     _bands(rules)
     _bodies(rules)
     _types(rules)
@@ -35,6 +48,24 @@ def check(rules: Ruleset) -> None:
         _known(f"wound_text.{name}.types", text.types, rules.types, "damage type")
         _known(f"wound_text.{name}.at", text.at, _places(rules), "part or role")
         _known(f"wound_text.{name}.bands", text.bands, rules.bands, "band")
+
+
+def _names(rules: Ruleset) -> None:
+    for section, words in _RESERVED.items():
+        for word in words:
+            if word in getattr(rules, section):
+                raise BadInput(f"{section}.{word}: that word means something else, so choose another name.")
+    # A type's effect lends its bare name to its d6.
+    for name, kind in rules.types.items():
+        for word in _DICE:
+            if word in kind.effects and kind.effects[word].chance:
+                raise BadInput(f"types.{name}.effects.{word}: another die is called that, so choose another name.")
+    places: set[str] = set()
+    for name, part in rules.parts.items():
+        own = {name, part.plural, f"left {name}", f"right {name}"} if part.plural else {name}
+        if shared := own & places:
+            raise BadInput(f"parts.{name}: {min(shared)} already names another part.")
+        places |= own
 
 
 def _known(where: str, names: Iterable[str | None], known: Collection[str], what: str) -> None:
@@ -103,7 +134,7 @@ def _types(rules: Ruleset) -> None:
     originals = [name for name, material in rules.materials.items() if not material.acts_as]
     for name, material in rules.materials.items():
         _known(f"materials.{name}.acts_as", [material.acts_as], originals, "material")
-    sinks = ["vigor", "morale", "none", *rules.conditions]
+    sinks = [*_POOLS, *rules.conditions]
     for name, kind in rules.types.items():
         _known(f"types.{name}.armor", kind.armor, _armors(rules), "material or class")
         _known(f"types.{name}.band_vigor", [kind.band_vigor], sinks, "pool or condition")
@@ -151,9 +182,8 @@ def _presets(rules: Ruleset) -> None:
     for name, attack in rules.attacks.items():
         types = [attack.type, attack.rider.type if attack.rider else None]
         _known(f"attacks.{name}", types, rules.types, "damage type")
-        if attack.at not in (None, "random"):
-            with located(f"attacks.{name}.at"):
-                locations_named(rules, str(attack.at))
+        with located(f"attacks.{name}.at"):
+            check_aim(rules, attack.at)
     for name, foe in rules.foes.items():
         _known(f"foes.{name}.body", [foe.body], rules.bodies, "body")
         _known(f"foes.{name}.armor", foe.armor, [*rules.armor, *rules.kits], "armor preset")

@@ -2,8 +2,12 @@
 
 from functools import lru_cache
 
-from scarbook.names import fold, pick
+from scarbook.errors import BadInput
+from scarbook.names import fold, listed, pick
 from scarbook.rulesets.schema import Ruleset
+
+ROLLED = (None, "random", "reckless")
+"""What stands in place of a location when it is to be rolled."""
 
 
 @lru_cache(maxsize=16)
@@ -19,7 +23,13 @@ def _spellings(rules: Ruleset) -> dict[str, tuple[str, tuple[str, ...]]]:
 def locations_named(rules: Ruleset, place: str) -> tuple[str, ...]:
     """The locations that a name stands for: both sides of a paired part unless it says which."""
     known = _spellings(rules)
-    return known[pick(place, known, "location") if fold(place) not in known else fold(place)][1]
+    return known[pick(fold(place), known, "location")][1]
+
+
+def check_aim(rules: Ruleset, at: str | None) -> None:
+    """Refuse an aim that is neither a roll nor one location of some body."""
+    if at is not None and fold(at) not in ROLLED and len(sides := locations_named(rules, at)) > 1:
+        raise BadInput(f"Which {at}: {listed(sides)}?")
 
 
 def part_of(rules: Ruleset, location: str) -> str:

@@ -76,8 +76,9 @@ class Hit(Action, frozen=True):
             raise BadInput("A target is named twice.")
         if self.dice:
             names = [*dice_names(work.rules), *_TEXT_DICE]
+            known = dict.fromkeys(_numbered(name, at) for at in range(len(targets)) for name in names)
             for typed in self.dice:
-                pick(typed, [_numbered(name, at) for at in range(len(targets)) for name in names], "die called")
+                pick(typed, known, "die called")
         blow, by = self.blow(work.rules, work.find(self.by) if self.by else None)
         for at, target in enumerate(targets):
             _land(work, target, blow, by, _DiceOf(work.dice, at))

@@ -71,6 +71,7 @@ class EditWound(Action, frozen=True):
     title: Label | None = None
 
     def run(self, work: Work) -> str:
+        self.require_any("days_left", "penalty", "title")
         character = work.find(self.name)
         new = old = _wound(character, self.wound)
         if self.days_left is not None:

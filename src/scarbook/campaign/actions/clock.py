@@ -1,5 +1,6 @@
 """Rounds, days and encounters."""
 
+from collections import defaultdict
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -8,11 +9,11 @@ from msgspec.structs import replace
 from scarbook.campaign.actions.base import Action
 from scarbook.campaign.state import Encounter
 from scarbook.campaign.work import Work
-from scarbook.characters import Character, is_foe
+from scarbook.characters import Character, is_foe, label_of
 from scarbook.errors import BadInput, Stale
-from scarbook.heroes_bane import end_day, end_round, play_out, pressing, without
+from scarbook.heroes_bane import Fighter, end_day, end_round, play_out, pressing, without
 from scarbook.heroes_bane.recovery import daily_costs
-from scarbook.names import counted, listed
+from scarbook.names import counted, fold, listed
 from scarbook.reading import Label
 from scarbook.steps import Step
 
@@ -38,7 +39,7 @@ class EndRound(Action, frozen=True):
             work.tell(character, (replace(step, text=f"{character.name}, {step.text}") for step in steps))
             work.put(character, fighter)
         if encounter := work.scene.encounter:
-            encounter = replace(encounter, turn=next(iter(_able(work, encounter)), 0))
+            encounter = _from_the_top(work, encounter)
         work.scene = replace(work.scene, round=ending + 1, encounter=encounter)
         return f"Round {ending} ends"
 
@@ -60,14 +61,13 @@ class PassDays(Action, frozen=True):
             raise Stale(f"It is day {work.scene.day} now, not day {self.day}.")
         waiting = [one for one in work.living() if pressing(work.rules, one.fighter)]
         if waiting and self.first is None:
-            who = listed([f"{one.name} ({_needs(work, one)})" for one in waiting], "and")
-            raise Untreated(f"Days cannot pass over {who}: treat that first, or play it out.")
+            raise _untreated(work, waiting)
         title = f"{counted(self.days, 'day')} {'passes' if self.days == 1 else 'pass'}"
         title += "" if self.rest else " without rest"
         work.announce(title)
         for character in waiting:
             self._settle(work, character)
-        restless = {work.find(name).id for name in self.restless}
+        restless = _ids(work, self.restless)
         for character in work.living():
             self._pass(work, character, self.rest and character.id not in restless)
         in_round = work.scene.round if work.scene.encounter else 1
@@ -75,31 +75,42 @@ class PassDays(Action, frozen=True):
         return title
 
     def _settle(self, work: Work, character: Character) -> None:
-        if self.first == "treat":
-            fighter, how = without(character.fighter, pressing(work.rules, character.fighter)), "treated"
-        else:
-            fighter, rounds = play_out(work.rules, character.fighter)
-            how = f"played out over {counted(rounds, 'round')}"
+        fighter, how = self._settled(work, character)
         work.tell(character, [Step(f"{character.name}, {_needs(work, character)}: {how}", "house")])
         work.put(character, fighter)
+
+    def _settled(self, work: Work, character: Character) -> tuple[Fighter, str]:
+        if self.first is None:
+            raise _untreated(work, [character])
+        if self.first == "treat":
+            return without(character.fighter, pressing(work.rules, character.fighter)), "treated"
+        fighter, rounds = play_out(work.rules, character.fighter)
+        return fighter, f"played out over {counted(rounds, 'round')}"
 
     def _pass(self, work: Work, character: Character, rest: bool) -> None:
         fighter, settings = character.fighter, work.rules.settings
         for _ in range(self.days):
-            fighter, yesterday = end_day(work.rules, fighter, rest), fighter
+            yesterday = fighter
+            if pressing(work.rules, fighter):
+                # Under house rules, a collapse from hunger can itself cost something each round.
+                fighter = self._settled(work, replace(character, fighter=fighter))[0]
+            fighter = end_day(work.rules, fighter, rest)
             if fighter == yesterday:
                 break
         if costs := daily_costs(work.rules, character.fighter):
             text = f"goes without: −{costs[0]} Vigor and −{costs[1]} maximum Morale a day"
+        elif rest:
+            text = f"rests: +{settings.rest_vigor} Vigor and +{settings.rest_morale} Morale a day"
         else:
-            text = (
-                f"rests: +{settings.rest_vigor} Vigor and +{settings.rest_morale} Morale a day"
-                if rest
-                else "has no rest"
-            )
+            text = "has no rest"
         if fighter != character.fighter:
             work.tell(character, [Step(f"{character.name} {text}", "house")])
         work.put(character, fighter)
+
+
+def _untreated(work: Work, characters: list[Character]) -> Untreated:
+    who = listed([f"{one.name} ({_needs(work, one)})" for one in characters], "and")
+    return Untreated(f"Days cannot pass over {who}: treat that first, or play it out.")
 
 
 def _needs(work: Work, character: Character) -> str:
@@ -126,14 +137,18 @@ class StartEncounter(Action, frozen=True):
 
 
 class SetOrder(Action, frozen=True):
-    """Set the turn order of the encounter, or remove it by naming no one."""
+    """Set the turn order of the encounter, or remove it by naming no one. In mid-round, the turn stays put."""
 
     order: tuple[Label, ...] = ()
 
     def run(self, work: Work) -> str:
         encounter, order = _encounter(work), _ids(work, self.order)
         members = tuple(dict.fromkeys((*encounter.members, *order)))
-        work.scene = replace(work.scene, encounter=Encounter(encounter.name, members, order))
+        ordered = _from_the_top(work, Encounter(encounter.name, members, order))
+        under_way = encounter.turn > _from_the_top(work, encounter).turn
+        if under_way and (acting := encounter.order[encounter.turn]) in order:
+            ordered = replace(ordered, turn=order.index(acting))
+        work.scene = replace(work.scene, encounter=ordered)
         return f"Turn order: {', '.join(work.characters[one].name for one in order) or 'none'}"
 
 
@@ -148,7 +163,7 @@ class NextTurn(Action, frozen=True):
         if self.turn not in (None, encounter.turn) or self.round not in (None, work.scene.round):
             raise Stale("That turn has already passed.")
         if not encounter.order:
-            raise BadInput("This encounter has no turn order.")
+            raise BadInput("This encounter has no turn order: set one, or just end the round.")
         ended = ""
         if later := [at for at in _able(work, encounter) if at > encounter.turn]:
             work.scene = replace(work.scene, encounter=replace(encounter, turn=later[0]))
@@ -166,9 +181,10 @@ class EndEncounter(Action, frozen=True):
 
     def run(self, work: Work) -> str:
         encounter = _encounter(work)
-        for member in (set(encounter.members) - set(_ids(work, self.keep))) & set(work.characters):
-            if is_foe(work.rules, work.characters[member]):
-                work.put(replace(work.characters[member], status="archived"))
+        leaving = set(encounter.members) - set(_ids(work, self.keep))
+        for character in list(work.characters.values()):
+            if character.id in leaving and is_foe(work.rules, character):
+                work.put(replace(character, status="archived"))
         work.scene = replace(work.scene, round=1, encounter=None)
         work.announce("The encounter ends")
         return f"{encounter.name} ends"
@@ -181,9 +197,20 @@ def _encounter(work: Work) -> Encounter:
 
 
 def _ids(work: Work, names: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(work.find(name).id for name in names))
+    """Those named, in order. "Bandit" stands for every numbered Bandit, unless it is someone's whole name."""
+    present = {fold(one.name): one.id for one in work.characters.values()} if names else {}
+    meant: dict[str | None, list[str]] = defaultdict(list)
+    for name, key in present.items():
+        meant[label_of(name)[0]].append(key)
+    meant.update({name: [key] for name, key in present.items()})
+    ids = (key for name in names for key in meant.get(fold(name)) or [work.find(name).id])
+    return tuple(dict.fromkeys(ids))
+
+
+def _from_the_top(work: Work, encounter: Encounter) -> Encounter:
+    return replace(encounter, turn=min(_able(work, encounter), default=0))
 
 
 def _able(work: Work, encounter: Encounter) -> list[int]:
     present = (work.characters.get(member) for member in encounter.order)
-    return [at for at, one in enumerate(present) if one and one.status == "in the fight" and not one.fighter.down]
+    return [at for at, one in enumerate(present) if one and one.takes_turns]

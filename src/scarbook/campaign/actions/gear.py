@@ -99,10 +99,12 @@ class EditArmor(Action, frozen=True):
     sealed: bool | None = None
 
     def run(self, work: Work) -> str:
+        keys = ("protection", "durability", "max_durability", "sealed")
+        self.require_any(*keys)
         character = work.find(self.name)
         at = place_of(character, self.piece)
         piece = character.fighter.armor[at]
-        for key in ("protection", "durability", "max_durability", "sealed"):
+        for key in keys:
             if (value := getattr(self, key)) not in (None, getattr(piece, key)):
                 piece = replace(piece, **{key: value})
                 work.override(character, f"{piece.name}: {key.replace('_', ' ')} set to {str(value).lower()}")

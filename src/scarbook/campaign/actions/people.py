@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from scarbook.campaign.actions.base import Action
 from scarbook.campaign.work import Work
-from scarbook.characters import Character, Sheet, Status, muster, note_label
+from scarbook.characters import Character, Sheet, Status, claim_name, muster
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Fighter
 from scarbook.heroes_bane.harm import lose
@@ -17,7 +17,10 @@ from scarbook.rhuna import Hero, bag_of, check_draw, own_bag, plain_value
 from scarbook.rulesets import Ruleset
 
 _PLAIN = ("side", "player", "hidden", "status", "notes", "attack_bonus", "defense")
-_OVERRIDES = ("vigor", "max_vigor", "morale", "max_morale", "fatigue", "strain", "wounds")
+_BECOMING = {"in the fight": "is back in the fight", "fled": "flees", "dead": "dies", "archived": "is archived"}
+_TRACK = ("fatigue", "strain", "wounds")
+_CLASH = ("position", "armor", "health")
+_OVERRIDES = ("vigor", "max_vigor", "morale", "max_morale", *_TRACK, *_CLASH)
 
 
 class Add(Action, frozen=True):
@@ -34,11 +37,8 @@ class Add(Action, frozen=True):
         made = [replace(one, id=work.new_id(), joined=joined + at) for at, one in enumerate(made, 1)]
         for character in made:
             work.put(character)
-        if encounter := work.scene.encounter:
-            ids = tuple(character.id for character in made)
-            order = encounter.order and encounter.order + ids
-            encounter = replace(encounter, members=encounter.members + ids, order=order)
-        work.scene = replace(work.scene, labels=labels, joined=joined + len(made), encounter=encounter)
+        work.join_encounter(made)
+        work.scene = replace(work.scene, labels=labels, joined=joined + len(made))
         return f"Added {listed([character.name for character in made], 'and')}"
 
 
@@ -82,10 +82,21 @@ class Edit(Action, frozen=True):
         old = work.find(self.name, archived="status" in values)
         new = replace(old, name=values.get("rename", old.name), **_only(values, _PLAIN))
         _claim_name(work, new)
+        if old.status == "archived" != new.status:
+            work.join_encounter([new])
         for key, value in _only(values, _OVERRIDES).items():
             work.override(old, f"Set by hand: {key.replace('_', ' ')} {value}")
         work.put(new, _fighter(work.rules, old.fighter, values), _hero(work.rules, old.hero, values))
-        return f"{old.name} is edited"
+        return f"{old.name} {_deed(old, work.characters[old.id], values)}"
+
+
+def _deed(old: Character, new: Character, values: dict[str, Any]) -> str:
+    """What an edit did, where it did just one thing that has a word of its own."""
+    if replace(old, status=new.status) == new != old:
+        return _BECOMING[new.status]
+    if replace(old, hidden=new.hidden) == new != old:
+        return "is hidden from the players" if new.hidden else "is shown to the players"
+    return "has a new bag" if "bag" in values and values.keys() <= {"bag", "draw"} else "is edited"
 
 
 def _only(values: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
@@ -93,13 +104,9 @@ def _only(values: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
 
 
 def _claim_name(work: Work, character: Character) -> None:
-    key = fold(character.name)
-    if not key:
-        raise BadInput("A name needs a letter.")
-    if any(fold(other.name) == key and other.id != character.id for other in work.characters.values()):
-        raise BadInput(f"There is already a character called {character.name}.")
+    others = {fold(other.name) for other in work.characters.values() if other.id != character.id}
     labels = dict(work.scene.labels)
-    note_label(labels, character.name)
+    claim_name(character.name, others, labels)
     work.scene = replace(work.scene, labels=labels)
 
 
@@ -121,8 +128,8 @@ def _fighter(rules: Ruleset, fighter: Fighter, values: dict[str, Any]) -> Fighte
 
 
 def _hero(rules: Ruleset, hero: Hero, values: dict[str, Any]) -> Hero:
-    plain = {key: plain_value(value) for key, value in _only(values, ("position", "armor", "health")).items()}
-    hardship = replace(hero.hardship, **_only(values, ("fatigue", "strain", "wounds")))
+    plain = {key: plain_value(value) for key, value in _only(values, _CLASH).items()}
+    hardship = replace(hero.hardship, **_only(values, _TRACK))
     hero = replace(hero, hardship=hardship, **plain, **_only(values, ("draw",)))
     if "bag" in values:
         injured = any(injury.token for injury in hero.injuries)

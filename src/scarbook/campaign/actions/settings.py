@@ -11,6 +11,7 @@ from scarbook.campaign.state import Game
 from scarbook.campaign.work import Work
 from scarbook.characters import Character
 from scarbook.errors import BadInput
+from scarbook.heroes_bane.fighter import check_known
 from scarbook.names import counted
 from scarbook.reading import Label, Text
 from scarbook.rulesets import Ruleset, differences, house_rules, with_changes, with_value
@@ -51,12 +52,7 @@ class UpgradeRules(Action, frozen=True):
 def check_fit(rules: Ruleset, characters: Iterable[Character]) -> None:
     """Refuse rules that lack something that one of these characters has."""
     for character in characters:
-        fighter = character.fighter
-        missing = [f"the body {fighter.body}"] * (fighter.body not in rules.bodies)
-        missing += [f"the material {p.material}" for p in fighter.armor if p.material not in rules.materials]
-        missing += [f"the condition {c.name}" for c in fighter.conditions if c.name not in rules.conditions]
-        if missing:
-            raise BadInput(f"These rules leave out {missing[0]}, which {character.name} has.")
+        check_known(rules, character.fighter, character.name)
 
 
 def _adopt(work: Work, rules: Ruleset) -> str:
@@ -77,6 +73,7 @@ class Configure(Action, frozen=True):
     games: tuple[Game, ...] = ()
 
     def run(self, work: Work) -> str:
+        self.require_any("title", "games")
         games = tuple(sorted(set(self.games))) or work.scene.games
         work.scene = replace(work.scene, title=self.title or work.scene.title, games=games)
         return f"{work.scene.title} plays {' and '.join(game.title() for game in games)}"

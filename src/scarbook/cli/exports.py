@@ -1,0 +1,145 @@
+"""Commands for exports, backups and restores. Each loads its writer only when it runs."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scarbook.cli.options import Force, Several, split
+from scarbook.cli.output import deliver, examples, printable
+from scarbook.cli.session import campaign_path, opened, rules_in_force
+from scarbook.errors import BadInput
+from scarbook.names import counted, pick
+from scarbook.reading import read_bytes
+from scarbook.rulesets import default_rules
+
+app = typer.Typer()
+exports = typer.Typer(help="Write tables for other tools, pages to print, a recap or the whole campaign.")
+app.add_typer(exports, name="export", no_args_is_help=True)
+
+Out = Annotated[Path | None, typer.Option("--out", "-o", metavar="FILE", help="Write it here instead of printing it.")]
+
+
+@exports.command(
+    "tables",
+    epilog=examples(
+        "export tables --format foundry -o tables",
+        "export tables --format roll20 --kind locations -o commands.txt",
+        "export tables --format markdown --only 'fire arm'",
+    ),
+)
+def export_tables(
+    ctx: typer.Context,
+    form: Annotated[str, typer.Option("--format", help="foundry, foundry13, roll20, markdown or csv.")] = "",
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help="A folder for a file each, a .zip, or a single file.")
+    ] = None,
+    kinds: Annotated[Several, typer.Option("--kind", help="locations, wounds or injuries.")] = None,
+    only: Annotated[Several, typer.Option(help="Only tables with these words in their names.")] = None,
+    names: Annotated[bool, typer.Option("--list", help="Only list the tables' names.")] = False,
+    force: Force = False,
+) -> None:
+    """Write the location, wound and Injury tables of the rules in force, for another tool."""
+    from scarbook.formats.saving import save, zipped
+    from scarbook.formats.tables import TABLE_FORMATS, ruleset_tables, write_tables
+
+    chosen = ruleset_tables(rules_in_force(ctx), split(kinds) or (), only or ())
+    if names:
+        print(printable("\n".join(table.name for table in chosen)))
+        return
+    suffix = out.suffix.lower()[1:] if out and not out.is_dir() else ""
+    implied = next((name for name, extension in TABLE_FORMATS.items() if extension == suffix), "markdown")
+    form = pick(form or implied, TABLE_FORMATS, "format")
+    files = write_tables(chosen, form)
+    if out and not suffix:
+        save({out / name: text for name, text in files.items()}, force=force)
+        print(printable(f"Wrote {counted(len(files), 'file')} in {out}."))
+    elif suffix == "zip":
+        deliver(zipped(files), out, force)
+    elif len(files) == 1 or form in ("markdown", "roll20"):
+        between = "\n" if form == "markdown" else ""
+        deliver(between.join(files.values()), out, force)
+    else:
+        raise BadInput(f"A {form} file holds one table, not {len(files)}: give -o a folder or a .zip, or use --only.")
+
+
+@exports.command(epilog=examples("export reference -o reference.html"))
+def reference(ctx: typer.Context, out: Out = None, force: Force = False) -> None:
+    """Write the GM's reference to the rules in force, as a page to print from a browser."""
+    from scarbook.formats.printing import reference_page
+
+    if campaign_path(ctx).exists():
+        state = opened(ctx).state()
+        deliver(reference_page(state.rules, state.scene.games), out, force)
+    else:
+        deliver(reference_page(default_rules()), out, force)
+
+
+@exports.command(epilog=examples("export sheets -o party.html", "export sheets Wyvern --gm -o wyvern.html"))
+def sheets(
+    ctx: typer.Context,
+    names: Annotated[Several, typer.Argument(help="Whose. With no names: the party, or with --gm everyone.")] = None,
+    for_gm: Annotated[bool, typer.Option("--gm", help="Include foes, notes and what is secret from players.")] = False,
+    out: Out = None,
+    force: Force = False,
+) -> None:
+    """Write character sheets with the body diagram, a page each, to print from a browser."""
+    from scarbook.formats.printing import sheets_page
+
+    deliver(sheets_page(opened(ctx), names or (), for_gm=for_gm), out, force)
+
+
+@exports.command(epilog=examples("export recap --players --since 2027-03-14", "export recap --days 3-5 -o recap.md"))
+def recap(
+    ctx: typer.Context,
+    players: Annotated[bool, typer.Option("--players", help="Only what every player may know.")] = False,
+    player: Annotated[str | None, typer.Option(metavar="NAME", help="Only what this character's player may.")] = None,
+    entries: Annotated[str | None, typer.Option(help="Entries of the log, such as 40-75 or 40+.")] = None,
+    days: Annotated[str | None, typer.Option(help="Days in the game, such as 3 or 3-5.")] = None,
+    since: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="A real date.")] = None,
+    out: Out = None,
+    force: Force = False,
+) -> None:
+    """Write a stretch of play as Markdown. It is for the GM unless you say otherwise."""
+    from scarbook.formats import recap as story
+
+    start = since.date() if since else None
+    text = story.recap(opened(ctx), entries=entries, days=days, since=start, players=players, player=player)
+    deliver(text, out, force)
+
+
+@exports.command(epilog=examples("export campaign -o saltmarsh.json"))
+def campaign(ctx: typer.Context, out: Out = None, force: Force = False) -> None:
+    """Write the whole campaign as JSON, for `scarbook restore`. It holds the GM's secrets, and no access keys."""
+    from scarbook.campaign.archive import export_campaign
+
+    deliver(export_campaign(opened(ctx)), out, force)
+
+
+@app.command(epilog=examples("backup", "backup /media/stick"))
+def backup(
+    ctx: typer.Context,
+    to: Annotated[Path | None, typer.Argument(help="A new file, or a folder. By default, the campaign's.")] = None,
+) -> None:
+    """Copy the campaign, safely even while the table runs. It never overwrites a file."""
+    from scarbook.campaign import archive
+
+    print(printable(f"Backed up to {archive.backup(opened(ctx), to)}."))
+
+
+@app.command(epilog=examples("restore saltmarsh.json", "-c copy.scarbook restore saltmarsh-backup.scarbook"))
+def restore(
+    ctx: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE", help="A JSON export or a backup.")]
+) -> None:
+    """Make the campaign the one in an export or a backup. What was there is kept in a copy."""
+    from scarbook.campaign import archive
+
+    path = campaign_path(ctx)
+    data = read_bytes(file, archive.MAX_ARCHIVE_BYTES)
+    if path.exists() and path.samefile(file):
+        raise BadInput(f"{file} is the campaign itself: name the campaign with -c, and give a backup or an export.")
+    done = archive.restore(path, str(file), data)
+    print(printable(f"Restored {done.title} to {path}, up to entry {done.entries:,}."))
+    if done.kept:
+        print(printable(f"What was there is kept in {done.kept}."))
