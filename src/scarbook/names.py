@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from scarbook.errors import BadInput
 
 _LISTED = 16
+_LONGEST = 300
 _PLAIN = str.maketrans({"-": " ", "_": " ", "’": "'"})
 
 
@@ -15,7 +16,9 @@ def fold(name: str) -> str:
     >>> fold(" Left_ARM ")
     'left arm'
     """
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().translate(_PLAIN).split())
+    # Sorting a long run of accents takes minutes, and nothing so long is a name.
+    composed = unicodedata.normalize("NFKC", name) if len(name) <= _LONGEST else name
+    return " ".join(composed.casefold().translate(_PLAIN).split())
 
 
 def listed(words: Sequence[str], last: str = "or") -> str:
@@ -40,7 +43,10 @@ def counted(number: int, noun: str) -> str:
 
 def quoted(text: object) -> str:
     """Someone's text as it appears in a message: in quotes, on one line and not too long."""
-    shown = str(text)
+    try:
+        shown = str(text)
+    except (ValueError, RecursionError):
+        return "something so large"
     return repr(shown if len(shown) <= 60 else f"{shown[:57]}...")
 
 

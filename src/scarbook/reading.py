@@ -18,6 +18,7 @@ from scarbook.names import fold, listed, pick, quoted
 T = TypeVar("T")
 
 MAX_FILE_BYTES = 10_000_000
+MAX_ITEMS = 30_000
 MAX_LABEL = 80
 
 Label = Annotated[str, Meta(min_length=1, max_length=MAX_LABEL, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
@@ -35,6 +36,9 @@ _UNSEEN = {
     r"\xa0": " It has no-break spaces, as text copied from a web page does: type those again.",
 }
 """Causes of bad TOML that its author cannot tell from the line and column."""
+_DEEP_KEY = r"""(?:\.[ \t]*(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*){50}"""
+"""A key of so many parts is no one's, and tomllib's time and memory grow with the square of their number."""
+_TOO_DEEP = "This TOML is nested too deeply."
 _TRUTHS = {"yes": True, "y": True, "on": True, "x": True, "no": False, "n": False, "off": False}
 
 
@@ -69,13 +73,15 @@ def parse_toml(text: str) -> dict[str, Any]:
     """TOML text as plain data."""
     import tomllib
 
+    if re.search(_DEEP_KEY, text):
+        raise BadInput(_TOO_DEEP)
     try:
         return tomllib.loads(text)
     except ValueError as error:
         unseen = (cause for pattern, cause in _UNSEEN.items() if re.search(pattern, text))
         raise BadInput(f"This is not valid TOML: {error}.{next(unseen, '')}") from None
     except RecursionError:
-        raise BadInput("This TOML is nested too deeply.") from None
+        raise BadInput(_TOO_DEEP) from None
 
 
 def read_toml(path: str | Path) -> dict[str, Any]:
@@ -119,6 +125,8 @@ def tidy(value: Any, shape: Any, where: str = "", *, partial: bool = False) -> A
     container = get_origin(base)
     if isinstance(base, type) and issubclass(base, Struct):
         return _tidy_struct(_table(value, where), base, where, partial)
+    if container in (dict, tuple) and isinstance(value, Mapping | list | tuple) and len(value) > MAX_ITEMS:
+        raise _complaint(where, f"a list or a table can hold at most {MAX_ITEMS:,} items.")
     if container is dict:
         key_shape, entry_shape = get_args(base)
         entries: dict[str, Any] = {}
