@@ -70,3 +70,11 @@ async def _form(request: Request) -> Form:
 
 Sent = Annotated[Form, Depends(_form)]
 """The form that was posted, which holds no files."""
+
+
+async def _query(request: Request) -> Form:
+    return Form(request.query_params.multi_items())
+
+
+Asked = Annotated[Form, Depends(_query)]
+"""The form that is in the address."""

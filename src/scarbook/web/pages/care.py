@@ -8,7 +8,7 @@ from scarbook.campaign.actions.clock import Untreated
 from scarbook.errors import BadInput
 from scarbook.rhuna import at_limit
 from scarbook.rulesets import DEATH_RISK
-from scarbook.web.forms import Form
+from scarbook.web.forms import Asked
 from scarbook.web.rendering import page
 from scarbook.web.roles import AsGM
 
@@ -16,8 +16,8 @@ router = APIRouter()
 
 
 @router.get("/care")
-def care(request: Request, campaign: AsGM) -> Response:
-    state, form = campaign.state(), Form(request.query_params.multi_items())
+def care(request: Request, campaign: AsGM, form: Asked) -> Response:
+    state = campaign.state()
     living = [one for one in state.characters.values() if one.status != "dead"]
     sheets = [sheet(state.rules, one) for one in living]
     asked = {

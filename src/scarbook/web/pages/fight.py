@@ -15,7 +15,7 @@ from scarbook.errors import BadInput, Stale
 from scarbook.heroes_bane import anatomy
 from scarbook.web import aiming
 from scarbook.web.chances import blow_spreads
-from scarbook.web.forms import Form, Sent
+from scarbook.web.forms import Asked, Form, Sent
 from scarbook.web.rendering import page
 from scarbook.web.roles import AsGM, note_stamp
 from scarbook.web.roster import card, roster
@@ -26,13 +26,12 @@ ATTACKS_SHOWN = 6
 
 
 @router.get("/")
-def fight(request: Request, campaign: AsGM) -> Response:
+def fight(request: Request, campaign: AsGM, form: Asked) -> Response:
     state = campaign.state()
     if state.revision == 1 and not state.characters:
         return _welcome(request, campaign)
     if "heroes bane" not in state.scene.games:
         return RedirectResponse("/rhuna", 303)
-    form = Form(request.query_params.multi_items())
     return _screen(request, campaign, aiming.hit_from(form.data()), form)
 
 

@@ -28,7 +28,7 @@ from scarbook.web import file_work
 from scarbook.web.backroom import Backroom
 from scarbook.web.downloads import OPAQUE, attachment, download
 from scarbook.web.file_work import TableUpload
-from scarbook.web.forms import Form, Sent
+from scarbook.web.forms import Asked, Form, Sent
 from scarbook.web.rendering import done, page
 from scarbook.web.roles import AsGM, table_of
 from scarbook.web.rule_words import reworded
@@ -63,15 +63,10 @@ def _backroom(request: Request) -> Backroom:
     return table_of(request).backroom
 
 
-def _query(request: Request) -> Form:
-    return Form(request.query_params.multi_items())
-
-
 Uploaded = Annotated[Upload, Depends(_upload)]
 Scratch = Annotated[Path, Depends(_scratch)]
 """A path that is cleared away once the answer has been sent."""
 Back = Annotated[Backroom, Depends(_backroom)]
-Asked = Annotated[Form, Depends(_query)]
 
 
 @router.get("")

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
-from scarbook.web.forms import Form
+from scarbook.web.forms import Asked
 from scarbook.web.rendering import page
 from scarbook.web.roles import AsGM
 
@@ -12,8 +12,7 @@ PAGE = 40
 
 
 @router.get("/log")
-def log(request: Request, campaign: AsGM) -> Response:
-    form = Form(request.query_params.multi_items())
+def log(request: Request, campaign: AsGM, form: Asked) -> Response:
     name, before = form.get("name") or None, form.number("before")
     entries = campaign.log(PAGE + 1, before=before, name=name)[::-1]
     older = entries[PAGE - 1].id if len(entries) > PAGE else None

@@ -16,7 +16,7 @@ from scarbook.odds import as_csv, as_image
 from scarbook.reading import load
 from scarbook.rulesets import values
 from scarbook.web.downloads import download
-from scarbook.web.forms import Form, Sent
+from scarbook.web.forms import Asked, Form, Sent
 from scarbook.web.questions import QUESTIONS, Answered, Question, answer, in_the_fight
 from scarbook.web.rendering import done, page
 from scarbook.web.roles import AsGM, table_of
@@ -32,8 +32,8 @@ _SWEPT = ("settings", "bands", "materials", "types", "conditions", "fight", "rhu
 
 
 @router.get("")
-def odds(request: Request, campaign: AsGM) -> Response:
-    form, state = Form(request.query_params.multi_items()), campaign.state()
+def odds(request: Request, campaign: AsGM, form: Asked) -> Response:
+    state = campaign.state()
     offered = [name for name in QUESTIONS if ("rhuna" if name == "bag" else "heroes bane") in state.scene.games]
     job = table_of(request).backroom.answers.get(form.get("_job"))
     found, problem = None, ""
