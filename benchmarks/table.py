@@ -150,9 +150,10 @@ def measure():
         with serving(large) as (process, link):
             gm, arrivals = Browser(link), SimpleQueue()
             big, size = pages(gm, ids[0], keys[0]), first_load(gm)
-            for path in ("/events", *(f"/play/{key}/events" for key in keys)):
+            # The GM joins last, or would also hear of each player joining, and every count would be off.
+            for path in (*(f"/play/{key}/events" for key in keys), "/events"):
                 Thread(target=watch, args=(link, path, arrivals), daemon=True).start()
-            heard(arrivals, DEVICES)
+                heard(arrivals, 1)
             full = hits(Browser(link), ids, arrivals, DEVICES)
             memory = psutil.Process(process.pid).memory_info().rss / 1e6
 
