@@ -85,6 +85,18 @@ def test_png(odds):
     assert Path("chart.PNG").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize("name", ["chart.svg", "chart.png"])
+def test_a_chart_replaces_an_earlier_chart_but_no_other_picture(odds, name):
+    odds("blow", GUARD, "--plot", name)
+    first = Path(name).read_bytes()
+    odds("blow", KNIGHT, "--plot", name)
+    assert Path(name).read_bytes() != first
+    Path(name).write_text("the map of the keep")
+    with pytest.raises(BadInput, match="not one of Scarbook's charts"):
+        odds("blow", GUARD, "--plot", name)
+    assert Path(name).read_text() == "the map of the keep"
+
+
 def test_options_go_over_the_scenario(odds):
     assert data(odds, "blow", GUARD, "--type", "Blunt", "--at", "left-arm")["band"]["absorbed"] == "1/4"
     assert data(odds, "blow", KNIGHT, "--attack", "sting", "--at", "left_hand")["conditions"]["poisoned"] == "3/4"

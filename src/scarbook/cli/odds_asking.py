@@ -143,8 +143,8 @@ def answer(ctx: typer.Context, rules: Ruleset, question: "Question") -> None:
     plot = Path(given["plot"]) if given["plot"] else None
     if given["as_json"] and given["as_csv"]:
         raise BadInput("Give --json or --csv, not both.")
-    if plot and plot.suffix.lower() not in (".svg", ".png"):
-        raise BadInput(f"A chart is written as .svg or .png, which {quoted(plot.name)} is not.")
+    if plot:
+        _check_plot(plot)
     variants, setting = _variants(ctx, rules)
     try:
         with progress_bar() as progress:
@@ -164,6 +164,18 @@ def answer(ctx: typer.Context, rules: Ruleset, question: "Question") -> None:
         print("\n".join(map(printable, odds.as_csv(found.report()).split("\n"))), end="")
     else:
         print_report(found.report())
+
+
+def _check_plot(plot: Path) -> None:
+    """A chart may be drawn over the last one, but not over someone's own picture."""
+    from scarbook.odds.charts import is_chart
+
+    if plot.suffix.lower() not in (".svg", ".png"):
+        raise BadInput(f"A chart is written as .svg or .png, which {quoted(plot.name)} is not.")
+    if plot.is_file() and plot.stat().st_size:
+        with plot.open("rb") as old:
+            if not is_chart(old):
+                raise BadInput(f"{plot} already exists, and is not one of Scarbook's charts: choose another name.")
 
 
 def _variants(ctx: typer.Context, rules: Ruleset) -> tuple[dict[str, Ruleset], str | None]:

@@ -4,7 +4,7 @@ import io
 import textwrap
 import threading
 import warnings
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, BinaryIO, Literal
 
 from scarbook.odds.report import Chart, Report, percent
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 ImageFormat = Literal["svg", "png"]
 
+_MAKER = "Scarbook odds"
 _INK, _FAINT = "#26221f", "#6b645e"
 # Okabe and Ito's colors, which stay apart for color-blind readers.
 _COLORS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"]
@@ -59,8 +60,14 @@ def as_image(report: Report, format: ImageFormat = "svg") -> bytes:
             # Given outright, a name that starts with an underscore is not dropped.
             names = [series.name for series in chart.series]
             axes.legend(axes.get_legend_handles_labels()[0], names, loc="upper left", bbox_to_anchor=(1, 1))
-        figure.savefig(image, format=format, dpi=130, metadata={"Date": None} if format == "svg" else None)
+        metadata = {"Date": None, "Creator": _MAKER} if format == "svg" else {"Software": _MAKER}
+        figure.savefig(image, format=format, dpi=130, metadata=metadata)
     return image.getvalue()
+
+
+def is_chart(image: BinaryIO) -> bool:
+    """Whether an open file is one that `as_image` made."""
+    return _MAKER.encode() in image.read(2000)
 
 
 def _lines(axes: "Axes", chart: Chart) -> None:
