@@ -13,6 +13,7 @@ from scarbook import (
     Override,
     PassDays,
     Perform,
+    Reveal,
     Sheet,
     StartEncounter,
     TakeInjury,
@@ -62,6 +63,15 @@ def test_poison_is_revealed_when_the_dose_lands(campaign, archer):
     assert "poison" not in repr(player_view(campaign, archer))
     campaign.do(EndRound())
     assert [wound.type for wound in player_view(campaign, archer).me.wounds] == ["poison"]
+
+
+def test_new_poison_is_a_new_secret_though_the_first_was_revealed(campaign, archer):
+    campaign.do(Hit("Archer", "poison", "torso", 5))
+    campaign.do(Reveal("Archer"))
+    before = player_view(campaign, archer)
+    assert before.me.conditions == ("poisoned",)
+    campaign.do(Hit("Archer", "poison", "torso", 5))
+    assert player_view(campaign, archer) == before
 
 
 def test_what_befell_the_hidden_stays_untold_after_they_appear(campaign, archer):

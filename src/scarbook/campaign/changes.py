@@ -24,9 +24,12 @@ def changes(rules: Ruleset, before: Character, after: Character) -> list[Step]:
     return [Step(f"{after.name}: {text}", None, None, "change", audience, after.id) for text, audience in lines]
 
 
-def time_left(rules: Ruleset, held: Condition) -> str:
+def time_left(rules: Ruleset, held: Condition, *, for_gm: bool = True) -> str:
     """How much of a condition is left, or what ends it."""
     rule = rules.conditions[held.name]
+    if rule.secret and not for_gm:
+        # Its amount would tell of more that has joined it in secret.
+        return "the GM knows how badly"
     if rule.lasts == "delayed":
         return f"{held.amount} due in {counted(held.rounds, 'round')}"
     if rule.lasts in ("rounds", "draining"):
@@ -75,7 +78,8 @@ def _conditions(rules: Ruleset, before: Fighter, after: Fighter) -> _Lines:
     for name in dict.fromkeys(held.name for held in (*before.conditions, *after.conditions)):
         old, new = ([held for held in one.conditions if held.name == name] for one in (before, after))
         audience: Audience = "everyone" if name in (COLLAPSED, BROKEN) else "owner"
-        if any(held.secret for held in new or old):
+        # More of a secret condition is a new secret, even to someone who knows of the first.
+        if any(held.secret for held in new or old) or (new and rules.conditions[name].secret):
             audience = "gm"
         if not new:
             yield f"{name} ends", audience

@@ -145,7 +145,7 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
     details = tuple(
         ConditionView(
             name,
-            time_left(rules, held),
+            time_left(rules, held, for_gm=for_gm),
             sum(other.name == name for other in known),
             rules.conditions[name].pressing,
             held.secret,

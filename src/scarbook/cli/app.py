@@ -1,5 +1,7 @@
 """The `scarbook` command: its global options, and loading only the command that was asked for."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -75,6 +77,9 @@ def scarbook(
 
 
 def main() -> None:
+    # Most commands are over before the garbage collector could help, at the start or on the way out.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if sys.stdout is None:
         _refuse("There is nowhere to print to, so nothing was done.", 1)
     if isinstance(sys.stdout, io.TextIOWrapper):
