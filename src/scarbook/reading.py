@@ -20,6 +20,8 @@ T = TypeVar("T")
 MAX_FILE_BYTES = 10_000_000
 MAX_ITEMS = 30_000
 MAX_LABEL = 80
+MAX_TOML_MARKS = 500_000
+"""Each dot or opening bracket can start a table, which costs tomllib about 500 bytes."""
 
 Label = Annotated[str, Meta(min_length=1, max_length=MAX_LABEL, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
 """One short line, kept as it was written."""
@@ -73,6 +75,8 @@ def parse_toml(text: str) -> dict[str, Any]:
     """TOML text as plain data."""
     import tomllib
 
+    if sum(map(text.count, ".[{")) > MAX_TOML_MARKS:
+        raise BadInput(f"This TOML is past the limit of {MAX_TOML_MARKS:,} dots and opening brackets.")
     if re.search(_DEEP_KEY, text):
         raise BadInput(_TOO_DEEP)
     try:

@@ -71,9 +71,10 @@ def test_a_formula_counts_the_same_as_rolling_every_way(dice, constant):
         (parse_bag, "9999x1C," * 100_000),
         (parse_need, "1" * 100_000),
         (parse_toml, "a = " + "[" * 100_000),
+        (parse_toml, "".join(f"k{number}{'.a' * 20} = 1\n" for number in range(30_000))),
         (parse_toml, "a = " + "1" * 100_000),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_input_past_a_limit_is_refused(parse, text):
     with pytest.raises(BadInput):

@@ -48,4 +48,4 @@ def care(request: Request, campaign: AsGM, form: Asked) -> Response:
 
 def _urgency(one: SheetView) -> tuple[bool, ...]:
     pressing = any(held.pressing for held in one.condition_details)
-    return DEATH_RISK not in one.conditions, one.gm["foe"], not pressing, not one.offers, not one.down
+    return DEATH_RISK not in one.conditions, not pressing, one.gm["foe"], not one.offers, not one.down
