@@ -1,6 +1,7 @@
 """Rosters and roll tables in; tables, pages, recaps and whole campaigns out."""
 
 import csv
+import gc
 import io
 import json
 import tracemalloc
@@ -66,6 +67,8 @@ def roster_file(folder, kind, size):
 
 def peak_bytes(work):
     """Python's own heap, which leaves out what calamine holds while it reads a sheet."""
+    # Python reuses a few thousand freed objects unseen, which would flatter the small file.
+    gc.collect()
     tracemalloc.start()
     try:
         work()
@@ -76,7 +79,7 @@ def peak_bytes(work):
 
 def growth(name, read, small, large):
     read(small)
-    times = [seconds(lambda path=path: read(path)) for path in (small, large)]
+    times = [seconds(lambda path=path: read(path), 9) for path in (small, large)]
     heaps = [peak_bytes(lambda path=path: read(path)) for path in (small, large)]
     slower, larger = times[1] / times[0], heaps[1] / heaps[0]
     ours = f"{duration(times[0])} / {duration(times[1])}: {slower:.1f}× the time, {larger:.1f}× the Python heap"

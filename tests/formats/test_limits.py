@@ -1,5 +1,6 @@
 """Whatever a reader is given, it answers with a result or a refusal."""
 
+import gc
 import io
 import json
 import zipfile
@@ -139,3 +140,9 @@ def test_a_workbook_with_bytes_changed(random):
 
 
 TABLE = workbook(["d4", "Result"], [1, "head"], ["2-4", "leg"])
+
+
+def test_a_refused_file_leaves_the_garbage_collector_running():
+    with pytest.raises(BadInput):
+        parse_table("empty.csv", b"")
+    assert gc.isenabled()

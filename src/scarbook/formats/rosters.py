@@ -12,6 +12,7 @@ from scarbook.campaign import Campaign, Entry
 from scarbook.campaign.actions import Add
 from scarbook.characters import Sheet, make_character, muster
 from scarbook.errors import BadInput
+from scarbook.formats.bulk import in_bulk
 from scarbook.formats.grids import Grid, Line, csv_grid, is_total
 from scarbook.formats.limits import MAX_ROWS, at_most
 from scarbook.names import fold, listed, pick, quoted
@@ -93,6 +94,7 @@ def read_roster(path: str | Path, rules: Ruleset | None = None) -> tuple[Sheet, 
     return roster.sheets
 
 
+@in_bulk()
 def parse_roster(file_name: str, data: bytes) -> Roster:
     """A roster from a file's name and contents.
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from scarbook.dice import parse_die
 from scarbook.errors import BadInput
+from scarbook.formats.bulk import in_bulk
 from scarbook.formats.grids import Grid, csv_grid
 from scarbook.formats.limits import MAX_MARKDOWN_BYTES, MAX_TABLES, at_most
 from scarbook.formats.tables.foundry import foundry_documents, foundry_name, read_foundry, write_foundry
@@ -43,6 +44,7 @@ def read_table(path: str | Path, *, table: str | None = None, die: str | None = 
     return parse_table(str(path), read_bytes(path), table=table, die=die)
 
 
+@in_bulk()
 def parse_table(file_name: str, data: bytes, *, table: str | None = None, die: str | None = None) -> RollTable:
     """The roll table in a file's contents: the one with this name or number, on this `die` in place of its own.
 
