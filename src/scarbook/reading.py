@@ -90,8 +90,12 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 def read_toml(path: str | Path) -> dict[str, Any]:
     """A TOML file as plain data."""
-    data = read_bytes(path)
-    with located(str(path)):
+    return parse_toml_file(str(path), read_bytes(path))
+
+
+def parse_toml_file(name: str, data: bytes) -> dict[str, Any]:
+    """The contents of a TOML file as plain data."""
+    with located(name):
         if not data.strip():
             raise BadInput("The file is empty.")
         return parse_toml(decode(data))

@@ -62,12 +62,17 @@ class PlayerView(Struct, frozen=True):
     log: tuple[Told, ...]
 
 
+def check_seated(state: State, viewer: str) -> None:
+    """Refuse a player whose character has left. An error from further in would list who else is here."""
+    if viewer not in state.characters:
+        raise Forbidden("This link's character is no longer at the table.")
+
+
 def player_view(campaign: Campaign, viewer: str, entries: int = 20) -> PlayerView:
     """The campaign as the player of one character may see it, with the newest `entries` last."""
     with campaign.store.reading():
         state = campaign.state()
-        if viewer not in state.characters:
-            raise Forbidden("This link's character is no longer at the table.")
+        check_seated(state, viewer)
         me = sheet(state.rules, state.characters[viewer], for_gm=False)
         scene = state.scene
         return PlayerView(

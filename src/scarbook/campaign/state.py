@@ -47,3 +47,8 @@ class State(Struct, frozen=True):
     rules: Ruleset
     scene: Scene
     characters: Mapping[str, Character]
+
+    def taking_part(self) -> list[Character]:
+        """The members of the encounter, or with none going on, everyone."""
+        members = self.scene.encounter.members if self.scene.encounter else self.characters
+        return [self.characters[key] for key in members if key in self.characters]

@@ -42,7 +42,7 @@ def export_tables(
 ) -> None:
     """Write the location, wound and Injury tables of the rules in force, for another tool."""
     from scarbook.formats.saving import save, zipped
-    from scarbook.formats.tables import TABLE_FORMATS, ruleset_tables, write_tables
+    from scarbook.formats.tables import JOINED_BY, TABLE_FORMATS, ruleset_tables, write_tables
 
     chosen = ruleset_tables(rules_in_force(ctx), split(kinds) or (), only or ())
     if names:
@@ -57,9 +57,8 @@ def export_tables(
         print(printable(f"Wrote {counted(len(files), 'file')} in {out}."))
     elif suffix == "zip":
         deliver(zipped(files), out, force)
-    elif len(files) == 1 or form in ("markdown", "roll20"):
-        between = "\n" if form == "markdown" else ""
-        deliver(between.join(files.values()), out, force)
+    elif len(files) == 1 or form in JOINED_BY:
+        deliver(JOINED_BY.get(form, "").join(files.values()), out, force)
     else:
         raise BadInput(f"A {form} file holds one table, not {len(files)}: give -o a folder or a .zip, or use --only.")
 

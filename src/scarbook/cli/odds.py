@@ -1,5 +1,6 @@
 """Commands for the odds. Options that every question takes are read from the context, in `odds_asking`."""
 
+import sys
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
@@ -8,10 +9,10 @@ import typer
 from scarbook.characters import Character, muster
 from scarbook.cli import odds_asking as ask
 from scarbook.cli import options
-from scarbook.cli.output import examples, printable
+from scarbook.cli.output import examples, print_notes
 from scarbook.cli.session import opened, rules_in_force, stated
 from scarbook.heroes_bane import Fighter
-from scarbook.reading import Modifier, load, located, read_bytes
+from scarbook.reading import Modifier, load, located, read_bytes, tidy
 from scarbook.rhuna import parse_impact, parse_need
 from scarbook.rulesets import Ruleset, default_rules
 from scarbook.rulesets.schema import InjuryType
@@ -63,7 +64,7 @@ def endure(
     from scarbook.odds import Until, chosen_seed, endure_odds
 
     in_force, name, made = ask.matchup(ctx)
-    how = {"until": _choice(until, Until, "--until"), "simulate": simulate, "seed": chosen_seed(seed), "name": name}
+    how = {"until": tidy(until, Until, "--until"), "simulate": simulate, "seed": chosen_seed(seed), "name": name}
     ask.answer(ctx, in_force, lambda rules, watch: endure_odds(rules, *made(rules), rounds, progress=watch, **how))
 
 
@@ -78,7 +79,7 @@ def aim(
     from scarbook.odds import Ranking, aim_odds, chosen_seed
 
     in_force, name, made = ask.matchup(ctx)
-    how = {"by": _choice(rank, Ranking, "--rank"), "seed": chosen_seed(seed), "name": name}
+    how = {"by": tidy(rank, Ranking, "--rank"), "seed": chosen_seed(seed), "name": name}
     ask.answer(ctx, in_force, lambda rules, watch: aim_odds(rules, *made(rules), progress=watch, **how))
 
 
@@ -97,7 +98,7 @@ def matchups(
     """Damage types against armors, with any armor that makes things worse and any rule that never fires."""
     from scarbook.odds import matchup_odds, read_scenario, wearing
 
-    modifier = _choice(modifier, Modifier, "--modifier")
+    modifier = tidy(modifier, Modifier, "--modifier")
     found = [read_scenario(one) if ask.is_file(ctx, one) else opened(ctx).character(one) for one in subjects or ()]
 
     def targets(rules: Ruleset) -> dict[str, Fighter]:
@@ -141,7 +142,7 @@ def bag(
     character = opened(ctx).character(name) if name else None
     hero = character.hero if character else Hero()
     if injury is not None:
-        kind: InjuryType | Literal["none"] = _choice(injury, Literal["control", "impulse", "none"], "--injury")
+        kind: InjuryType | Literal["none"] = tidy(injury, Literal["control", "impulse", "none"], "--injury")
         hero = with_injury(hero, None if kind == "none" else kind)
     if tokens is not None:
         hero = replace(hero, bag=own_bag(tokens, bool(hero.injuries)))
@@ -174,14 +175,9 @@ def fight(
     files = [one for one in subjects or () if ask.is_file(ctx, one)]
     rosters = [parse_roster(file, read_bytes(file)) for file in files]
     sheets = [sheet for roster in rosters for sheet in roster.sheets]
-    for note in (note for roster in rosters for note in roster.notes):
-        typer.echo(printable(f"Note: {note}"), err=True)
+    print_notes((note for roster in rosters for note in roster.notes), sys.stderr)
     chosen = [opened(ctx).character(name) for name in subjects or () if name not in files]
-    named = {one.id: one for one in chosen}
-    if not subjects:
-        state = opened(ctx).state()
-        members = state.scene.encounter.members if state.scene.encounter else state.characters
-        named = {key: state.characters[key] for key in members if key in state.characters}
+    named = {one.id: one for one in (chosen if subjects else opened(ctx).state().taking_part())}
 
     def everyone(rules: Ruleset) -> list[Character]:
         for roster in rosters:
@@ -192,7 +188,3 @@ def fight(
     how: dict[str, Any] = {"trials": trials, "seed": chosen_seed(seed), "policies": policies, "workers": cores}
     in_force = opened(ctx).state().rules if named else default_rules()
     ask.answer(ctx, in_force, lambda rules, watch: fight_odds(rules, everyone(rules), progress=watch, **how))
-
-
-def _choice(typed: object, shape: Any, option: str) -> Any:
-    return load(typed, shape, option)

@@ -2,8 +2,9 @@
 
 import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 import msgspec
 import typer
@@ -47,9 +48,9 @@ def print_json(value: object) -> None:
     sys.stdout.write(re.sub(r"[\x7f-\x9f]", lambda match: f"\\u{ord(match[0]):04x}", text) + "\n")
 
 
-def print_notes(notes: tuple[str, ...]) -> None:
+def print_notes(notes: Iterable[str], file: TextIO | None = None) -> None:
     for note in notes:
-        print(printable(f"Note: {note}"))
+        print(printable(f"Note: {note}"), file=file)
 
 
 def deliver(content: str | bytes, out: Path | None, force: bool) -> None:

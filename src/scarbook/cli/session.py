@@ -22,10 +22,17 @@ def campaign_path(ctx: typer.Context) -> Path:
 
 
 def opened(ctx: typer.Context) -> Campaign:
-    """The campaign, open until the command ends."""
+    """The campaign, opened once and open until the command ends."""
+    campaign: Campaign | None = ctx.meta.get(__name__)
+    if campaign is None:
+        campaign = ctx.meta[__name__] = ctx.with_resource(_open(ctx))
+    return campaign
+
+
+def _open(ctx: typer.Context) -> Campaign:
     path = campaign_path(ctx)
     if path.exists():
-        return ctx.with_resource(Campaign.open(path))
+        return Campaign.open(path)
     if _named(ctx) is not None:
         raise StorageError(f"There is no campaign at {path}: make it with `scarbook new {path}`.")
     raise StorageError("There is no campaign yet: `scarbook add NAME` starts one, or name a file with -c.")

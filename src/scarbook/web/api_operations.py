@@ -8,8 +8,9 @@ import msgspec
 from fastapi import APIRouter, Depends, Request, Response
 from msgspec import Struct
 
-from scarbook.campaign import GM, Campaign, player_view
+from scarbook.campaign import GM, Campaign
 from scarbook.campaign.actions import Action, parse_action
+from scarbook.campaign.player import check_seated
 from scarbook.errors import BadInput, Forbidden, StorageError
 from scarbook.names import quoted
 from scarbook.reading import load
@@ -82,9 +83,8 @@ def _endpoint(operation: Operation) -> Handler:
         if viewer != GM and operation.who == "gm":
             gm_campaign(request)
         try:
-            if viewer != GM and viewer not in table.campaign.state().characters:
-                # This says why. An error from further in would list who else is here.
-                player_view(table.campaign, viewer)
+            if viewer != GM:
+                check_seated(table.campaign.state(), viewer)
             query = _query(request, operation.query)
             given: dict[str, object] = {} if isinstance(query, NoQuery) else {"query": query}
             if operation.body:

@@ -12,11 +12,11 @@ from msgspec import Struct
 from scarbook.campaign import Campaign, archive
 from scarbook.campaign.store import Store
 from scarbook.dice import TableDice, runs
-from scarbook.errors import BadInput
 from scarbook.formats.printing import sheets_page
 from scarbook.formats.rosters import parse_roster
 from scarbook.formats.saving import zipped
 from scarbook.formats.tables import (
+    JOINED_BY,
     TABLE_FORMATS,
     Adoption,
     RollTable,
@@ -29,7 +29,7 @@ from scarbook.formats.tables import (
     write_tables,
 )
 from scarbook.formats.tables.adoption import strange_places
-from scarbook.reading import decode, located, parse_toml
+from scarbook.reading import located, parse_toml_file
 from scarbook.rulesets import Ruleset, house_rules, with_changes
 
 ROWS_SHOWN = 200
@@ -117,10 +117,8 @@ def adopt(upload: TableUpload, how: Adoption, rules: Ruleset) -> dict[str, Any]:
 
 def read_house(name: str, data: bytes, rules: Ruleset, on_top: bool) -> dict[str, Any]:
     """What a house file holds, refused if it does not fit these rules."""
+    house = parse_toml_file(name, data)
     with located(name):
-        if not data.strip():
-            raise BadInput("The file is empty.")
-        house = parse_toml(decode(data))
         _ = with_changes(rules, house) if on_top else house_rules(house, rules.base)
     return house
 
@@ -128,8 +126,8 @@ def read_house(name: str, data: bytes, rules: Ruleset, on_top: bool) -> dict[str
 def export_tables(rules: Ruleset, form: str, kinds: list[str]) -> tuple[str, bytes]:
     """A file's name and contents. Markdown and Roll20 commands are joined, and the others zipped."""
     files = write_tables(ruleset_tables(rules, kinds), form)
-    if form in ("markdown", "roll20"):
-        return f"tables.{TABLE_FORMATS[form]}", ("\n" * (form == "markdown")).join(files.values()).encode()
+    if form in JOINED_BY:
+        return f"tables.{TABLE_FORMATS[form]}", JOINED_BY[form].join(files.values()).encode()
     return f"tables {form}.zip", zipped(files)
 
 

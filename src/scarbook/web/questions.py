@@ -185,8 +185,7 @@ def answer(question: Question, state: State, progress: Progress) -> Answered:
 
 
 def in_the_fight(state: State) -> list[Character]:
-    members = state.scene.encounter.members if state.scene.encounter else state.characters
-    return [one for key in members if (one := state.characters.get(key)) and one.status == "in the fight"]
+    return [one for one in state.taking_part() if one.status == "in the fight"]
 
 
 def _variants(state: State, compare: Compare) -> dict[str, Ruleset]:

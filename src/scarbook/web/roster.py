@@ -20,14 +20,13 @@ def roster(state: State, targets: Sequence[str]) -> dict[str, Any]:
     """Who stands and who is folded away, whose turn it is, and the keys that pick them."""
     encounter = state.scene.encounter
     order = {one: at for at, one in enumerate(encounter.order if encounter else ())}
-    members = set(encounter.members if encounter else state.characters)
+    members = {one.id for one in state.taking_part()}
     everyone = sorted(
         state.characters.values(), key=lambda one: (order.get(one.id, len(order)), is_foe(state.rules, one))
     )
     standing, folded = list[Character](), list[Character]()
     for one in everyone:
-        able = one.id in members and one.status == "in the fight" and not one.fighter.down
-        (standing if able else folded).append(one)
+        (standing if one.id in members and one.takes_turns else folded).append(one)
     return {
         "standing": standing,
         "folded": folded,

@@ -24,6 +24,8 @@ from scarbook.reading import check_size, decode, located, read_bytes
 
 TABLE_FORMATS = {"foundry": "json", "foundry13": "json", "roll20": "txt", "markdown": "md", "csv": "csv"}
 """What tables can be written as, with the extension of each."""
+JOINED_BY = {"markdown": "\n", "roll20": ""}
+"""The formats in which several tables can share a file, with what goes between them."""
 
 _Reader = Callable[[str | None], RollTable]
 

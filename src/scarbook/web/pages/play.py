@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse
 from scarbook.campaign import GM, draw_purpose, player_view
 from scarbook.campaign.actions import Perform
 from scarbook.campaign.history import Mark, history
+from scarbook.campaign.player import check_seated
 from scarbook.errors import Forbidden
 from scarbook.rhuna import at_limit
 from scarbook.web.catalogue import catalogue
@@ -30,9 +31,7 @@ class Seat:
         self._html = ""
         self._history_of: object = None
         self._history: list[Mark] = []
-        # For a character who has left, this refuses before any error could name someone who has not.
-        if viewer not in self.campaign.state().characters:
-            player_view(self.campaign, viewer)
+        check_seated(self.campaign.state(), viewer)
 
     def context(self) -> dict[str, Any]:
         with self.campaign.store.reading():
