@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, located
 from scarbook.heroes_bane import Blow, Fighter, Wound, make_armor
 from scarbook.names import fold, listed, pick, quoted
-from scarbook.reading import MAX_LABEL, Label, Modifier, Name, Positive, Text, located, tidy
+from scarbook.reading import MAX_LABEL, Label, Modifier, Name, Positive, Text, tidy
 from scarbook.rhuna import Hero, bag_of, check_draw, make_injury, own_bag, take_injury
 from scarbook.rulesets import Armor, Attack, Ruleset
 from scarbook.rulesets.places import check_aim

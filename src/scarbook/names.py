@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from scarbook.errors import BadInput
 
 _LISTED = 16
+_OFFERED = 200
 _LONGEST = 300
 _PLAIN = str.maketrans({"-": " ", "_": " ", "’": "'"})
 
@@ -67,12 +68,13 @@ def pick(typed: str, names: Iterable[str], what: str, *, abbreviated: bool = Fal
     if abbreviated and starting and not wanted[-1].isdigit():
         if len(starting) == 1:
             return starting[0]
-        raise BadInput(f"{quoted(typed)} could be {listed(starting)}: say which.")
+        raise BadInput(f"{quoted(typed)} could be {listed(starting)}: say which.", candidates=starting)
 
     from difflib import get_close_matches
 
     close = starting or [known[key] for key in get_close_matches(wanted[:80], known, cutoff=0.65)]
     missing = f"There is no {what} {quoted(typed)}"
     if close:
-        raise BadInput(f"{missing}: did you mean {listed(close)}?")
-    raise BadInput(f"{missing}: choose {listed(list(known.values()))}." if known else f"{missing}.")
+        raise BadInput(f"{missing}: did you mean {listed(close)}?", candidates=close)
+    every = list(known.values())
+    raise BadInput(f"{missing}: choose {listed(every)}." if every else f"{missing}.", candidates=every[:_OFFERED])

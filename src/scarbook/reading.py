@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
@@ -12,7 +11,8 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 import msgspec
 from msgspec import Meta, Struct, UnsetType
 
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, FieldPath, located, within
+from scarbook.fields import unwrapped
 from scarbook.names import fold, listed, pick, quoted
 
 T = TypeVar("T")
@@ -101,16 +101,7 @@ def parse_toml_file(name: str, data: bytes) -> dict[str, Any]:
         return parse_toml(decode(data))
 
 
-@contextmanager
-def located(where: str) -> Iterator[None]:
-    """Put the place in front of any complaint about the input."""
-    try:
-        yield
-    except BadInput as error:
-        raise BadInput(f"{where}: {error}" if where else str(error)) from None
-
-
-def load(value: object, shape: type[T], where: str = "") -> T:
+def load(value: object, shape: type[T], name: str = "") -> T:
     """Plain data as a `shape`. Keys may be in any letter case, and numbers may be text.
 
     >>> class Piece(Struct):
@@ -118,46 +109,44 @@ def load(value: object, shape: type[T], where: str = "") -> T:
     >>> load({"Protection": "3"}, Piece)
     Piece(protection=3)
     """
-    return msgspec.convert(tidy(value, shape, where), shape)
+    return msgspec.convert(tidy(value, shape, name), shape)
 
 
-def tidy(value: Any, shape: Any, where: str = "", *, partial: bool = False) -> Any:
-    """Plain data checked against `shape` and spelled the standard way.
+def tidy(value: Any, shape: Any, name: str = "", *, partial: bool = False) -> Any:
+    """Plain data checked against `shape` and spelled the standard way. `name` is the field that holds it, if any.
 
     msgspec's own errors leave out the keys of a table, which are what a person needs to find the line.
     With `partial`, keys may be missing and `false` may stand for an entry that is removed.
     """
+    try:
+        return _tidy(value, shape, (name,) if name else (), partial)
+    except BadInput as error:
+        error.shape = shape if isinstance(shape, type) and not name else None
+        raise
+
+
+def _tidy(value: Any, shape: Any, path: FieldPath, partial: bool) -> Any:
     base, options, folded = _parts(shape)
     if options:
-        return _tidy_union(value, options, where, partial)
+        return _tidy_union(value, options, path, partial)
     container = get_origin(base)
     if isinstance(base, type) and issubclass(base, Struct):
-        return _tidy_struct(_table(value, where), base, where, partial)
+        return _tidy_struct(_table(value, path), base, path, partial)
     if container in (dict, tuple) and isinstance(value, Mapping | list | tuple) and len(value) > MAX_ITEMS:
-        raise _complaint(where, f"a list or a table can hold at most {MAX_ITEMS:,} items.")
+        raise BadInput(f"A list or a table can hold at most {MAX_ITEMS:,} items.", field=path)
     if container is dict:
-        key_shape, entry_shape = get_args(base)
-        entries: dict[str, Any] = {}
-        seen: set[str] = set()
-        for typed, entry in _table(value, where).items():
-            key = tidy(typed, key_shape, where)
-            if fold(key) in seen:
-                raise _complaint(where, f"{quoted(typed)} is given twice.")
-            seen.add(fold(key))
-            removed = partial and entry is False
-            entries[key] = entry if removed else tidy(entry, entry_shape, _under(where, key), partial=partial)
-        return entries
+        return _tidy_entries(_table(value, path), base, path, partial)
     if container is tuple:
         items = value if isinstance(value, list | tuple) else [value]
-        return [tidy(item, get_args(base)[0], f"{where}[{at}]") for at, item in enumerate(items, 1)]
-    return value if base is Any else _tidy_plain(value, shape, base, folded, where)
+        return [_tidy(item, get_args(base)[0], (*path, at), False) for at, item in enumerate(items, 1)]
+    return value if base is Any else _tidy_plain(value, shape, base, folded, path)
 
 
 @cache
 def _parts(shape: Any) -> tuple[Any, tuple[Any, ...], bool]:
-    base, *notes = get_args(shape) if get_origin(shape) is Annotated else (shape,)
+    base, notes = unwrapped(shape)
     options = get_args(base) if get_origin(base) in (Union, UnionType) else ()
-    folded = get_origin(base) is Literal or any(note.extra for note in notes)
+    folded = get_origin(base) is Literal or any("folded" in (note.extra or ()) for note in notes)
     return base, options, folded
 
 
@@ -166,7 +155,7 @@ def _fields(shape: type[Struct]) -> dict[str, msgspec.structs.FieldInfo]:
     return {fold(field.encode_name): field for field in msgspec.structs.fields(shape)}
 
 
-def _tidy_union(value: Any, options: tuple[Any, ...], where: str, partial: bool) -> Any:
+def _tidy_union(value: Any, options: tuple[Any, ...], path: FieldPath, partial: bool) -> Any:
     if value is None and NoneType in options:
         return None
     options = tuple(option for option in options if option not in (NoneType, UnsetType))
@@ -175,10 +164,24 @@ def _tidy_union(value: Any, options: tuple[Any, ...], where: str, partial: bool)
     kind = tuple if isinstance(value, list) else type(value)
     exact = [option for option in plain if kind in (_parts(option)[0], get_origin(option))]
     fitting = tables if isinstance(value, Mapping) else exact or plain
-    return tidy(value, (fitting or options)[0], where, partial=partial)
+    return _tidy(value, (fitting or options)[0], path, partial)
 
 
-def _tidy_struct(value: Mapping[str, Any], shape: type[Struct], where: str, partial: bool) -> dict[str, Any]:
+def _tidy_entries(value: Mapping[str, Any], shape: Any, path: FieldPath, partial: bool) -> dict[str, Any]:
+    key_shape, entry_shape = get_args(shape)
+    entries: dict[str, Any] = {}
+    seen: set[str] = set()
+    for typed, entry in value.items():
+        key = _tidy(typed, key_shape, path, False)
+        if fold(key) in seen:
+            raise BadInput(f"{quoted(typed)} is given twice.", field=path)
+        seen.add(fold(key))
+        removed = partial and entry is False
+        entries[key] = entry if removed else _tidy(entry, entry_shape, (*path, key), partial)
+    return entries
+
+
+def _tidy_struct(value: Mapping[str, Any], shape: type[Struct], path: FieldPath, partial: bool) -> dict[str, Any]:
     fields = _fields(shape)
     config = shape.__struct_config__
     found: dict[str, Any] = {}
@@ -188,23 +191,23 @@ def _tidy_struct(value: Mapping[str, Any], shape: type[Struct], where: str, part
             continue
         field = fields.get(fold(str(key)))
         if field is None:
-            with located(where):
+            with within(*path):
                 field = fields[fold(pick(str(key), [known.encode_name for known in fields.values()], "key"))]
         name = field.encode_name
         if name in found:
-            raise _complaint(where, f"{quoted(key)} is given twice.")
-        found[name] = tidy(entry, field.type, _under(where, name), partial=partial)
-    missing = [f.encode_name for f in fields.values() if f.required and f.encode_name not in found]
-    if missing and not partial:
-        raise _complaint(where, f"{listed(missing, 'and')} must be given.")
+            raise BadInput(f"{quoted(key)} is given twice.", field=path)
+        found[name] = _tidy(entry, field.type, (*path, name), partial)
+    for field in () if partial else fields.values():
+        if field.required and field.encode_name not in found:
+            raise BadInput("This must be given.", field=(*path, field.encode_name))
     return found
 
 
-def _tidy_plain(value: Any, shape: Any, base: Any, folded: bool, where: str) -> Any:
+def _tidy_plain(value: Any, shape: Any, base: Any, folded: bool, path: FieldPath) -> Any:
     given = value
     if isinstance(value, str):
         if re.search(r"[\ud800-\udfff]", value):
-            raise _complaint(where, "this is not valid Unicode text.")
+            raise BadInput("This is not valid Unicode text.", field=path)
         value = fold(value) if folded else value.strip()
         if base is bool:
             value = _TRUTHS.get(value.lower(), value.lower())
@@ -215,13 +218,13 @@ def _tidy_plain(value: Any, shape: Any, base: Any, folded: bool, where: str) -> 
     try:
         return msgspec.convert(value, shape, strict=False)
     except msgspec.ValidationError:
-        raise _complaint(where, f"{quoted(given)} must be {_wanted(shape, base)}.") from None
+        choices = [str(option) for option in get_args(base)] if get_origin(base) is Literal else []
+        wanted = listed(choices) or _wanted(shape, base)
+        raise BadInput(f"{quoted(given)} must be {wanted}.", field=path, candidates=choices) from None
 
 
 def _wanted(shape: Any, base: Any) -> str:
-    if get_origin(base) is Literal:
-        return listed([str(option) for option in get_args(base)])
-    limits = get_args(shape)[1] if get_origin(shape) is Annotated else Meta()
+    limits = next(iter(unwrapped(shape)[1]), Meta())
     if base is int:
         return "a whole number" + (f" from {limits.ge} to {limits.le}" if limits.le is not None else "")
     if base is bool:
@@ -231,15 +234,7 @@ def _wanted(shape: Any, base: Any) -> str:
     return "text" + (f" of at most {limits.max_length} characters" if limits.max_length else "")
 
 
-def _table(value: Any, where: str) -> Mapping[str, Any]:
+def _table(value: Any, path: FieldPath) -> Mapping[str, Any]:
     if not isinstance(value, Mapping):
-        raise _complaint(where, f"a table of keys and values is needed here, not {quoted(value)}.")
+        raise BadInput(f"A table of keys and values is needed here, not {quoted(value)}.", field=path)
     return value
-
-
-def _under(where: str, key: str) -> str:
-    return f"{where}.{key}" if where else key
-
-
-def _complaint(where: str, problem: str) -> BadInput:
-    return BadInput(f"{where}: {problem}" if where else problem[0].upper() + problem[1:])

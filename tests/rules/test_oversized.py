@@ -9,7 +9,7 @@ FILES = {
     "dotted key": (".".join("a" * 2000) + " = 1", "nested too deeply"),
     "quoted header": ("[" + " . ".join(['"a\\""', "'b'"] * 1000) + "]", "nested too deeply"),
     "hexadecimal": ("settings.vigor = 0x" + "f" * 9000, "settings.vigor: .* must be a whole number"),
-    "hexadecimal in a list": ("settings = [0x" + "f" * 9000 + "]", "settings: a table"),
+    "hexadecimal in a list": ("settings = [0x" + "f" * 9000 + "]", "settings: A table"),
     "accents": ("settings.body = 'a" + "\u0315\u0300" * 200_000 + "'", "settings.body: .* must be one line"),
     "long list": ("parts.head.adjoins = [" + "'neck'," * 30_001 + "]", "at most 30,000 items"),
 }

@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import Error, sync_playwright
 
 from scarbook.campaign import GM, Campaign
-from scarbook.web.network import listening
-from scarbook.web.server import Server
+from scarbook.web.server.network import listening
+from scarbook.web.server.run import Server
 
 AXE = Path(__file__).parent / "vendor" / "axe.min.js"
 LAPTOP = {"width": 1366, "height": 768}

@@ -14,7 +14,7 @@ from scarbook import Add, Edit, Hit, Sheet
 from scarbook.campaign import Entry, player_view
 from scarbook.campaign.actions import ACTIONS, Note, Perform
 from scarbook.errors import StorageError
-from scarbook.web.api_document import document
+from scarbook.web.api.openapi import document
 
 
 @pytest.fixture
@@ -149,7 +149,7 @@ def test_an_archived_characters_key_does_nothing(client_for, campaign, mira):
         ("actions/hit", b"{", "not valid JSON"),
         ("actions/hit", b'{"target": "\xff"}', "not valid JSON"),
         ("actions/hit", b"[]", "JSON object"),
-        ("actions/hit", b"", "arget must be given"),
+        ("actions/hit", b"", "target: This must be given"),
         ("actions/hit", b'{"target": "Mira", "typ": "fire"}', "did you mean type"),
         ("actions/hit", b'{"action": "end-round", "target": "Mira"}', "'action'"),
         ("actions/set-rule", b'{"path": "a.b", "value": ' + b"[" * 200 + b"]" * 200 + b"}", "nested"),

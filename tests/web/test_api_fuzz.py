@@ -15,7 +15,7 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from scarbook.campaign import GM
-from scarbook.web.api_document import document
+from scarbook.web.api.openapi import document
 from scarbook.web.demo import stage
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]

@@ -7,8 +7,8 @@ from scarbook.campaign import Campaign
 from scarbook.campaign.actions import AdoptRules, Edit, Hit, Note, Perform
 from scarbook.characters import Sheet
 from scarbook.web.demo import stage
-from scarbook.web.network import listening
-from scarbook.web.server import Server
+from scarbook.web.server.network import listening
+from scarbook.web.server.run import Server
 from tests.web.playing import PAGES, Finger, add, home, live, settled
 
 expect.set_options(timeout=15_000)

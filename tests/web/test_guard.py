@@ -13,15 +13,15 @@ from scarbook.campaign.actions import Edit, Hit, Note
 from scarbook.characters import Sheet
 from scarbook.web import pages
 from scarbook.web.demo import stage
-from scarbook.web.guard import MAX_REQUEST_BYTES
-from scarbook.web.network import is_own_name, listening, origin_of
-from scarbook.web.server import Server
+from scarbook.web.server.guard import MAX_REQUEST_BYTES
+from scarbook.web.server.network import is_own_name, listening, origin_of
+from scarbook.web.server.run import Server
 from tests.web.playing import add, home
 
 ROUTES = [
     (method, route.path)
     for module in pkgutil.iter_modules(pages.__path__)
-    for route in import_module(f"{pages.__name__}.{module.name}").router.routes
+    for route in import_module(f"{pages.__name__}.{module.name}.routes").router.routes
     for method in route.methods
 ]
 END_ROUND = {"action": "end-round"}

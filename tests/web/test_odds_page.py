@@ -15,8 +15,8 @@ from scarbook import Add, Hit, Sheet, odds
 from scarbook.campaign.actions import SetRule
 from scarbook.heroes_bane import Blow
 from scarbook.odds import Cancelled, TooLarge
-from scarbook.web import workers
-from scarbook.web.workers import MAX_JOBS, Busy, Workers
+from scarbook.web.server import jobs as workers
+from scarbook.web.server.jobs import MAX_JOBS, Busy, Workers
 
 ENDLESS = {"trials": 600_000_000}
 

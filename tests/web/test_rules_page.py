@@ -15,8 +15,8 @@ from scarbook.campaign import Campaign
 from scarbook.campaign.actions import AdoptRules, Configure
 from scarbook.rulesets import default_rules, house_rules, shipped, values
 from scarbook.rulesets.schema import Tables
-from scarbook.web.rule_book import RuleBook, field_name
-from scarbook.web.rule_words import in_words
+from scarbook.web.pages.rules.rule_book import RuleBook, field_name
+from scarbook.web.pages.rules.rule_words import in_words
 
 
 def save(gm, **typed):

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from scarbook import BadInput, Campaign
-from scarbook.web.network import listening
+from scarbook.web.server.network import listening
 
 
 @contextmanager

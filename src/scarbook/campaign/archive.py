@@ -21,8 +21,8 @@ from scarbook.campaign.facts import apply_facts
 from scarbook.campaign.service import Campaign
 from scarbook.campaign.store import Store, format_version
 from scarbook.campaign.views import sheet
-from scarbook.errors import BadInput, ScarbookError, StorageError
-from scarbook.reading import check_size, located
+from scarbook.errors import BadInput, ScarbookError, StorageError, located
+from scarbook.reading import check_size
 
 MAX_ARCHIVE_BYTES = 1_000_000_000
 
@@ -230,7 +230,9 @@ def _export_of_backup(data: bytes) -> bytes:
             store.admit()
             return export_campaign(campaign)
         except StorageError as error:
-            raise (_damaged("it cannot be read") if str(error) == str(store.damaged()) else BadInput(error)) from None
+            raise (
+                _damaged("it cannot be read") if str(error) == str(store.damaged()) else BadInput(error.problem)
+            ) from None
         except _NONSENSE:
             raise _damaged("it cannot be read") from None
 

@@ -11,8 +11,9 @@ from scarbook.cli import odds_asking as ask
 from scarbook.cli import options
 from scarbook.cli.output import examples, print_notes
 from scarbook.cli.session import opened, rules_in_force, stated
+from scarbook.errors import located
 from scarbook.heroes_bane import Fighter
-from scarbook.reading import Modifier, load, located, read_bytes, tidy
+from scarbook.reading import Modifier, load, read_bytes, tidy
 from scarbook.rhuna import parse_impact, parse_need
 from scarbook.rulesets import Ruleset, default_rules
 from scarbook.rulesets.schema import InjuryType

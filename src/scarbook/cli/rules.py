@@ -10,9 +10,10 @@ from scarbook.cli.options import Force
 from scarbook.cli.output import AsJson, examples, print_json, printable
 from scarbook.cli.session import act, opened, rules_in_force
 from scarbook.cli.working import print_entry
+from scarbook.errors import located
 from scarbook.formats.saving import save
 from scarbook.names import counted, fold, pick
-from scarbook.reading import located, read_toml
+from scarbook.reading import read_toml
 from scarbook.rulesets import default_rules, differences, read_rules, values
 from scarbook.rulesets.files import house_file, typed_value, written
 

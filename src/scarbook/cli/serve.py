@@ -34,7 +34,7 @@ def serve(
     ] = None,
 ) -> None:
     """Run the table: the GM's screen and the players' pages. The first line printed is the GM's link."""
-    from scarbook.web.network import listening, origin_of
+    from scarbook.web.server.network import listening, origin_of
 
     path, origins = campaign_path(ctx), [origin_of(url) for url in allow_origin or ()]
     with listening(port, lan) as listener:
@@ -54,7 +54,7 @@ def demo(
     from tempfile import TemporaryDirectory
 
     from scarbook.web.demo import TITLE, stage
-    from scarbook.web.network import listening
+    from scarbook.web.server.network import listening
 
     with (
         listening(port, lan) as listener,
@@ -70,7 +70,7 @@ def _run(campaign: Campaign, listener: "socket", about: str, lan: bool, no_open:
     import webbrowser
     from threading import Thread
 
-    from scarbook.web.server import Server
+    from scarbook.web.server.run import Server
 
     server = Server(campaign, listener, lan=lan, origins=origins)
     link = server.link()

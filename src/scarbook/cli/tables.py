@@ -12,8 +12,9 @@ from scarbook.cli.options import Several, pairs, split
 from scarbook.cli.output import AsJson, examples, hanging, print_json, print_notes, printable
 from scarbook.cli.session import act_or_start, rules_in_force
 from scarbook.dice import TableDice, runs
+from scarbook.errors import located
 from scarbook.names import counted
-from scarbook.reading import decode, located, parse_toml, read_bytes
+from scarbook.reading import decode, parse_toml, read_bytes
 from scarbook.rulesets import house_rules
 
 app = typer.Typer()

@@ -7,8 +7,8 @@ from itertools import groupby
 from scarbook.campaign import Campaign, Entry
 from scarbook.campaign.player import told
 from scarbook.dice import parse_range
+from scarbook.errors import located
 from scarbook.formats.tables.markup import escape_markdown
-from scarbook.reading import located
 from scarbook.steps import Step
 
 _END = 2**62

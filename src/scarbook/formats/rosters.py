@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from scarbook.campaign import Campaign, Entry
 from scarbook.campaign.actions import Add
 from scarbook.characters import Sheet, make_character, muster
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, located
 from scarbook.formats.bulk import in_bulk
 from scarbook.formats.grids import Grid, Line, csv_grid, is_total
 from scarbook.formats.limits import MAX_ROWS, at_most
 from scarbook.names import fold, listed, pick, quoted
-from scarbook.reading import check_size, decode, load, located, parse_toml, read_bytes
+from scarbook.reading import check_size, decode, load, parse_toml, read_bytes
 from scarbook.rulesets import Ruleset
 
 TEMPLATE_KINDS = ("csv", "xlsx", "toml")

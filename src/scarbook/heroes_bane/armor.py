@@ -6,11 +6,10 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from scarbook.dice import D6, Dice
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, located
 from scarbook.heroes_bane.body import anatomy
 from scarbook.heroes_bane.fighter import Piece
 from scarbook.names import listed, pick
-from scarbook.reading import located
 from scarbook.rulesets import Armor, Ruleset
 from scarbook.rulesets.places import locations_named
 from scarbook.rulesets.schema import Against

@@ -6,11 +6,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, located
 from scarbook.names import quoted
 from scarbook.odds.progress import Progress, share, unwatched
 from scarbook.odds.report import Answer, Cell, Chart, Method, Report, Series, Table
-from scarbook.reading import located
 from scarbook.rulesets import Ruleset, with_value
 from scarbook.rulesets.files import typed_value
 

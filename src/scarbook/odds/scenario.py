@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scarbook.characters import Sheet, blow_of, make_attack, make_character
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, located
 from scarbook.heroes_bane import Blow, Fighter
 from scarbook.names import fold
-from scarbook.reading import Label, Name, load, located, read_toml
+from scarbook.reading import Label, Name, load, read_toml
 from scarbook.rulesets import Attack, Ruleset
 
 

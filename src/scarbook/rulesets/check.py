@@ -4,9 +4,8 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
 
 from scarbook.dice import coverage, parse_die, parse_range, runs
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, located
 from scarbook.names import fold, pick
-from scarbook.reading import located
 from scarbook.rulesets.places import check_aim, locations_named
 from scarbook.rulesets.schema import MAX_SEVERITY, Effect, Rolled, Ruleset
 from scarbook.rulesets.tokens import parse_bag, parse_impact

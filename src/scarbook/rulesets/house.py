@@ -7,9 +7,9 @@ from typing import Any
 
 import msgspec
 
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, located
 from scarbook.names import fold, quoted
-from scarbook.reading import located, parse_toml, read_toml, tidy
+from scarbook.reading import parse_toml, read_toml, tidy
 from scarbook.rulesets.check import check
 from scarbook.rulesets.schema import Ruleset, Tables
 from scarbook.steps import Origin

@@ -19,7 +19,7 @@ from scarbook.rulesets import DEATH_RISK
 from scarbook.web.chances import need_odds, reach_odds
 
 templates = Environment(
-    loader=PackageLoader("scarbook.web"),
+    loader=PackageLoader("scarbook.web", "pages"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
@@ -71,7 +71,7 @@ def story(told: Told) -> Markup:
         # The headline has told of a new wound.
         if line.kind == "change" and ": new wound, " not in line.text:
             changes.setdefault(name, []).append(change)
-    return Markup(render("told.html", told=told, changes=changes))
+    return Markup(render("player/story.html", told=told, changes=changes))
 
 
 templates.globals["story"] = story

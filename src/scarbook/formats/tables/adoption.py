@@ -9,10 +9,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scarbook.dice import runs
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, located
 from scarbook.formats.tables.model import RollTable, Row, check_table
 from scarbook.names import fold, listed, pick, quoted
-from scarbook.reading import Label, Name, Text, located, parse_toml, tidy
+from scarbook.reading import Label, Name, Text, parse_toml, tidy
 from scarbook.rulesets import Ruleset, house_rules
 from scarbook.rulesets.check import MAX_ENTRIES
 from scarbook.rulesets.places import locations_named, part_of

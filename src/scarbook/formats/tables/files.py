@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from scarbook.dice import parse_die
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, located
 from scarbook.formats.bulk import in_bulk
 from scarbook.formats.grids import Grid, csv_grid
 from scarbook.formats.limits import MAX_MARKDOWN_BYTES, MAX_TABLES, at_most
@@ -20,7 +20,7 @@ from scarbook.formats.tables.model import RollTable
 from scarbook.formats.tables.roll20 import write_roll20
 from scarbook.names import fold, listed, pick, quoted
 from scarbook.odds.spreadsheet import safe_cell
-from scarbook.reading import check_size, decode, located, read_bytes
+from scarbook.reading import check_size, decode, read_bytes
 
 TABLE_FORMATS = {"foundry": "json", "foundry13": "json", "roll20": "txt", "markdown": "md", "csv": "csv"}
 """What tables can be written as, with the extension of each."""

@@ -9,11 +9,11 @@ import msgspec
 from msgspec import Meta
 
 from scarbook.dice import parse_die
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, located
 from scarbook.formats.limits import MAX_CELL_TEXT, MAX_ROWS, MAX_TABLES, at_most
 from scarbook.formats.tables.markup import html_text
 from scarbook.formats.tables.model import FLAT_66, RollTable, Row, one_line, weighted
-from scarbook.reading import Count, located, tidy
+from scarbook.reading import Count, tidy
 
 _CORE_VERSIONS = {12: "12.324", 13: "13.341"}
 _TENS_AND_UNITS = "1d6*10+1d6"

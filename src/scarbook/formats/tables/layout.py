@@ -7,12 +7,12 @@ from itertools import pairwise
 from msgspec import Struct
 
 from scarbook.dice import parse_die, parse_range
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, located
 from scarbook.formats.grids import Grid, Line, cell_at, is_total
 from scarbook.formats.tables.model import RollTable, Row, one_line, weighted
 from scarbook.formats.tables.rolls import bare, formula_in, is_roll, settle_die, undated
 from scarbook.names import counted, fold, listed, quoted
-from scarbook.reading import Count, located, tidy
+from scarbook.reading import Count, tidy
 
 NAME_ENDS = "\x1e"
 """Put in a cell by a reader, after words that the source set apart as a name."""

@@ -1,1 +1,1 @@
-"""Each module here has a `router`, which the app includes."""
+"""A folder for each page, with its routes and its templates. The app finds each `routes.router` by itself."""

@@ -1,0 +1,1 @@
+"""The JSON API: its routes, how each is served, and the OpenAPI document."""

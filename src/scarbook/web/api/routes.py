@@ -1,0 +1,232 @@
+"""The JSON API. A player's key is only ever answered with that player's view."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from scarbook.campaign import BLOW, GM, Draft, Entry, PlayerView, SheetView, player_view, sheet
+from scarbook.campaign.access import PLAYER_ACTIONS
+from scarbook.campaign.actions import ACTIONS, Action, Perform
+from scarbook.campaign.history import Mark, history
+from scarbook.campaign.views import Overview, overview
+from scarbook.errors import Forbidden
+from scarbook.names import fold
+from scarbook.reading import Label
+from scarbook.rulesets import as_data, values
+from scarbook.steps import Origin
+from scarbook.web.api.operations import Caller, Operations
+from scarbook.web.questions import QUESTIONS, Answered, Question, answer
+
+operations = Operations()
+router = operations.router
+
+MAX_ENTRIES = 500
+MAX_WAIT_SECONDS = 30
+
+Number = Annotated[int, Meta(ge=0, le=2**53)]
+
+
+class Named(Struct):
+    name: Label
+
+
+class Once(Struct):
+    request: Label | None = None
+
+
+class Sending(Once):
+    seen: Number | None = None
+
+
+class Reversing(Once):
+    entry: Number | None = None
+
+
+class Purposed(Struct):
+    purpose: Label = BLOW
+
+
+class Applying(Once):
+    purpose: Label = BLOW
+
+
+class Paging(Struct):
+    limit: Annotated[int, Meta(ge=1, le=MAX_ENTRIES)] = 20
+    before: Annotated[int, Meta(ge=1, le=2**53)] | None = None
+    name: Label | None = None
+
+
+class Patience(Struct):
+    wait: Annotated[int, Meta(ge=0, le=MAX_WAIT_SECONDS)] = 10
+
+
+class Ticket(Struct):
+    job: Label
+
+
+class Rules(Struct):
+    """`rules` has the shape of a house file, and `house` is the group's part of it. `origins` is by dotted path."""
+
+    rules: dict[str, Any]
+    house: dict[str, Any]
+    origins: dict[str, Origin]
+
+
+class OddsJob(Struct):
+    """`done` runs from 0 to 1. `answer` is null until the `state` is `answered`."""
+
+    job: str
+    state: Literal["working", "answered", "stopped"]
+    done: float
+    answer: Answered | None
+
+
+@operations.add("GET /overview", "Reading")
+def get_overview(caller: Caller) -> Overview:
+    """The day, the round, the turn, the revision and everyone's sheet."""
+    return overview(caller.campaign.state())
+
+
+@operations.add("GET /sheet", "Reading")
+def get_sheet(caller: Caller, query: Named) -> SheetView:
+    """One character's sheet."""
+    with caller.campaign.store.reading():
+        return sheet(caller.campaign.state().rules, caller.campaign.character(query.name))
+
+
+@operations.add("GET /history", "Reading")
+def get_history(caller: Caller, query: Named) -> list[Mark]:
+    """A character's lasting wounds and Injuries, each with the blow behind it and its Flares."""
+    return history(caller.campaign, query.name)
+
+
+@operations.add("GET /log", "Reading")
+def get_log(caller: Caller, query: Paging) -> list[Entry]:
+    """The newest entries, oldest first: all of them, or those about one character."""
+    return caller.campaign.log(query.limit, before=query.before, name=query.name)
+
+
+@operations.add("GET /rules", "Reading")
+def get_rules(caller: Caller) -> Rules:
+    """The rules in force, with the origin of each value."""
+    rules = caller.campaign.state().rules
+    return Rules(as_data(rules), rules.house, {path: rules.origin(path) for path in values(rules)})
+
+
+@operations.add("GET /me", "Reading", "player")
+def get_me(caller: Caller) -> PlayerView:
+    """All that a player may know: their own sheet, who else is here, and their part of the log."""
+    return player_view(caller.campaign, caller.viewer)
+
+
+def act(caller: Caller, query: Sending, body: Action) -> Entry:
+    return caller.campaign.do(body, request=query.request, seen=query.seen)
+
+
+def act_as_either(caller: Caller, query: Sending, body: Action) -> Entry | PlayerView:
+    if caller.viewer == GM:
+        return act(caller, query, body)
+    if query.seen is not None:
+        # Trying one revision after another would count the secret entries.
+        raise Forbidden("Only the GM has revisions: leave out seen.")
+    caller.campaign.do(_by_id(caller, body), by=caller.viewer, request=query.request)
+    return player_view(caller.campaign, caller.viewer)
+
+
+for _tag, _kind in ACTIONS.items():
+    _open = _kind in PLAYER_ACTIONS
+    _register = operations.add(f"POST /actions/{_tag}", "Actions", "both" if _open else "gm", body=_kind)
+    _register(act_as_either if _open else act)
+
+
+@operations.add("POST /preview", "Previews and draws")
+def preview(caller: Caller, query: Purposed, body: Action) -> Draft:
+    """What any action would do.
+
+    The body names it, as in `{"action": "hit", ...}`. Previewing again under the same purpose rerolls nothing.
+    """
+    return caller.campaign.preview(body, query.purpose)
+
+
+@operations.add("POST /apply", "Previews and draws")
+def apply(caller: Caller, query: Applying) -> Entry:
+    """Apply a preview just as it was shown.
+
+    If it would now go otherwise, it is previewed again with the same dice, and the answer is 409.
+    """
+    return caller.campaign.apply(query.purpose, request=query.request)
+
+
+@operations.add("POST /discard", "Previews and draws")
+def discard(caller: Caller, query: Purposed) -> list[Draft]:
+    """Throw a preview or a draw away, dice and all, and list those that still wait."""
+    caller.campaign.discard(query.purpose)
+    return caller.campaign.drafts()
+
+
+@operations.add("GET /drafts", "Previews and draws")
+def get_drafts(caller: Caller) -> list[Draft]:
+    """The previews and draws that are waiting."""
+    return caller.campaign.drafts()
+
+
+@operations.add("POST /draw", "Previews and draws", "both")
+def draw(caller: Caller, body: Perform) -> Draft | PlayerView:
+    """Draw a Hero's hand, which then waits for the action `perform` to judge it.
+
+    A player gives only their own `name`, and `drew` for a real hand. Drawing again gives them the same hand.
+    """
+    if caller.viewer == GM:
+        return caller.campaign.draw(body)
+    caller.campaign.draw(_by_id(caller, body), by=caller.viewer)
+    return player_view(caller.campaign, caller.viewer)
+
+
+@operations.add("POST /undo", "Undo and redo")
+def undo(caller: Caller, query: Reversing) -> Entry:
+    """Take back the last action."""
+    return caller.campaign.undo(query.entry, request=query.request)
+
+
+@operations.add("POST /redo", "Undo and redo")
+def redo(caller: Caller, query: Reversing) -> Entry:
+    """Restore the action that was last undone, with the same dice."""
+    return caller.campaign.redo(query.entry, request=query.request)
+
+
+def ask(caller: Caller, query: Patience, body: Question) -> OddsJob:
+    job = caller.backroom.odds.start(answer, body, caller.campaign.state(), watched=True)
+    ticket = Ticket(caller.backroom.answers.put(job))
+    job.finished(query.wait)
+    return _standing(caller, ticket)
+
+
+for _tag, _question in QUESTIONS.items():
+    operations.add(f"POST /odds/{_tag}", "Odds", body=_question)(ask)
+
+
+@operations.add("GET /odds/job", "Odds")
+def get_job(caller: Caller, query: Ticket) -> OddsJob:
+    """How far a question has come, or its answer."""
+    return _standing(caller, query)
+
+
+@operations.add("POST /odds/stop", "Odds")
+def stop_job(caller: Caller, query: Ticket) -> OddsJob:
+    """Stop working on a question."""
+    caller.backroom.answers[query.job].cancel()
+    return _standing(caller, query)
+
+
+def _standing(caller: Caller, ticket: Ticket) -> OddsJob:
+    job = caller.backroom.answers[ticket.job]
+    if job.cancelled or not job.finished():
+        return OddsJob(ticket.job, "stopped" if job.cancelled else "working", job.done, None)
+    return OddsJob(ticket.job, "answered", 1.0, job.future.result())
+
+
+def _by_id(caller: Caller, action: Any) -> Any:
+    """A player may call their character by name. No other name is looked up, so none can be guessed at."""
+    own = caller.campaign.character(caller.viewer).name
+    return replace(action, name=caller.viewer) if fold(action.name) == fold(own) else action

@@ -1,0 +1,1 @@
+"""The API, documented as a page."""

@@ -1,0 +1,61 @@
+"""The combatants as the fight screen lists them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from markupsafe import Markup
+
+from scarbook.campaign import State, sheet
+from scarbook.characters import Character, is_foe
+from scarbook.heroes_bane import pressing
+from scarbook.rulesets import DEATH_RISK, Ruleset
+from scarbook.web.rendering import render
+
+CARD_KEYS = "1234567890-"
+
+
+def roster(state: State, targets: Sequence[str]) -> dict[str, Any]:
+    """Who stands and who is folded away, whose turn it is, and the keys that pick them."""
+    encounter = state.scene.encounter
+    order = {one: at for at, one in enumerate(encounter.order if encounter else ())}
+    members = {one.id for one in state.taking_part()}
+    everyone = sorted(
+        state.characters.values(), key=lambda one: (order.get(one.id, len(order)), is_foe(state.rules, one))
+    )
+    standing, folded = list[Character](), list[Character]()
+    for one in everyone:
+        (standing if one.id in members and one.takes_turns else folded).append(one)
+    return {
+        "standing": standing,
+        "folded": folded,
+        "turn": state.characters.get(encounter.order[encounter.turn]) if encounter and order else None,
+        # The fallen keep their keys, so that no one else's changes under the GM's fingers.
+        "card_keys": dict(zip((one.id for one in everyone if one.id in members), CARD_KEYS, strict=False)),
+        "arrows": _neighbors([one.id for one in standing], targets),
+        "urgent": _urgent(state.rules, folded),
+    }
+
+
+def _neighbors(ids: list[str], targets: Sequence[str]) -> dict[str, str]:
+    if not ids:
+        return {}
+    at = ids.index(targets[-1]) if targets and targets[-1] in ids else None
+    return {"ArrowLeft": ids[(at or 0) - 1], "ArrowRight": ids[0 if at is None else (at + 1) % len(ids)]}
+
+
+def _urgent(rules: Ruleset, folded: list[Character]) -> Counter[str]:
+    """How many of those out of sight have each condition that cannot wait."""
+    counts = Counter[str]()
+    for one in folded:
+        if one.status != "dead":
+            risks = [held for held in one.fighter.conditions if held.name == DEATH_RISK]
+            counts.update(list(dict.fromkeys(held.name for held in (*risks, *pressing(rules, one.fighter)))))
+    return counts
+
+
+@lru_cache(maxsize=2048)
+def card(rules: Ruleset, character: Character) -> Markup:
+    """A blow changes one card in fifty."""
+    return Markup(render("fight/card.html", rules=rules, one=sheet(rules, character)))

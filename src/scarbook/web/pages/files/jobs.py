@@ -1,0 +1,153 @@
+"""What the files page has a worker do. A campaign goes in and out by a file, and a table a page at a time, so the
+server never holds either unpacked."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from scarbook.campaign import Campaign, archive
+from scarbook.campaign.store import Store
+from scarbook.dice import TableDice, runs
+from scarbook.errors import located
+from scarbook.formats.printing import sheets_page
+from scarbook.formats.rosters import parse_roster
+from scarbook.formats.saving import zipped
+from scarbook.formats.tables import (
+    JOINED_BY,
+    TABLE_FORMATS,
+    Adoption,
+    RollTable,
+    SeveralTables,
+    TableRoll,
+    check_table,
+    parse_table,
+    roll_table,
+    ruleset_tables,
+    write_tables,
+)
+from scarbook.formats.tables.adoption import strange_places
+from scarbook.reading import parse_toml_file
+from scarbook.rulesets import Ruleset, house_rules, with_changes
+
+ROWS_SHOWN = 200
+_TEXT_SHOWN = 1000
+
+
+class TableUpload(Struct, frozen=True):
+    """A file of roll tables. `names` are those of its tables, if it has several, and `which` is the one in use."""
+
+    name: str
+    data: bytes
+    names: tuple[str, ...] = ()
+    which: str = ""
+    die: str = ""
+
+
+class TableView(Struct, frozen=True):
+    """As much of a table as one page shows. `rows` have a span, a chance and a text."""
+
+    name: str
+    die: str
+    length: int
+    headings: tuple[str, ...]
+    gaps: str
+    overlaps: str
+    notes: tuple[str, ...]
+    rows: list[tuple[str, Fraction, str]]
+    rolled: TableRoll | None
+    strange: list[str]
+
+
+class Imported(Struct, frozen=True):
+    title: str
+    notes: tuple[str, ...]
+
+
+def import_roster(path: Path, name: str, data: bytes, request: str | None) -> Imported:
+    roster = parse_roster(name, data)
+    with Campaign.open(path) as campaign:
+        return Imported(roster.add_to(campaign, request=request).title, roster.notes)
+
+
+@lru_cache(maxsize=1)
+def _table(upload: TableUpload) -> RollTable:
+    return parse_table(upload.name, upload.data, table=upload.which or None, die=upload.die or None)
+
+
+def table_names(upload: TableUpload) -> tuple[str, ...]:
+    """The tables to choose from, or none if the file holds just one."""
+    try:
+        _table(upload)
+    except SeveralTables as several:
+        return tuple(several.names)
+    return ()
+
+
+def view_table(upload: TableUpload, first: int, face: int | None, as_body_of: Ruleset | None) -> TableView:
+    table = _table(upload)
+    check, page = check_table(table), slice(first, first + ROWS_SHOWN)
+    rows = zip(table.rows[page], check.rows[page], strict=True)
+    return TableView(
+        table.name,
+        check.die,
+        len(table.rows),
+        tuple(filter(None, table.headings)),
+        runs(check.gaps) if check.gaps else "",
+        runs(check.overlaps) if check.overlaps else "",
+        check.notes,
+        [
+            (row.span, Fraction(odds.chance), row.text[:_TEXT_SHOWN] + "…" * (len(row.text) > _TEXT_SHOWN))
+            for row, odds in rows
+        ],
+        None if face is None else roll(upload, face),
+        strange_places(as_body_of, table) if as_body_of else [],
+    )
+
+
+def roll(upload: TableUpload, face: int | None) -> TableRoll:
+    return roll_table(_table(upload), TableDice(given={} if face is None else {"table": face}))
+
+
+def adopt(upload: TableUpload, how: Adoption, rules: Ruleset) -> dict[str, Any]:
+    return how.house(rules, _table(upload))
+
+
+def read_house(name: str, data: bytes, rules: Ruleset, on_top: bool) -> dict[str, Any]:
+    """What a house file holds, refused if it does not fit these rules."""
+    house = parse_toml_file(name, data)
+    with located(name):
+        _ = with_changes(rules, house) if on_top else house_rules(house, rules.base)
+    return house
+
+
+def export_tables(rules: Ruleset, form: str, kinds: list[str]) -> tuple[str, bytes]:
+    """A file's name and contents. Markdown and Roll20 commands are joined, and the others zipped."""
+    files = write_tables(ruleset_tables(rules, kinds), form)
+    if form in JOINED_BY:
+        return f"tables.{TABLE_FORMATS[form]}", JOINED_BY[form].join(files.values()).encode()
+    return f"tables {form}.zip", zipped(files)
+
+
+def write_sheets(path: Path, names: list[str], for_gm: bool, to: Path) -> None:
+    with Campaign.open(path) as campaign:
+        to.write_bytes(sheets_page(campaign, names, for_gm=for_gm).encode())
+
+
+def write_out(path: Path, writer: Callable[[Campaign], str | bytes] | None, to: Path) -> None:
+    """Write a backup, or what `writer` makes of one. Either way, play waits only while the pages are copied."""
+    with Campaign.open(path) as campaign:
+        backup = archive.backup_bytes(campaign)
+    content: str | bytes = backup
+    if writer:
+        with Campaign(Store(None)) as copy:
+            copy.store.db.deserialize(backup)
+            content = writer(copy)
+    to.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def restore(path: Path, name: str, upload: Path) -> archive.Restored:
+    return archive.restore(path, name, upload.read_bytes())

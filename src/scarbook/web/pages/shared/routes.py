@@ -1,0 +1,42 @@
+"""What every page of the GM's relies on: signing in, live updates, any action, undo and redo."""
+
+import re
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+
+from scarbook.campaign import GM
+from scarbook.web.forms import Sent
+from scarbook.web.rendering import done
+from scarbook.web.server.keys import AsGM, key_of, remember, table_of
+
+router = APIRouter()
+
+
+@router.get("/gm/{link_key}")
+def sign_in(request: Request, _: AsGM) -> Response:
+    response = RedirectResponse("/", 303)
+    remember(request, response, key_of(request))
+    return response
+
+
+@router.get("/events")
+async def events(request: Request, _: AsGM) -> Response:
+    live = table_of(request).live
+    return live.stream(request, GM, key_of(request), live.stamp)
+
+
+@router.post("/do")
+def do(campaign: AsGM, form: Sent) -> Response:
+    entry = campaign.do(form.action(), request=form.request, seen=form.number("_seen"))
+    return done(entry.title, form.get("_go") if re.fullmatch(r"(/[a-z0-9]+)+|/", form.get("_go")) else None)
+
+
+@router.post("/undo")
+def undo(campaign: AsGM, form: Sent) -> Response:
+    return done(campaign.undo(form.number("entry"), request=form.request).title)
+
+
+@router.post("/redo")
+def redo(campaign: AsGM, form: Sent) -> Response:
+    return done(campaign.redo(form.number("entry"), request=form.request).title)

@@ -1,0 +1,46 @@
+"""Putting the table together."""
+
+import mimetypes
+import pkgutil
+from collections.abc import Sequence
+from importlib import import_module
+
+from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.staticfiles import StaticFiles
+
+from scarbook.campaign import Campaign
+from scarbook.web import pages
+from scarbook.web.api import routes as api
+from scarbook.web.server.guard import Guard
+from scarbook.web.server.refusals import HANDLED, refusal
+from scarbook.web.server.table import Table
+
+# Windows takes these from its registry, where they are often wrong, and browsers are told not to guess.
+mimetypes.add_type("text/javascript", ".js")
+mimetypes.add_type("text/css", ".css")
+mimetypes.add_type("image/svg+xml", ".svg")
+mimetypes.add_type("font/woff2", ".woff2")
+
+
+def make_app(campaign: Campaign, *, lan: bool = False, origins: Sequence[str] = ()) -> FastAPI:
+    """The table for a campaign, as an ASGI app."""
+    app = FastAPI(
+        title="Scarbook",
+        openapi_url=None,
+        # Players' keys are in paths, which must not be exported because of some variable in the environment.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    for kind in HANDLED:
+        app.add_exception_handler(kind, refusal)
+    table = app.state.table = Table(campaign, lan=lan, origins=origins)
+    for module in pkgutil.iter_modules(pages.__path__):
+        app.include_router(import_module(f"{pages.__name__}.{module.name}.routes").router, include_in_schema=False)
+    app.include_router(api.router)
+    app.mount("/static", StaticFiles(packages=[("scarbook.web", "static")]))
+    app.add_middleware(GZipMiddleware, compresslevel=3)
+    if origins:
+        app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["*"], allow_headers=["*"])
+    app.add_middleware(Guard, table=table)
+    return app

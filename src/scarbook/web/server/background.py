@@ -1,0 +1,49 @@
+"""Where the table's slow work goes on, and what it keeps of it between requests."""
+
+import os
+from threading import Lock
+from typing import Generic, TypeVar
+
+from scarbook.errors import Stale
+from scarbook.web.pages.files.jobs import TableUpload
+from scarbook.web.questions import Answered
+from scarbook.web.server.jobs import MAX_JOBS, Job, Workers
+
+T = TypeVar("T")
+
+
+class Shelf(Generic[T]):
+    """The newest few things, each under an id."""
+
+    def __init__(self, size: int, gone: str) -> None:
+        self._size, self._gone = size, gone
+        self._things: dict[str, T] = {}
+        self._lock = Lock()
+
+    def put(self, thing: T) -> str:
+        key = os.urandom(6).hex()
+        with self._lock:
+            self._things = dict([*self._things.items(), (key, thing)][-self._size :])
+        return key
+
+    def get(self, key: str) -> T | None:
+        return self._things.get(key)
+
+    def __getitem__(self, key: str) -> T:
+        thing = self.get(key)
+        if thing is None:
+            raise Stale(self._gone)
+        return thing
+
+
+class Backroom:
+    """Files have workers of their own, so that a backup never waits for a simulation."""
+
+    def __init__(self) -> None:
+        self.odds, self.files = Workers(2), Workers(1)
+        self.answers = Shelf[Job[Answered]](4 * MAX_JOBS, "That answer is no longer kept: ask again.")
+        self.uploads = Shelf[TableUpload](2, "That table is no longer kept: upload it again.")
+
+    def close(self) -> None:
+        self.odds.close()
+        self.files.close()

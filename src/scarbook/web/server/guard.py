@@ -1,0 +1,95 @@
+"""What stands between the network and the routes: Host and Origin checks, size limits and security headers."""
+
+from urllib.parse import urlsplit
+
+from fastapi import HTTPException, Request
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from scarbook.campaign.archive import MAX_ARCHIVE_BYTES
+from scarbook.errors import ScarbookError
+from scarbook.reading import MAX_FILE_BYTES
+from scarbook.web.server.keys import gm_campaign
+from scarbook.web.server.network import is_own_name, is_remote
+from scarbook.web.server.refusals import refusal
+from scarbook.web.server.table import Table
+
+MAX_REQUEST_BYTES = 256_000
+_READS = ("GET", "HEAD")
+_HEADERS = {
+    "content-security-policy": (
+        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+        "form-action 'self'; frame-ancestors 'none'"
+    ),
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+    "cross-origin-resource-policy": "same-origin",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, table: Table) -> None:
+        self._app, self._table = app, table
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        caching = "no-cache" if scope["path"].startswith("/static/") else "no-store"
+
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in (*_HEADERS.items(), ("cache-control", caching)):
+                    headers.setdefault(name, value)
+            await send(message)
+
+        request = Request(scope)
+        try:
+            self._check_source(request)
+            limit = await _size_limit(request)
+        except (HTTPException, ScarbookError) as error:
+            await refusal(request, error)(scope, receive, send_guarded)
+            return
+        await RequestBodyLimitMiddleware(self._app, limit)(scope, receive, send_guarded)
+        if request.method not in _READS:
+            self._table.live.nudge()
+
+    def _check_source(self, request: Request) -> None:
+        headers, lan = request.headers, self._table.lan
+        host = headers.get("host", "")
+        if not lan and is_remote(request):
+            raise HTTPException(403, "This table is not open to the network.")
+        if not is_own_name(_hostname(host), lan):
+            raise HTTPException(400, "This table does not answer to that host name: use the link that it printed.")
+        origin = headers.get("origin")
+        if origin in self._table.origins and request.scope["path"].startswith("/api/") and "cookie" not in headers:
+            return
+        # Following a link from elsewhere is how people arrive, and shows the other site nothing.
+        arriving = request.method in _READS and headers.get("sec-fetch-dest") == "document"
+        foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not arriving
+        if foreign or origin not in (None, f"http://{host}", f"https://{host}"):
+            raise HTTPException(403, "Other websites cannot use this table.")
+
+
+def _hostname(host: str) -> str:
+    try:
+        parts = urlsplit(f"//{host}")
+        return parts.hostname or "" if parts.netloc == host and parts.port != 0 and "@" not in host else ""
+    except ValueError:
+        return ""
+
+
+async def _size_limit(request: Request) -> int:
+    limit, shown = MAX_REQUEST_BYTES, f"{MAX_REQUEST_BYTES // 1000} KB"
+    if request.method not in _READS and request.scope["path"].split("/")[1:2] == ["files"]:
+        # Before a byte of an upload is read.
+        await run_in_threadpool(gm_campaign, request)
+        most = MAX_ARCHIVE_BYTES if request.scope["path"] == "/files/restore" else MAX_FILE_BYTES
+        limit, shown = most + MAX_REQUEST_BYTES, f"{most // 1_000_000:,} MB"
+    length = request.headers.get("content-length", "0")
+    if not (length.isascii() and length.isdigit()) or len(length) > 12 or int(length) > limit:
+        raise HTTPException(413, f"That is larger than the limit of {shown}.")
+    return limit

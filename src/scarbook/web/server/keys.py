@@ -1,0 +1,66 @@
+"""Who is asking. Every route takes one of these dependencies."""
+
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request, Response
+
+from scarbook.campaign import GM, Campaign
+from scarbook.errors import Forbidden
+from scarbook.web.server.table import Table
+
+_YEAR = 365 * 24 * 3600
+
+
+def table_of(request: Request) -> Table:
+    table: Table = request.app.state.table
+    return table
+
+
+def key_of(request: Request) -> str:
+    """The key that came with a request: in a player's link, as a Bearer token, or in the GM's cookie."""
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    bearer = token.strip() if scheme.lower() == "bearer" else ""
+    return request.path_params.get("link_key") or bearer or request.cookies.get(_cookie(request), "")
+
+
+def viewer_of(request: Request) -> str:
+    """`GM`, or the id of a player's character."""
+    key = key_of(request)
+    viewer = table_of(request).campaign.keys.viewer_with(key) if key else None
+    if viewer is None:
+        problem = "This key is not valid: it may have been revoked." if key else "This table needs a key."
+        advice = "Players get a link from their GM, and `scarbook serve` prints the GM's."
+        raise HTTPException(401, f"{problem} {advice}", {"WWW-Authenticate": "Bearer"})
+    return viewer
+
+
+def gm_campaign(request: Request) -> Campaign:
+    if viewer_of(request) != GM:
+        raise Forbidden("Only the GM can do that.")
+    note_stamp(request)
+    return table_of(request).campaign
+
+
+def note_stamp(request: Request) -> None:
+    """Taken before a page reads anything, so that a page is never older than the stamp that it carries."""
+    request.state.stamp = table_of(request).live.stamp()
+
+
+Viewer = Annotated[str, Depends(viewer_of)]
+"""The GM or a player. Their campaign is `table_of(request).campaign`."""
+AsGM = Annotated[Campaign, Depends(gm_campaign)]
+"""The campaign, for the GM alone."""
+
+
+def remember(request: Request, response: Response, key: str) -> None:
+    """Keep the GM's key in this browser, out of the address bar that the table can see."""
+    response.set_cookie(_cookie(request), key, max_age=_YEAR, httponly=True, samesite="lax")
+
+
+def _cookie(request: Request) -> str:
+    # Browsers share cookies between ports, and two tables can be open at once.
+    return f"scarbook-{request.url.port or 80}"
+
+
+def link_path(viewer: str, key: str) -> str:
+    return f"/gm/{key}" if viewer == GM else f"/play/{key}"

@@ -1,0 +1,80 @@
+"""Running the table on uvicorn."""
+
+import socket
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import uvicorn
+
+from scarbook.campaign import GM, Campaign
+from scarbook.errors import BadInput
+from scarbook.web.server.app import make_app
+from scarbook.web.server.keys import link_path
+from scarbook.web.server.network import LOOPBACK, listening
+from scarbook.web.server.table import Table
+
+
+class Server(uvicorn.Server):
+    """A table on a socket that is already listening, so that its link works from the moment it is printed."""
+
+    def __init__(
+        self, campaign: Campaign, listener: socket.socket, *, lan: bool = False, origins: Sequence[str] = ()
+    ) -> None:
+        app = make_app(campaign, lan=lan, origins=origins)
+        super().__init__(
+            uvicorn.Config(
+                app,
+                lifespan="off",
+                ws="none",
+                log_level="error",
+                access_log=False,
+                proxy_headers=False,
+                server_header=False,
+                timeout_graceful_shutdown=2,
+            )
+        )
+        self.table: Table = app.state.table
+        self.table.listen = self._listen
+        self._listener = listener
+        self.port: int = listener.getsockname()[1]
+        self.url = f"http://{LOOPBACK}:{self.port}"
+
+    def link(self, viewer: str = GM) -> str:
+        return self.url + link_path(viewer, self.table.campaign.keys.key_for(viewer))
+
+    def serve_until_stopped(self) -> None:
+        self.run([self._listener])
+
+    @contextmanager
+    def in_background(self) -> Iterator[None]:
+        thread = threading.Thread(target=self.serve_until_stopped, daemon=True)
+        thread.start()
+        while thread.is_alive() and not self.started:
+            time.sleep(0.005)
+        try:
+            yield
+        finally:
+            self.should_exit = True
+            thread.join()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Event streams never finish by themselves.
+        self.table.live.hang_up()
+        self.table.backroom.close()
+        await super().shutdown(sockets)
+
+    async def _listen(self, lan: bool) -> None:
+        """Swap the listening socket. Connections that are open stay open."""
+        for server in self.servers:
+            server.close()
+        try:
+            listener = listening(self.port, lan)
+        except BadInput:
+            await self.startup([listening(self.port, self.table.lan)])
+            raise
+        await self.startup([listener])
+        self.table.lan = lan
+        if not lan:
+            self.table.live.hang_up(only_remote=True)
