@@ -9,6 +9,33 @@ Audience = Literal["gm", "owner", "everyone"]
 Kind = Literal["working", "override", "headline", "narration", "prompt", "change"]
 
 
+class Lasting(Struct, frozen=True, omit_defaults=True, gc=False):
+    """How a condition stands: what it lasts `until`, the rounds or days of `time` left, and the `amount` it costs."""
+
+    until: Literal["rounds", "days", "due", "daily", "treated", "healed", "settled", "cleared", "unknown"]
+    time: int = 0
+    amount: int = 0
+    wounds: int = 1
+    """How many wounds give it."""
+
+
+Value = int | str | bool | tuple[str, ...] | Lasting | None
+
+
+class Change(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One thing that an action changed. `None` stands for what was not there, or is no longer."""
+
+    what: str
+    """A value such as `vigor` or `durability`, or a kind of thing such as `wound`, `condition` or `rule`."""
+    before: Value = None
+    after: Value = None
+    of: str = ""
+    """Which piece, wound, condition, penalty, Injury or rule."""
+    name: str = ""
+    """The character's name at the time."""
+    undone: bool = False
+
+
 class Step(Struct, frozen=True, omit_defaults=True, gc=False):
     """One line. It is for the GM alone unless it says otherwise."""
 
@@ -20,6 +47,8 @@ class Step(Struct, frozen=True, omit_defaults=True, gc=False):
     audience: Audience = "gm"
     who: str | None = None
     """The id of the character that the line is about, who is its owner."""
+    change: Change | None = None
+    """What a step of the kind `change` says, as data. Its `text` is made from this."""
 
     def __str__(self) -> str:
         mark = "override" if self.kind == "override" else self.origin

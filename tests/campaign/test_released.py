@@ -7,14 +7,14 @@ import pytest
 
 from scarbook import Campaign, Perform, history, player_view
 from scarbook.campaign.archive import restore
-from scarbook.campaign.store import format_version
+from scarbook.campaign.storage.store import FORMAT
 from scarbook.rhuna import Hardship
 
 RELEASED = sorted((Path(__file__).parent / "released").iterdir())
 
 
 def test_each_format_has_its_files():
-    versions = range(1, format_version() + 1)
+    versions = range(1, FORMAT)
     assert {path.name for path in RELEASED} == {f"format-{n}.{kind}" for n in versions for kind in ("scarbook", "json")}
 
 

@@ -9,8 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from scarbook import Add, Campaign, EndRound, Hit, Note, Sheet, StorageError
-from scarbook.campaign import store
+from scarbook import Add, Campaign, Hit, Sheet, StorageError
 
 # Each action changes three records, so half of one would show.
 WRITER = """
@@ -168,22 +167,3 @@ def test_a_new_campaign_never_overwrites(path):
     with pytest.raises(StorageError, match="never overwrites"):
         Campaign.create(path)
     assert path.read_bytes() == before
-
-
-def test_a_migration_runs_once_and_whole_or_not_at_all(path, monkeypatch):
-    def add_table(db):
-        db.execute("CREATE TABLE later (x)")
-
-    def fail(db):
-        db.execute("SELECT * FROM nowhere")
-
-    before, shipped = path.read_bytes(), store.MIGRATIONS
-    monkeypatch.setattr(store, "MIGRATIONS", (*shipped, add_table, fail))
-    with pytest.raises(StorageError):
-        Campaign.open(path)
-    assert path.read_bytes() == before
-    monkeypatch.setattr(store, "MIGRATIONS", (*shipped, add_table))
-    for action in (EndRound(), Note("Still here")):
-        with Campaign.open(path) as campaign:
-            campaign.do(action)
-            assert campaign.store.one("PRAGMA user_version") == len(shipped) + 2

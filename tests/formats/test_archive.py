@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scarbook import GM, Add, BadInput, Campaign, Note, Sheet, StorageError
-from scarbook.campaign import archive, player_view, store
+from scarbook.campaign import archive, player_view
 from scarbook.campaign.archive import backup, backup_bytes, export_campaign, restore
+from scarbook.campaign.storage import store
 from tests.formats.making import played
 
 

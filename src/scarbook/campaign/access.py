@@ -2,7 +2,7 @@
 
 from scarbook.campaign.actions import Action, ChooseScar, Edit, ShareInjury, TakeInjury
 from scarbook.campaign.entries import GM
-from scarbook.campaign.store import Store
+from scarbook.campaign.storage.store import Store
 from scarbook.errors import Forbidden
 
 PLAYER_ACTIONS = (Edit, TakeInjury, ChooseScar, ShareInjury)

@@ -6,10 +6,8 @@ Neither an export nor a backup holds access keys.
 import codecs
 import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from datetime import datetime
-from itertools import count
+from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -19,7 +17,9 @@ from msgspec import Raw, Struct
 from scarbook.campaign.entries import Draft, Entry, Standing
 from scarbook.campaign.facts import apply_facts
 from scarbook.campaign.service import Campaign
-from scarbook.campaign.store import Store, format_version
+from scarbook.campaign.storage.copies import claim_dated, writing_to
+from scarbook.campaign.storage.migration import FromFormat1
+from scarbook.campaign.storage.store import FORMAT, Store
 from scarbook.campaign.views import sheet
 from scarbook.errors import BadInput, ScarbookError, StorageError, located
 from scarbook.reading import check_size
@@ -74,20 +74,20 @@ def export_campaign(campaign: Campaign) -> bytes:
         drafts = [Raw(data) for (data,) in store.db.execute("SELECT data FROM drafts ORDER BY purpose")]
         rows = store.db.execute("SELECT standing, request, CAST(data AS BLOB) FROM entries ORDER BY id")
         log = [_Logged(standing, request, Raw(data)) for standing, request, data in rows]
-    return msgspec.json.encode(_Archive("campaign", format_version(), records, drafts, log))
+    return msgspec.json.encode(_Archive("campaign", FORMAT, records, drafts, log))
 
 
 def backup_bytes(campaign: Campaign) -> bytes:
     """The campaign at one moment, as a campaign file. Play waits only while its pages are copied."""
-    with closing(Store(None)) as copy:
+    with closing(Store(None, campaign.store.name)) as copy:
         with campaign.store.reading():
             # The first read takes the lock, within the store's own limit on waiting.
             campaign.store.revision()
             campaign.store.db.backup(copy.db)
-        copy.path = campaign.store.path
         with copy.writing():
             copy.check_pages()
             copy.db.execute("DELETE FROM keys")
+            copy.db.execute("DELETE FROM receipts")
             _new_epoch(copy)
         # Deleted keys, and those revoked long ago, would still be legible in the free space.
         copy.db.execute("VACUUM")
@@ -99,9 +99,9 @@ def backup(campaign: Campaign, to: str | Path | None = None, *, label: str = "ba
     own = campaign.store.path or Path("campaign.scarbook")
     target = own.parent if to is None else Path(to)
     data = backup_bytes(campaign)
-    with _writing_to(target):
+    with writing_to(target):
         if target.is_dir():
-            target = _claim_dated(target / own.name, label)
+            target = claim_dated(target / own.name, label)
         else:
             target.parent.mkdir(parents=True, exist_ok=True)
             target.touch(0o600, exist_ok=False)
@@ -160,8 +160,8 @@ def _is_unsound(error: StorageError) -> bool:
 def _set_aside(path: Path) -> Path:
     """Keep a file that cannot be opened just as it is, under another name."""
     path = path.resolve()
-    with _writing_to(path):
-        kept = path.replace(_claim_dated(path, "before-restore"))
+    with writing_to(path):
+        kept = path.replace(claim_dated(path, "before-restore"))
         with suppress(FileNotFoundError):
             Path(f"{path}-journal").replace(f"{kept}-journal")
     return kept
@@ -177,25 +177,6 @@ def _fill(store: Store, source: Store) -> None:
 
 def _new_epoch(store: Store) -> None:
     store.db.execute("UPDATE pulse SET epoch = ?", (os.urandom(8).hex(),))
-
-
-def _claim_dated(like: Path, label: str) -> Path:
-    stem = f"{like.stem}-{label}-{datetime.now():%Y%m%d-%H%M%S}"
-    names = (like.with_name(f"{stem}{f'-{n}' if n > 1 else ''}{like.suffix}") for n in count(1))
-    while True:
-        with suppress(FileExistsError):
-            (path := next(names)).touch(0o600, exist_ok=False)
-            return path
-
-
-@contextmanager
-def _writing_to(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except FileExistsError as error:
-        raise StorageError(f"{error.filename} already exists, and a backup never overwrites a file.") from error
-    except OSError as error:
-        raise StorageError(f"Cannot write to {path}: {error.strerror}.") from error
 
 
 # Reading an export or a backup, neither of which is trusted
@@ -217,12 +198,17 @@ def _unpacked(file_name: str, data: bytes) -> Campaign:
     return campaign
 
 
+def in_memory(backup: bytes, name: str = "The copy") -> Campaign:
+    """A backup as a campaign that is in no file. Messages call it by `name`."""
+    campaign = Campaign(Store(None, name))
+    campaign.store.db.deserialize(backup)
+    return campaign
+
+
 def _export_of_backup(data: bytes) -> bytes:
     """Only a backup's rows are taken from it, so it meets every check that an export does."""
-    with Campaign(Store(None)) as campaign:
+    with in_memory(data, "It") as campaign:
         store = campaign.store
-        store.db.deserialize(data)
-        store.path = Path("It")
         try:
             with store.reading():
                 if store.one("SELECT count(*) FROM sqlite_master WHERE type NOT IN ('table', 'index')"):
@@ -245,14 +231,30 @@ def _decoded(data: bytes) -> _Archive:
         raise BadInput("This is not a campaign export or a backup.") from None
     except (ValueError, RecursionError):
         raise BadInput("This is not a backup, nor whole and valid JSON: it may have been cut short.") from None
-    if version > format_version():
+    if version > FORMAT:
         raise BadInput(f"This was exported by a newer Scarbook (format {version}): upgrade to restore it.")
-    if version != format_version():
+    if version < 1:
         raise _damaged(f"there is no format {version}")
     try:
-        return msgspec.json.decode(data, type=_Archive)
+        archive = msgspec.json.decode(data, type=_Archive)
     except (ValueError, RecursionError) as error:
         raise _damaged(str(error)) from None
+    if version < FORMAT:
+        try:
+            _migrate(archive)
+        except _NONSENSE:
+            raise _damaged("its log cannot be read") from None
+    return archive
+
+
+def _migrate(archive: _Archive) -> None:
+    def rewritten(data: Raw, upgraded: Callable[[Any], Any]) -> Raw:
+        return Raw(msgspec.json.encode(upgraded(msgspec.json.decode(data))))
+
+    upgrade = FromFormat1()
+    for logged in archive.log:
+        logged.entry = rewritten(logged.entry, upgrade.entry)
+    archive.drafts = [rewritten(draft, upgrade.draft) for draft in archive.drafts]
 
 
 def _rebuild(campaign: Campaign, archive: _Archive) -> None:

@@ -1,137 +1,149 @@
-"""What an action changed, in words, each line for those who may know it."""
+"""What an action changed, as data, each change for those who may know it. `wording` puts them into words."""
 
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from scarbook.characters import Character
-from scarbook.heroes_bane import Condition, Fighter, Piece
+from scarbook.heroes_bane import Condition, Fighter, Piece, Wound
 from scarbook.heroes_bane.describe import label
-from scarbook.names import counted, listed
-from scarbook.rhuna import Hero
-from scarbook.rulesets import BROKEN, COLLAPSED, DEATH_RISK, Ruleset
-from scarbook.steps import Audience, Step
+from scarbook.rhuna import Hero, Injury
+from scarbook.rulesets import BROKEN, COLLAPSED, DEATH_RISK, Ruleset, differences
+from scarbook.steps import Audience, Change, Lasting, Step, Value
 
-_Lines = Iterator[tuple[str, Audience]]
+MOST_RULES_LISTED = 60
+
+_Changes = Iterator[tuple[Change, Audience]]
 
 
-def changes(rules: Ruleset, before: Character, after: Character) -> list[Step]:
-    """The lines that say how a character changed."""
-    lines = [
+def character_changes(rules: Ruleset, before: Character, after: Character) -> list[Step]:
+    """A step for each way in which a character changed."""
+    found = [
         *_fighter(rules, before.fighter, after.fighter),
         *_hero(before.hero, after.hero),
         *_sheet(before, after),
     ]
-    return [Step(f"{after.name}: {text}", None, None, "change", audience, after.id) for text, audience in lines]
+    return [
+        Step("", kind="change", audience=audience, who=after.id, change=replace(change, name=after.name))
+        for change, audience in found
+    ]
 
 
-def time_left(rules: Ruleset, held: Condition, *, for_gm: bool = True) -> str:
+def rule_changes(before: Ruleset, after: Ruleset) -> list[Step]:
+    """A step for each rule that changed, up to a number that can be read."""
+    changed = differences(before, after)
+    found = [Change("rule", _value(old), _value(new), of=path) for path, old, new in changed[:MOST_RULES_LISTED]]
+    if len(changed) > MOST_RULES_LISTED:
+        found.append(Change("more rules", after=len(changed) - MOST_RULES_LISTED))
+    return [Step("", kind="change", change=change) for change in found]
+
+
+def _value(rule: Any) -> Value:
+    return tuple(map(str, rule)) if isinstance(rule, list | tuple) else rule
+
+
+def lasting(rules: Ruleset, held: Condition, *, for_gm: bool = True) -> Lasting:
     """How much of a condition is left, or what ends it."""
     rule = rules.conditions[held.name]
     if rule.secret and not for_gm:
         # Its amount would tell of more that has joined it in secret.
-        return "the GM knows how badly"
+        return Lasting("unknown")
     if rule.lasts == "delayed":
-        return f"{held.amount} due in {counted(held.rounds, 'round')}"
+        return Lasting("due", held.rounds, held.amount)
     if rule.lasts in ("rounds", "draining"):
-        return counted(held.rounds or held.amount, "round")
+        return Lasting("rounds", held.rounds or held.amount)
     if rule.daily_vigor:
-        return f"{rule.daily_vigor * held.amount} Vigor a day"
+        return Lasting("daily", amount=rule.daily_vigor * held.amount)
     if held.name == DEATH_RISK:
-        return "the GM decides"
+        return Lasting("settled")
     if rule.lasts == "treated":
-        return "until treated"
+        return Lasting("treated")
     if held.days:
-        return f"at least {counted(held.days, 'day')}"
-    return "until the wound heals" if rule.on_wound and held.wound else "until cleared"
+        return Lasting("days", held.days)
+    return Lasting("healed" if rule.on_wound and held.wound else "cleared")
 
 
-def _moved(audience: Audience, before: Any, after: Any, titles: dict[str, str], unset: str = "none") -> _Lines:
-    for key, title in titles.items():
-        old, new = getattr(before, key), getattr(after, key)
-        if old != new:
-            yield f"{title} {unset if old is None else old} → {unset if new is None else new}", audience
+def _values(before: Any, after: Any, keys: tuple[str, ...], audience: Audience = "owner", of: str = "") -> _Changes:
+    for key in keys:
+        if (old := getattr(before, key)) != (new := getattr(after, key)):
+            yield Change(key, old, new, of), audience
 
 
-def _fighter(rules: Ruleset, before: Fighter, after: Fighter) -> _Lines:
-    titles = {"vigor": "Vigor", "morale": "Morale", "max_vigor": "maximum Vigor", "max_morale": "maximum Morale"}
-    yield from _moved("owner", before, after, titles | {"body": "body"})
+def _fighter(rules: Ruleset, before: Fighter, after: Fighter) -> _Changes:
+    yield from _values(before, after, ("vigor", "morale", "max_vigor", "max_morale", "body"))
     if before.wounds != after.wounds:
-        old, new = ({wound.number: wound for wound in fighter.wounds} for fighter in (before, after))
-        for number, wound in (old | new).items():
-            if number in old and number in new:
-                if not old[number].secret or wound.secret:
-                    continue
-                event = "comes to light"
-            else:
-                event = "new wound" if number in new else "healed"
-            text = f"{event}, {label(rules, wound.band, wound.type, wound.location)}"
-            yield text, "gm" if wound.secret else "owner"
+        yield from _wounds(rules, before, after)
         for kind in before.penalties | after.penalties:
-            if (was := before.penalties.get(kind, 0)) != (now := after.penalties.get(kind, 0)):
-                yield f"{kind} penalty {was} → {now}", "owner"
+            if (old := before.penalties.get(kind, 0)) != (new := after.penalties.get(kind, 0)):
+                yield Change("penalty", old, new, of=kind), "owner"
     yield from _conditions(rules, before, after)
     if before.armor != after.armor:
         yield from _armor(before.armor, after.armor)
 
 
-def _conditions(rules: Ruleset, before: Fighter, after: Fighter) -> _Lines:
+def _wounds(rules: Ruleset, before: Fighter, after: Fighter) -> _Changes:
+    def state(wound: Wound | None) -> str | None:
+        return None if wound is None else "secret" if wound.secret else "open"
+
+    old, new = ({wound.number: wound for wound in fighter.wounds} for fighter in (before, after))
+    for number, wound in (old | new).items():
+        if (was := state(old.get(number))) != (now := state(new.get(number))):
+            change = Change("wound", was, now, of=label(rules, wound.band, wound.type, wound.location))
+            yield change, "gm" if wound.secret else "owner"
+
+
+def _conditions(rules: Ruleset, before: Fighter, after: Fighter) -> _Changes:
+    def level(held: list[Condition]) -> object:
+        return held and (len(held), held[-1].amount, held[-1].rounds)
+
     for name in dict.fromkeys(held.name for held in (*before.conditions, *after.conditions)):
         old, new = ([held for held in one.conditions if held.name == name] for one in (before, after))
+        if level(old) == level(new):
+            continue
         audience: Audience = "everyone" if name in (COLLAPSED, BROKEN) else "owner"
         # More of a secret condition is a new secret, even to someone who knows of the first.
         if any(held.secret for held in new or old) or (new and rules.conditions[name].secret):
             audience = "gm"
-        if not new:
-            yield f"{name} ends", audience
-        elif len(old) != len(new) or (old[-1].amount, old[-1].rounds) != (new[-1].amount, new[-1].rounds):
-            wounds = f" from {len(new)} wounds" if len(new) > 1 else ""
-            left = "" if name in (COLLAPSED, BROKEN) else f" ({time_left(rules, new[-1])})"
-            yield f"{name}{wounds}{left}", audience
+        was, now = (
+            replace(lasting(rules, held[-1], for_gm=audience == "gm"), wounds=len(held)) if held else None
+            for held in (old, new)
+        )
+        yield Change("condition", was, now, of=name), audience
 
 
-def _armor(before: tuple[Piece, ...], after: tuple[Piece, ...]) -> _Lines:
-    if [piece.name for piece in before] != [piece.name for piece in after]:
-        yield f"armor is now {listed([piece.name for piece in after], 'and') or 'none'}", "owner"
+def _armor(before: tuple[Piece, ...], after: tuple[Piece, ...]) -> _Changes:
+    old_names, new_names = (tuple(piece.name for piece in armor) for armor in (before, after))
+    if old_names != new_names:
+        yield Change("pieces", old_names, new_names), "owner"
         return
     for old, new in zip(before, after, strict=True):
-        if old.durability != new.durability:
-            destroyed = ", destroyed" if new.durability == 0 else ""
-            yield f"{new.name} Durability {old.durability} → {new.durability}{destroyed}", "owner"
-        yield from _moved("owner", old, new, {"protection": f"{new.name} Protection"}, "its material's")
-        if old.worn != new.worn:
-            yield f"{'puts on' if new.worn else 'takes off'} the {new.name}", "owner"
+        yield from _values(old, new, ("durability", "protection", "worn"), of=new.name)
 
 
-def _hero(before: Hero, after: Hero) -> _Lines:
-    track = {"fatigue": "Fatigue", "strain": "Strain", "wounds": "Wounds"}
-    yield from _moved("owner", before.hardship, after.hardship, track)
-    yield from _moved("owner", before, after, {"position": "Position", "armor": "Clash armor", "health": "Health"})
-    yield from _moved("owner", before, after, {"bag": "bag", "draw": "draw"}, "the sample")
+def _hero(before: Hero, after: Hero) -> _Changes:
+    def state(injury: Injury | None) -> str | None:
+        return None if injury is None else "in the bag" if injury.token else "story"
+
+    yield from _values(before.hardship, after.hardship, ("fatigue", "strain", "wounds"))
+    yield from _values(before, after, ("position", "armor", "health", "bag", "draw"))
     old, new = ({injury.name: injury for injury in hero.injuries} for hero in (before, after))
     for name, injury in (old | new).items():
-        audience: Audience = "owner" if injury.private else "everyone"
-        if name not in new:
-            yield f"no longer has {name}", audience
-        elif name not in old or old[name].token != injury.token:
-            yield f"{name}, {'with its token in the bag' if injury.token else 'as story with no token'}", audience
+        if (was := state(old.get(name))) != (now := state(new.get(name))):
+            yield Change("injury", was, now, of=name), "owner" if injury.private else "everyone"
 
 
-def _sheet(before: Character, after: Character) -> _Lines:
+def _sheet(before: Character, after: Character) -> _Changes:
+    archiving = "archived" in (before.status, after.status)
     if before.status != after.status:
-        yield after.status, "gm" if "archived" in (before.status, after.status) else "everyone"
-    if before.hidden != after.hidden:
-        yield ("hidden", "gm") if after.hidden else ("appears", "everyone")
-    titles = {
-        "name": "name",
-        "side": "side",
-        "player": "player",
-        "attack_bonus": "attack bonus",
-        "defense": "Defense",
-    }
-    yield from _moved("gm", before, after, titles)
+        yield Change("status", before.status, after.status), "gm" if archiving else "everyone"
+    yield from _values(before, after, ("hidden",), "gm" if after.hidden else "everyone")
+    yield from _values(before, after, ("name", "side", "player", "attack_bonus", "defense"), "gm")
     if before.notes != after.notes:
-        yield "notes changed", "gm"
+        # The entry's facts hold both texts, which can be long.
+        yield Change("notes"), "gm"
     if before.attacks != after.attacks:
-        yield f"attacks are now {listed([str(attack.name) for attack in after.attacks], 'and') or 'none'}", "gm"
+        old, new = (tuple(str(attack.name) for attack in one.attacks) for one in (before, after))
+        yield Change("attacks", old, new), "gm"
     for offer in after.offers[len(before.offers) :]:
-        yield f"a scar is offered: {listed(offer.injuries)}, or none", "owner"
+        yield Change("offer", after=offer.injuries), "owner"

@@ -1,6 +1,10 @@
 """Reading a campaign: how it stands, its log and what waits."""
 
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from datetime import UTC, datetime
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -9,7 +13,7 @@ from scarbook.campaign.actions import Hit
 from scarbook.campaign.entries import BLOW, Draft, Entry
 from scarbook.campaign.facts import apply_facts
 from scarbook.campaign.state import RULES, SCENE, Scene, State
-from scarbook.campaign.store import Store
+from scarbook.campaign.storage.store import Store
 from scarbook.campaign.work import find
 from scarbook.characters import Character
 from scarbook.errors import BadInput, Stale
@@ -25,6 +29,15 @@ class Ledger:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._known: tuple[tuple[str, int], State] | None = None
+
+    @property
+    def path(self) -> Path | None:
+        """The campaign's file, or `None` if it is only in memory."""
+        return self.store.path
+
+    def reading(self) -> AbstractContextManager[None]:
+        """Everything that is read inside is of one moment."""
+        return self.store.reading()
 
     def pulse(self) -> tuple[str, int]:
         """A value that changes whenever anyone saves anything: an entry, a draft or a key."""
@@ -78,6 +91,20 @@ class Ledger:
             else:
                 entries = self.store.mentioning(self.character(name).id, before or _NEWEST)
             return list(islice(entries, limit))[::-1]
+
+    def story(
+        self, entries: tuple[int, int] | None = None, days: tuple[int, int] | None = None, since: datetime | None = None
+    ) -> Iterator[Entry]:
+        """What was not undone, oldest first, within these ranges. Read it inside `reading()`."""
+        clause = "WHERE standing = 'live' AND id BETWEEN ? AND ?"
+        values: list[object] = [*(entries or (1, _NEWEST))]
+        if days:
+            clause += " AND json_extract(data, '$.day') BETWEEN ? AND ?"
+            values += days
+        if since:
+            clause += " AND json_extract(data, '$.time') >= ?"
+            values.append(since.astimezone(UTC).isoformat())
+        return self.store.entries(f"{clause} ORDER BY id", *values)
 
     def entry(self, number: int) -> Entry:
         with self.store.reading():

@@ -9,18 +9,19 @@ from msgspec import Struct
 from scarbook.campaign.entries import Entry, draw_purpose
 from scarbook.campaign.service import Campaign
 from scarbook.campaign.state import Game, State
-from scarbook.campaign.store import EVERYONE, seen_by
+from scarbook.campaign.storage.store import EVERYONE, seen_by
 from scarbook.campaign.views import SheetView, sheet
 from scarbook.characters import Character
 from scarbook.errors import Forbidden
 from scarbook.rhuna import Token
-from scarbook.steps import Kind, Origin
+from scarbook.steps import Change, Kind, Origin
 
 
-class Line(Struct, frozen=True):
+class ToldLine(Struct, frozen=True):
     text: str
     kind: Kind
     origin: Origin | None
+    change: Change | None
 
 
 class Told(Struct, frozen=True):
@@ -28,7 +29,7 @@ class Told(Struct, frozen=True):
 
     day: int
     round: int
-    lines: tuple[Line, ...]
+    lines: tuple[ToldLine, ...]
 
 
 class Other(Struct, frozen=True):
@@ -103,7 +104,7 @@ def told(campaign: Campaign, entries: Iterable[Entry], viewer: str | None = None
         if entry.standing != "live":
             continue
         lines = tuple(
-            Line(step.text, step.kind, step.origin)
+            ToldLine(step.text, step.kind, step.origin, step.change)
             for step in entry.steps
             if (step.audience == "everyone" and not is_hidden(step.who))
             or (step.audience == "owner" and viewer is not None and step.who == viewer)

@@ -9,10 +9,11 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from scarbook.campaign.actions import Action
-from scarbook.campaign.changes import changes
+from scarbook.campaign.changes import character_changes, rule_changes
 from scarbook.campaign.entries import Entry
 from scarbook.campaign.facts import Fact, facts_between
 from scarbook.campaign.state import BOTH_GAMES, RULES, SCENE, State
+from scarbook.campaign.wording import worded
 from scarbook.campaign.work import Work
 from scarbook.characters import Character
 from scarbook.rulesets import Ruleset
@@ -39,7 +40,9 @@ def rehearse(state: State, work: Work, action: Action, by: str) -> Entry:
     for key, before in sorted(work.before.items(), key=lambda item: work.characters[item[0]].joined):
         if before is not None:
             _remember_healing(work, before, work.characters[key])
-            work.steps += changes(work.rules, before, work.characters[key])
+            work.steps += character_changes(work.rules, before, work.characters[key])
+    if work.rules is not state.rules:
+        work.steps += rule_changes(state.rules, work.rules)
     return Entry(
         id=work.entry,
         title=title,
@@ -49,7 +52,7 @@ def rehearse(state: State, work: Work, action: Action, by: str) -> Entry:
         round=state.scene.round,
         by=by,
         rolls=tuple(work.dice.rolls),
-        steps=tuple(_discreet(work, step) for step in work.steps),
+        steps=worded(_discreet(work, step) for step in work.steps),
         facts=tuple(_facts(state, work)),
         hurts=work.hurts,
         hand=work.hand,

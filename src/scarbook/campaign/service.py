@@ -1,7 +1,7 @@
 """The one service that every interface calls."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, suppress
 from os import urandom
 from pathlib import Path
 from random import Random
@@ -17,10 +17,11 @@ from scarbook.campaign.facts import Fact, apply_facts
 from scarbook.campaign.ledger import Ledger
 from scarbook.campaign.rehearsal import now, plain, rehearse, rules_record
 from scarbook.campaign.state import BOTH_GAMES, RULES, SCENE, Game, Scene, State
-from scarbook.campaign.store import Store
+from scarbook.campaign.storage.store import Store
+from scarbook.campaign.wording import worded
 from scarbook.campaign.work import Work
 from scarbook.dice import Roll, TableDice
-from scarbook.errors import BadInput, Forbidden, Stale, StorageError
+from scarbook.errors import BadInput, Forbidden, Stale, StorageError, within
 from scarbook.reading import Label, tidy
 from scarbook.rhuna import bag_of
 from scarbook.rulesets import Ruleset, default_rules
@@ -93,6 +94,44 @@ class Campaign(Ledger):
     def __exit__(self, *error: object) -> None:
         self.close()
 
+    # Doing a thing once
+
+    def writing(self) -> AbstractContextManager[None]:
+        """Everything that is done inside is saved whole or not at all, with no other writer in between."""
+        return self.store.writing()
+
+    def once(self, request: str | None, deed: Callable[[], str], *, by: str = GM) -> str:
+        """Do a deed of any kind, whole, and return what it says. A repeat of the `request` only says that again."""
+        with self.writing():
+            if not request:
+                return deed()
+            key = _request_key(request, by)
+            said = self._said(key)
+            if said is None:
+                said = deed()
+                self.store.keep_receipt(key, by, said)
+            return said
+
+    def fate(self, request: str, *, by: str = GM) -> str | None:
+        """What was said of a request whose answer was lost, or `None` if it was not done.
+
+        Either answer is final: a request that is still on its way is refused when it arrives.
+        """
+        key = _request_key(request, by)
+        with self.writing():
+            if receipt := self.store.receipt(key):
+                return receipt[0]
+            if entry := self.store.entry("WHERE request = ?", key):
+                return entry.title
+            self.store.keep_receipt(key, by, None)
+            return None
+
+    def _said(self, key: str) -> str | None:
+        receipt = self.store.receipt(key)
+        if receipt and receipt[0] is None:
+            raise Stale("That request was given up before it arrived, so nothing was done.")
+        return receipt[0] if receipt else None
+
     # Acting
 
     def do(
@@ -159,10 +198,10 @@ class Campaign(Ledger):
                 now(),
                 state.scene.day,
                 state.scene.round,
-                steps=tuple(
-                    Step(f"{'no longer so, ' if undoing else ''}{step.text}", kind="change", who=step.who)
+                steps=worded(
+                    Step("", kind="change", who=step.who, change=replace(step.change, undone=undoing))
                     for step in target.steps
-                    if step.kind == "change"
+                    if step.change
                 ),
                 facts=tuple(fact.reversed() for fact in target.facts[::-1]) if undoing else target.facts,
                 reverses=target.id,
@@ -217,7 +256,7 @@ class Campaign(Ledger):
             draft = self._waiting(purpose)
             action = parse_action(draft.entry.action)
             entry = self._rehearse(action, draft.kept)
-            if entry.steps == draft.entry.steps:
+            if _as_shown(entry) == _as_shown(draft.entry):
                 self.store.drop_draft(purpose)
                 return self._commit(entry, request)
             self.preview(action, purpose)
@@ -259,10 +298,16 @@ class Campaign(Ledger):
         state = self.state()
         dice = TableDice(self._random, action.given(), kept, ask)
         # Ids are random so that undoing an Add cannot hand a player's key to someone else.
-        return rehearse(state, Work(state, self.archived, dice, lambda: urandom(6).hex()), action, by)
+        work = Work(state, self.archived, dice, lambda: urandom(6).hex())
+        with within(shape=type(action)):
+            return rehearse(state, work, action, by)
 
     def _already(self, request: str | None, by: str) -> Entry | None:
-        return self.store.entry("WHERE request = ?", _request_key(request, by)) if request else None
+        if not request:
+            return None
+        key = _request_key(request, by)
+        self._said(key)
+        return self.store.entry("WHERE request = ?", key)
 
     def _commit(self, entry: Entry, request: str | None) -> Entry:
         if entry.action["action"] == "perform" and entry.succeeded is None:
@@ -294,6 +339,10 @@ class Campaign(Ledger):
 def _bag(state: State, character_id: str) -> object:
     one = state.characters.get(character_id)
     return one and (bag_of(state.rules, one.hero), one.hero.draw or state.rules.rhuna.draw)
+
+
+def _as_shown(entry: Entry) -> list[Step]:
+    return [replace(step, change=None) for step in entry.steps]
 
 
 def _request_key(request: str, by: str) -> str:

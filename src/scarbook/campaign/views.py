@@ -6,14 +6,16 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from scarbook.campaign.changes import time_left
+from scarbook.campaign.changes import lasting
 from scarbook.campaign.state import State
+from scarbook.campaign.wording import time_left
 from scarbook.characters import Character, is_foe
-from scarbook.heroes_bane import Piece, Wound, protection_of
+from scarbook.heroes_bane import Condition, Piece, Wound, protection_of
 from scarbook.heroes_bane.describe import label
 from scarbook.rhuna import Hardship, Hero, Injury, Token, bag_of, words_for
 from scarbook.rulesets import Ruleset
 from scarbook.scars import Offer, open_to
+from scarbook.steps import Lasting
 
 
 class PieceView(Struct, frozen=True):
@@ -51,9 +53,10 @@ class WoundView(Struct, frozen=True):
 
 
 class ConditionView(Struct, frozen=True):
-    """`count` is how many wounds give it, and `pressing` says that it wants treatment."""
+    """`left` is `lasting` in words, `count` is how many wounds give it, and `pressing` says that it wants treatment."""
 
     name: str
+    lasting: Lasting
     left: str
     count: int
     pressing: bool
@@ -141,17 +144,8 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
     """A character's sheet. Their player's copy leaves out what is secret from them."""
     fighter, hero = character.fighter, character.hero
     known = [held for held in fighter.conditions if for_gm or not held.secret]
-    latest = {held.name: held for held in known}
-    details = tuple(
-        ConditionView(
-            name,
-            time_left(rules, held, for_gm=for_gm),
-            sum(other.name == name for other in known),
-            rules.conditions[name].pressing,
-            held.secret,
-        )
-        for name, held in latest.items()
-    )
+    names = tuple(dict.fromkeys(held.name for held in known))
+    details = tuple(_condition(rules, [held for held in known if held.name == name], for_gm) for name in names)
 
     def wounds(some: tuple[Wound, ...]) -> tuple[WoundView, ...]:
         return tuple(
@@ -180,7 +174,7 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
         morale=fighter.morale,
         max_morale=fighter.max_morale,
         down=fighter.down,
-        conditions=tuple(latest),
+        conditions=names,
         condition_details=details,
         penalties=fighter.penalties,
         armor=tuple(_piece(rules, number, piece) for number, piece in enumerate(fighter.armor, 1)),
@@ -207,6 +201,14 @@ def injury_view(rules: Ruleset, injury: Injury) -> InjuryView:
 def _offer(rules: Ruleset, hero: Hero, offer: Offer) -> OfferView:
     injuries = (Injury(name, rules.injuries[name].type) for name in open_to(rules, hero, offer.injuries))
     return OfferView(offer.reason, tuple(injury_view(rules, injury) for injury in injuries))
+
+
+def _condition(rules: Ruleset, held: list[Condition], for_gm: bool) -> ConditionView:
+    latest = held[-1]
+    left = lasting(rules, latest, for_gm=for_gm)
+    return ConditionView(
+        latest.name, left, time_left(left), len(held), rules.conditions[latest.name].pressing, latest.secret
+    )
 
 
 def _piece(rules: Ruleset, number: int, piece: Piece) -> PieceView:

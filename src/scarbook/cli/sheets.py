@@ -1,16 +1,16 @@
 """Sheets and lists on the terminal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from scarbook.campaign import BLOW, Draft, State, draw_purpose
-from scarbook.campaign.views import ConditionView, Overview, PieceView, SheetView, WoundView
+from scarbook.campaign import BLOW, Draft, State, draw_purpose, wording
+from scarbook.campaign.views import Overview, SheetView
 from scarbook.characters import attack_words
 from scarbook.cli.output import console, hanging, printable
-from scarbook.names import counted, listed
+from scarbook.names import listed
 from scarbook.rhuna import write_bag
 from scarbook.rulesets import Ruleset
 
@@ -61,17 +61,13 @@ def _state(view: SheetView) -> list[str]:
     return [
         *([view.status] if view.status != "in the fight" else []),
         *(["hidden"] if view.gm["hidden"] else []),
-        *map(_counted, view.condition_details),
-        *(f"{kind} −{penalty}" for kind, penalty in view.penalties.items()),
+        *map(wording.condition_name, view.condition_details),
+        *wording.penalties(view),
         *(f"{piece.name} destroyed" for piece in view.armor if piece.durability == 0),
         *(injury.name for injury in view.injuries if injury.token),
-        *(f"{amount} {name}" for name, amount in _hardship(view).items() if amount),
+        *(f"{amount} {name}" for name, amount in wording.hardship(view).items() if amount),
         *(["scar on offer"] if view.offers else []),
     ]
-
-
-def _hardship(view: SheetView) -> dict[str, int]:
-    return {"Fatigue": view.hardship.fatigue, "Strain": view.hardship.strain, "Wounds": view.hardship.wounds}
 
 
 def _pool(left: int, most: int) -> Text:
@@ -87,22 +83,22 @@ def print_sheet(view: SheetView, games: Sequence[str]) -> None:
     rows: list[tuple[str, str | Text]] = []
     if "heroes bane" in games:
         rows += [("Vigor", _pool(view.vigor, view.max_vigor)), ("Morale", _pool(view.morale, view.max_morale))]
-        rows += _listing("Conditions", map(_condition, view.condition_details))
-        rows += _listing("Penalties", (f"{kind} −{penalty}" for kind, penalty in view.penalties.items()))
-        rows += _listing("Wounds", map(_wound, view.wounds))
-        rows += _listing("Armor", map(_piece, view.armor))
+        rows += _listing("Conditions", map(wording.condition_line, view.condition_details))
+        rows += _listing("Penalties", wording.penalties(view))
+        rows += _listing("Wounds", (f"{one.number}. {wording.wound_line(one)}" for one in view.wounds))
+        rows += _listing("Armor", (f"{one.number}. {wording.piece_line(one)}" for one in view.armor))
         rows += _listing("Attacks", (f"{attack.name}: {attack_words(attack)}" for attack in view.gm["attacks"]))
-    in_rhuna = not view.sample_bag or view.injuries or any(_hardship(view).values()) or any(view.clash.values())
+    in_rhuna = not view.sample_bag or view.injuries or any(wording.hardship(view).values()) or any(view.clash.values())
     if "rhuna" in games and (in_rhuna or "heroes bane" not in games):
         sample = " (Scarbook's sample bag, not the game's)" if view.sample_bag else ""
         rows += [
             ("Bag", f"{write_bag(view.bag)}; draws {view.draw}{sample}"),
-            ("Hardship", ", ".join(f"{name} {amount}" for name, amount in _hardship(view).items())),
-            ("Clash", "Position {position}, armor {armor}, Health {health}".format_map(view.clash)),
+            ("Hardship", _counters(wording.hardship(view))),
+            ("Clash", _counters(wording.clash(view))),
         ]
         rows += _listing(
             "Injury",
-            (f"{i.name} ({i.type}{'' if i.token else ', story only'}). {i.description}" for i in view.injuries),
+            (f"{i.name} ({', '.join(wording.injury_notes(i))}). {i.description}" for i in view.injuries),
         )
     rows += _listing(
         "Scar offer",
@@ -118,27 +114,8 @@ def _listing(heading: str, lines: Iterable[str]) -> list[tuple[str, str | Text]]
     return [("" if at else heading, line) for at, line in enumerate(lines)]
 
 
-def _counted(held: ConditionView) -> str:
-    return f"{held.name} ×{held.count}" if held.count > 1 else held.name
-
-
-def _condition(held: ConditionView) -> str:
-    return f"{_counted(held)} ({held.left}{', secret' if held.secret else ''})"
-
-
-def _wound(wound: WoundView) -> str:
-    heals = f"heals in {counted(wound.days_left, 'day')}" if wound.days_left else "heals when the GM says"
-    name = f"{wound.name}: " if wound.name else ""
-    notes = [*wound.conditions, heals, *(["secret"] if wound.secret else [])]
-    return f"{wound.number}. {name}{wound.label}, {', '.join(notes)}"
-
-
-def _piece(piece: PieceView) -> str:
-    wear = "never wears" if piece.durability is None else f"Durability {piece.durability}/{piece.max_durability}"
-    marks = {", sealed": piece.sealed, ", destroyed": piece.durability == 0, ", not worn": not piece.worn}
-    notes = "".join(mark for mark, holds in marks.items() if holds)
-    numbers = f"{piece.material}, Protection {piece.protection}, {wear}{notes}"
-    return f"{piece.number}. {piece.name} ({numbers}): {', '.join(piece.covers)}"
+def _counters(values: Mapping[str, object]) -> str:
+    return ", ".join(f"{name} {value}" for name, value in values.items())
 
 
 def print_presets(rules: Ruleset) -> None:

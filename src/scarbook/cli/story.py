@@ -6,12 +6,12 @@ import typer
 
 from scarbook.campaign.history import history
 from scarbook.campaign.rehearsal import plain
+from scarbook.campaign.wording import flares_line
 from scarbook.cli import options
 from scarbook.cli.options import Who
 from scarbook.cli.output import AsJson, examples, hanging, print_json, printable
 from scarbook.cli.session import act, opened
 from scarbook.cli.working import print_entry, styled
-from scarbook.names import counted, listed
 
 app = typer.Typer()
 
@@ -75,13 +75,11 @@ def show_history(ctx: typer.Context, name: Who, as_json: AsJson = False) -> None
         print("No lasting wound or Injury.")
     for mark in marks:
         typer.echo(styled(printable(f"{mark.name} ({mark.kind}, {mark.state})"), bold=True))
-        days = list(dict.fromkeys(map(str, mark.flares)))
-        when = f"{'days' if len(days) > 1 else 'day'} {listed(days, 'and')}"
         lines = (
             mark.text,
             mark.cause and (f"The scar of {mark.cause}" if mark.kind == "injury" else mark.cause),
             mark.blow and f"Day {mark.day}, entry {mark.entry}: {mark.blow}",
-            f"{counted(len(mark.flares), 'Flare')}, on {when}" if days else "",
+            flares_line(mark.flares) if mark.flares else "",
         )
         for line in filter(None, lines):
             print(f"  {hanging(line, 2)}")

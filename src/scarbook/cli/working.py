@@ -5,6 +5,7 @@ import os
 import typer
 
 from scarbook.campaign import Entry
+from scarbook.campaign.accounts import under_title
 from scarbook.cli.output import hanging
 from scarbook.steps import Step
 
@@ -22,10 +23,7 @@ def styled(text: str, color: str | None = None, *, bold: bool = False, dim: bool
 def print_entry(entry: Entry, title: str | None = None, *, brief: bool = False) -> None:
     """With `brief`, only the story and the changes."""
     lines = [styled(hanging(title or entry.title, 0), bold=True)]
-    for step in entry.steps:
-        repeats_title = step.kind == "headline" and step.text == entry.title
-        if not repeats_title and not (brief and step.kind in ("working", "prompt")):
-            lines.append(_line(step))
+    lines += map(_line, under_title(entry.steps, entry.title, working=not brief))
     if dice := _dice(entry):
         lines.append(styled(f"  {'dice':<10}{hanging(dice, _MARGIN)}", dim=True))
     typer.echo("\n".join(lines))

@@ -5,13 +5,13 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from scarbook.campaign import Campaign, sheet
+from scarbook.campaign import Campaign, sheet, wording
 from scarbook.campaign.state import BOTH_GAMES, Game
 from scarbook.characters import attack_words, is_foe
 from scarbook.errors import BadInput
 from scarbook.formats.diagram import diagram
 from scarbook.formats.reference import reference
-from scarbook.names import counted, listed
+from scarbook.names import listed
 from scarbook.rhuna import write_bag
 from scarbook.rulesets import Ruleset
 
@@ -26,7 +26,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.globals.update(
-        attack_words=attack_words, counted=counted, diagram=diagram, listed=listed, write_bag=write_bag
+        attack_words=attack_words, wording=wording, diagram=diagram, listed=listed, write_bag=write_bag
     )
     return templates
 
@@ -42,12 +42,14 @@ def sheets_page(campaign: Campaign, names: Iterable[str] = (), *, for_gm: bool =
 
     Unless it is `for_gm`, a sheet holds only what that character's player may know.
     """
-    with campaign.store.reading():
+    with campaign.reading():
         state = campaign.state()
         chosen = [campaign.character(name) for name in names]
     everyone = state.characters.values()
     chosen = chosen or [one for one in everyone if for_gm or not (one.hidden or is_foe(state.rules, one))]
+    if not everyone and not chosen:
+        raise BadInput("There is no one to print.")
     if not chosen:
-        raise BadInput(f"There is no one {'in the party: name someone, or use --gm' if everyone else 'to print'}.")
+        raise BadInput("There is no one in the party: name someone, or ask for the GM's copies.", remedy="gm")
     sheets = [sheet(state.rules, one, for_gm=for_gm) for one in chosen]
     return _templates().get_template("sheets.html").render(sheets=sheets, rules=state.rules, scene=state.scene)

@@ -1,15 +1,15 @@
 """A stretch of play as Markdown, for the GM or safe for players."""
 
 from collections.abc import Iterable, Iterator
-from datetime import UTC, date, datetime, time
+from datetime import date, datetime, time
 from itertools import groupby
 
 from scarbook.campaign import Campaign, Entry
+from scarbook.campaign.accounts import under_title
 from scarbook.campaign.player import told
 from scarbook.dice import parse_range
-from scarbook.errors import located
+from scarbook.errors import within
 from scarbook.formats.tables.markup import escape_markdown
-from scarbook.steps import Step
 
 _END = 2**62
 
@@ -30,18 +30,11 @@ def recap(
 
     For `players` it holds only what all of them may know, and for the `player` of a character also their own.
     """
-    clause = "WHERE standing = 'live' AND id BETWEEN ? AND ?"
-    values: list[object] = [*_range(entries, "entries")]
-    if days:
-        clause += " AND json_extract(data, '$.day') BETWEEN ? AND ?"
-        values += _range(days, "days")
-    if since:
-        clause += " AND json_extract(data, '$.time') >= ?"
-        values.append(datetime.combine(max(since, date(2000, 1, 1)), time()).astimezone(UTC).isoformat())
-    with campaign.store.reading():
+    start = datetime.combine(max(since, date(2000, 1, 1)), time()) if since else None
+    with campaign.reading():
         title = campaign.state().scene.title
         viewer = campaign.character(player) if player else None
-        log = campaign.store.entries(f"{clause} ORDER BY id", *values)
+        log = campaign.story(_range(entries, "entries"), _range(days, "days"), start)
         if players or viewer:
             seen = told(campaign, log, viewer.id if viewer else None)
             moments: Iterable[_Moment] = ((t.day, t.round, [(n.kind, n.text) for n in t.lines]) for t in seen)
@@ -53,19 +46,14 @@ def recap(
     return "\n\n".join([f"# {escape_markdown(title)}", escape_markdown(about), *story]) + "\n"
 
 
-def _range(text: str | None, what: str) -> tuple[int, int]:
-    with located(what):
-        return parse_range(text, 1, _END) if text else (1, _END)
-
-
-def _is_story(step: Step) -> bool:
-    """The arithmetic of a blow and the prompts that were offered are not, unless a player was told them."""
-    return step.audience != "gm" or step.kind not in ("working", "prompt")
+def _range(text: str | None, field: str) -> tuple[int, int] | None:
+    with within(field):
+        return parse_range(text, 1, _END) if text else None
 
 
 def _whole(entry: Entry) -> _Moment:
     """The GM has the entry's title for a headline, so the players' headlines go beneath it."""
-    steps = [step for step in entry.steps if _is_story(step) and step.text != entry.title]
+    steps = under_title(entry.steps, entry.title, working=False)
     lines = [("change" if step.kind == "headline" else step.kind, step.text) for step in steps]
     return entry.day, entry.round, [("headline", entry.title), *lines]
 

@@ -83,6 +83,6 @@ def typed_value(text: str) -> Any:
 
 def written(value: Any) -> str:
     """A value of the rules, for reading."""
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return ", ".join(map(str, value)) or "none"
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)

@@ -8,14 +8,17 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from scarbook.campaign import Campaign, Entry, State
+from scarbook.campaign import Campaign, wording
+from scarbook.campaign.accounts import account_of
 from scarbook.campaign.player import Told
 from scarbook.characters import is_foe
+from scarbook.fields import in_words
 from scarbook.formats.diagram import diagram, grade
 from scarbook.names import counted, listed
 from scarbook.odds.report import percent
 from scarbook.rhuna import worth, write_bag
 from scarbook.rulesets import DEATH_RISK
+from scarbook.rulesets.schema import Tables
 from scarbook.web.chances import need_odds, reach_odds
 
 templates = Environment(
@@ -35,19 +38,14 @@ templates.filters |= {
 }
 
 
-def changes_by_name(entry: Entry, state: State) -> dict[str, list[str]]:
-    """What an entry changed, with each character's lines under their name."""
-    found: dict[str, list[str]] = {}
-    for step in entry.steps:
-        if step.kind == "change":
-            about = state.characters.get(step.who or "")
-            name = about.name if about and step.text.startswith(f"{about.name}: ") else ""
-            found.setdefault(name, []).append(step.text.removeprefix(f"{name}: "))
-    return found
+def _rule_name(path: str) -> str:
+    return in_words(Tables, tuple(path.split(".")))
 
 
 templates.globals |= {
-    "changes_by_name": changes_by_name,
+    "account_of": account_of,
+    "wording": wording,
+    "change_words": lambda change: wording.change_words(change, _rule_name),
     "body": lambda *arguments: Markup(diagram(*arguments)),
     "grade": grade,
     "is_foe": is_foe,
@@ -65,13 +63,7 @@ def render(template: str, /, **context: Any) -> str:
 @lru_cache(maxsize=1024)
 def story(told: Told) -> Markup:
     """Every phone shows much the same log, and all but one entry of it showed a moment ago."""
-    changes: dict[str, list[str]] = {}
-    for line in told.lines:
-        name, _, change = line.text.partition(": ") if ": " in line.text else ("", "", line.text)
-        # The headline has told of a new wound.
-        if line.kind == "change" and ": new wound, " not in line.text:
-            changes.setdefault(name, []).append(change)
-    return Markup(render("player/story.html", told=told, changes=changes))
+    return Markup(render("player/story.html", account=account_of(told.lines, wounds_told=True)))
 
 
 templates.globals["story"] = story
@@ -79,7 +71,7 @@ templates.globals["story"] = story
 
 def page(request: Request, campaign: Campaign, template: str, /, **context: Any) -> HTMLResponse:
     """A page of the GM's. Its template extends `gm.html`, and is also given `state`, `rules` and `scene`."""
-    with campaign.store.reading():
+    with campaign.reading():
         state = campaign.state()
         shell = {
             "state": state,

@@ -15,10 +15,7 @@ from scarbook.heroes_bane.fighter import check_known
 from scarbook.names import counted
 from scarbook.reading import Label, Text
 from scarbook.rulesets import Ruleset, differences, house_rules, with_changes, with_value
-from scarbook.rulesets.files import written
 from scarbook.steps import Step
-
-_LINES_SHOWN = 60
 
 
 class AdoptRules(Action, frozen=True):
@@ -58,10 +55,6 @@ def check_fit(rules: Ruleset, characters: Iterable[Character]) -> None:
 def _adopt(work: Work, rules: Ruleset) -> str:
     check_fit(rules, (*work.characters.values(), *work.archive(None)))
     changed = differences(work.rules, rules)
-    lines = [f"{path}: {written(old)} → {written(new)}" for path, old, new in changed[:_LINES_SHOWN]]
-    if len(changed) > _LINES_SHOWN:
-        lines.append(f"and {len(changed) - _LINES_SHOWN} more")
-    work.steps += [Step(line, kind="change") for line in lines]
     work.rules = rules
     return counted(len(changed), "change")
 

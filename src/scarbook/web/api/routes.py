@@ -91,7 +91,7 @@ def get_overview(caller: Caller) -> Overview:
 @operations.add("GET /sheet", "Reading")
 def get_sheet(caller: Caller, query: Named) -> SheetView:
     """One character's sheet."""
-    with caller.campaign.store.reading():
+    with caller.campaign.reading():
         return sheet(caller.campaign.state().rules, caller.campaign.character(query.name))
 
 

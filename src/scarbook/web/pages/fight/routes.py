@@ -39,7 +39,7 @@ def fight(request: Request, campaign: AsGM, form: Asked) -> Response:
 @router.post("/blow")
 def aim(request: Request, campaign: AsGM, form: Sent) -> Response:
     """Take in one more choice. As soon as there is a target, an attack and a location, the dice are rolled."""
-    with campaign.store.writing():
+    with campaign.writing():
         hit = aiming.in_play(campaign, aiming.pressed(campaign.state(), aiming.hit_from(form.data()), form))
         if hit.targets and hit.at and aiming.attack_of(hit):
             campaign.preview(hit)
@@ -50,7 +50,7 @@ def aim(request: Request, campaign: AsGM, form: Sent) -> Response:
 def apply(request: Request, campaign: AsGM, form: Sent) -> Response:
     """What is applied is what the sender saw, with anything that they typed just before pressing."""
     hit = aiming.hit_from(form.data())
-    with campaign.store.writing():
+    with campaign.writing():
         if draft := campaign.draft():
             seen = form.number("_entry")
             if seen not in (draft.entry.id, campaign.state().revision + 1):

@@ -10,7 +10,6 @@ from typing import Any
 from msgspec import Struct
 
 from scarbook.campaign import Campaign, archive
-from scarbook.campaign.store import Store
 from scarbook.dice import TableDice, runs
 from scarbook.errors import located
 from scarbook.formats.printing import sheets_page
@@ -143,8 +142,7 @@ def write_out(path: Path, writer: Callable[[Campaign], str | bytes] | None, to: 
         backup = archive.backup_bytes(campaign)
     content: str | bytes = backup
     if writer:
-        with Campaign(Store(None)) as copy:
-            copy.store.db.deserialize(backup)
+        with archive.in_memory(backup) as copy:
             content = writer(copy)
     to.write_bytes(content.encode() if isinstance(content, str) else content)
 

@@ -81,9 +81,9 @@ def _page(request: Request, campaign: Campaign, said: str = "", notes: tuple[str
 
 
 def _path(campaign: Campaign) -> Path:
-    if campaign.store.path is None:
+    if campaign.path is None:
         raise StorageError("This campaign is only in memory, and this needs one that is in a file.")
-    return campaign.store.path.resolve()
+    return campaign.path.resolve()
 
 
 # In

@@ -55,7 +55,7 @@ def revoke(campaign: AsGM, form: Sent) -> Response:
 
 @router.post("/invite/gm")
 def replace_own_key(request: Request, campaign: AsGM) -> Response:
-    with campaign.store.writing():
+    with campaign.writing():
         campaign.keys.revoke(GM)
         key = campaign.keys.key_for(GM)
     response = done("The old GM's link no longer works")

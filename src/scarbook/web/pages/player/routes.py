@@ -34,7 +34,7 @@ class Seat:
         check_seated(self.campaign.state(), viewer)
 
     def context(self) -> dict[str, Any]:
-        with self.campaign.store.reading():
+        with self.campaign.reading():
             view, state = player_view(self.campaign, self.viewer), self.campaign.state()
             character = state.characters[self.viewer]
             # Most changes are to someone else.

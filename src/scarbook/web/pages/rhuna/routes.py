@@ -32,7 +32,7 @@ def rhuna(request: Request, campaign: AsGM) -> Response:
 @router.post("/rhuna/draw")
 def draw(campaign: AsGM, form: Sent) -> Response:
     """Draw for a Hero, call on them to draw, or change the draw that waits."""
-    with campaign.store.writing():
+    with campaign.writing():
         if form.get("_waiting"):
             _still_waiting(campaign, form)
         campaign.draw(_performance(form, form.data()))
@@ -45,7 +45,7 @@ def judge(campaign: AsGM, form: Sent) -> Response:
     if other := form.get("_impact"):
         is_note = not other[0].isdigit() and ":" not in other
         data["impact"] = f"{form.get('impact')}: {other}" if is_note else other
-    with campaign.store.writing():
+    with campaign.writing():
         _still_waiting(campaign, form)
         campaign.do(_performance(form, data), request=form.request)
     return done()

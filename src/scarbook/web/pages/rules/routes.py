@@ -111,7 +111,7 @@ def house(campaign: AsGM) -> Response:
 
 def _adopt(campaign: Campaign, form: Form, edit: Callable[[RuleBook], Data], go: str | None = None) -> Response:
     # One transaction, so that another device's change cannot fall between the reading and the writing.
-    with campaign.store.writing():
+    with campaign.writing():
         rules = campaign.state().rules
         try:
             house = edit(RuleBook(rules))

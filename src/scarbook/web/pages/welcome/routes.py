@@ -13,7 +13,7 @@ router = APIRouter()
 
 def welcome_page(request: Request, campaign: Campaign) -> Response:
     """It names the file and its neighbors, since a mistyped name would otherwise look like a lost campaign."""
-    file = campaign.store.path and campaign.store.path.resolve()
+    file = campaign.path and campaign.path.resolve()
     beside = sorted(other.name for other in file.parent.glob("*.scarbook") if other != file) if file else []
     return page(request, campaign, "welcome/welcome.html", file=file, beside=beside)
 
@@ -22,7 +22,7 @@ def welcome_page(request: Request, campaign: Campaign) -> Response:
 def welcome(campaign: AsGM, form: Sent) -> Response:
     """Name the campaign and add its heroes, or do neither."""
     names = [line for line in form.get("_heroes").splitlines() if line.strip()]
-    with campaign.store.writing():
+    with campaign.writing():
         entry = campaign.do(form.action(), request=form.request)
         if names:
             heroes = parse_action({"action": "add", "characters": [{"name": name} for name in names]})

@@ -1,7 +1,7 @@
 """The campaign file: one SQLite database that holds the log and, beside it, the current records."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from os import urandom
 from pathlib import Path
@@ -12,12 +12,16 @@ import msgspec
 from msgspec.structs import replace
 
 from scarbook.campaign.entries import Draft, Entry, Standing
+from scarbook.campaign.storage.copies import copy_beside
+from scarbook.campaign.wording import worded
 from scarbook.errors import StorageError
 from scarbook.names import fold
 
 APPLICATION_ID = int.from_bytes(b"Scar")
-MIGRATIONS: tuple[Callable[[sqlite3.Connection], None], ...] = ()
-"""`MIGRATIONS[n - 1]` turns format n into format n + 1. Add one for any change to the tables or to stored values."""
+FORMAT = 2
+"""Raise it, and add a migration, for any change to the tables or one that stored values cannot decode into."""
+RECEIPTS_KEPT = 200
+"""For each viewer. A device asks only after its last few requests."""
 WAIT_SECONDS = 60
 CHECKED_ON_OPENING = 2_000_000
 """Bytes. Checking every page of a larger file would slow each command, so its pages are checked as they are read."""
@@ -32,7 +36,9 @@ CREATE TABLE entries (id INTEGER PRIMARY KEY, request TEXT UNIQUE, standing TEXT
 CREATE INDEX entries_by_standing ON entries (standing, id);
 CREATE TABLE mentions (topic TEXT, entry INTEGER, PRIMARY KEY (topic, entry)) WITHOUT ROWID;
 CREATE TABLE drafts (purpose TEXT PRIMARY KEY, data TEXT NOT NULL);
-CREATE TABLE keys (viewer TEXT PRIMARY KEY, key TEXT NOT NULL)
+CREATE TABLE keys (viewer TEXT PRIMARY KEY, key TEXT NOT NULL);
+CREATE TABLE receipts (request TEXT PRIMARY KEY, viewer TEXT NOT NULL, said TEXT);
+CREATE INDEX receipts_by_viewer ON receipts (viewer)
 """
 _PROBLEMS = {
     "BUSY": "is in use by another program that has not let go of it",
@@ -42,10 +48,6 @@ _PROBLEMS = {
     "CANTOPEN": "cannot be opened: check its folder and permissions",
     "NOTADB": "is not a Scarbook campaign",
 }
-
-
-def format_version() -> int:
-    return len(MIGRATIONS) + 1
 
 
 def seen_by(viewer: str) -> str:
@@ -59,8 +61,10 @@ class Store:
     The rollback journal is kept, not WAL, so that between actions the one file is the whole campaign.
     """
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, name: str = "The campaign") -> None:
         self.path = path
+        self.name = str(path or name)
+        """What messages call it."""
         self.rollbacks = 0
         """How many transactions were taken back after writing. What was read during one no longer holds."""
         self._lock = RLock()
@@ -73,11 +77,11 @@ class Store:
     def lay_out(self) -> None:
         """Make the tables of a new campaign."""
         if self.one("SELECT count(*) FROM sqlite_master"):
-            raise StorageError(f"{self.path} already exists, and a new campaign never overwrites a file.")
+            raise StorageError(f"{self.name} already exists, and a new campaign never overwrites a file.")
         for statement in _TABLES.split(";"):
             self.db.execute(statement)
         self.db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        self.db.execute(f"PRAGMA user_version = {format_version()}")
+        self.db.execute(f"PRAGMA user_version = {FORMAT}")
         self.db.execute("INSERT INTO pulse VALUES (?, 0)", (urandom(8).hex(),))
 
     def admit(self) -> None:
@@ -85,23 +89,36 @@ class Store:
         with self.reading():
             version = self.one("PRAGMA user_version")
             if self.one("PRAGMA application_id") != APPLICATION_ID or version < 1:
-                raise StorageError(f"{self.path} is not a Scarbook campaign.")
-            if version > format_version():
-                raise StorageError(f"{self.path} was saved by a newer Scarbook (format {version}): upgrade to open it.")
+                raise StorageError(f"{self.name} is not a Scarbook campaign.")
+            if version > FORMAT:
+                raise StorageError(f"{self.name} was saved by a newer Scarbook (format {version}): upgrade to open it.")
             if self.one("PRAGMA page_count") * self.one("PRAGMA page_size") <= CHECKED_ON_OPENING:
                 self.check_pages()
-        if version < format_version():
-            with self.writing():
-                for migrate in MIGRATIONS[self.one("PRAGMA user_version") - 1 :]:
-                    migrate(self.db)
-                self.db.execute(f"PRAGMA user_version = {format_version()}")
+        if version < FORMAT:
+            self._migrate()
+
+    def _migrate(self) -> None:
+        """One transaction, so a kill at any moment leaves the old format whole."""
+        from scarbook.campaign.storage.migration import migrate
+
+        with self.writing():
+            # Another process may have got here first.
+            if self.one("PRAGMA user_version") == FORMAT:
+                return
+            if self.path:
+                copy_beside(self.path, "format-1")
+            try:
+                migrate(self.db)
+            except (LookupError, TypeError, AttributeError) as error:
+                raise self.damaged() from error
+            self.db.execute(f"PRAGMA user_version = {FORMAT}")
 
     def check_pages(self) -> None:
         if self.one("PRAGMA quick_check(1)") != "ok":
             raise self.damaged()
 
     def damaged(self) -> StorageError:
-        return StorageError(f"{self.path} is damaged, and was left as it is: restore it from a backup.")
+        return StorageError(f"{self.name} is damaged, and was left as it is: restore it from a backup.")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -111,7 +128,7 @@ class Store:
             raise
         except sqlite3.Error as error:
             problem = _PROBLEMS.get(getattr(error, "sqlite_errorname", "SQLITE_").split("_")[1])
-            raise (StorageError(f"{self.path} {problem}.") if problem else self.damaged()) from error
+            raise (StorageError(f"{self.name} {problem}.") if problem else self.damaged()) from error
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise self.damaged() from error
 
@@ -190,7 +207,7 @@ class Store:
             self.db.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)", row)
 
     def append(self, entry: Entry, request: str | None = None) -> None:
-        row = entry.id, request, entry.standing, _json(entry)
+        row = entry.id, request, entry.standing, _json(_unworded(entry))
         self.db.execute("INSERT INTO entries VALUES (?, ?, ?, ?)", row)
         topics = {step.who for step in entry.steps if step.who}
         topics |= {
@@ -202,7 +219,8 @@ class Store:
 
     def entries(self, clause: str, *values: Any) -> Iterator[Entry]:
         for standing, data in self.db.execute(f"SELECT standing, data FROM entries {clause}", values):
-            yield replace(msgspec.json.decode(data, type=Entry), standing=standing)
+            entry = msgspec.json.decode(data, type=Entry)
+            yield replace(entry, standing=standing, steps=worded(entry.steps))
 
     def entry(self, clause: str, *values: Any) -> Entry | None:
         return next(iter(list(self.entries(f"{clause} LIMIT 1", *values))), None)
@@ -220,7 +238,10 @@ class Store:
 
     def draft(self, purpose: str) -> Draft | None:
         data = self.one("SELECT data FROM drafts WHERE purpose = ?", purpose)
-        return None if data is None else msgspec.json.decode(data, type=Draft)
+        if data is None:
+            return None
+        draft = msgspec.json.decode(data, type=Draft)
+        return replace(draft, entry=replace(draft.entry, steps=worded(draft.entry.steps)))
 
     def purposes(self) -> list[str]:
         return [purpose for (purpose,) in self.db.execute("SELECT purpose FROM drafts ORDER BY purpose")]
@@ -230,6 +251,22 @@ class Store:
 
     def drop_draft(self, purpose: str) -> None:
         self.db.execute("DELETE FROM drafts WHERE purpose = ?", (purpose,))
+
+    def receipt(self, request: str) -> tuple[str | None] | None:
+        """What was said of a request that was done, `(None,)` for one that was given up, or `None`."""
+        row: tuple[str | None] | None = self.db.execute(
+            "SELECT said FROM receipts WHERE request = ?", (request,)
+        ).fetchone()
+        return row
+
+    def keep_receipt(self, request: str, viewer: str, said: str | None) -> None:
+        self.db.execute("INSERT INTO receipts VALUES (?, ?, ?)", (request, viewer, said))
+        newest = "SELECT rowid FROM receipts WHERE viewer = ?1 ORDER BY rowid DESC LIMIT 1 OFFSET ?2"
+        self.db.execute(f"DELETE FROM receipts WHERE viewer = ?1 AND rowid <= ({newest})", (viewer, RECEIPTS_KEPT))
+
+
+def _unworded(entry: Entry) -> Entry:
+    return replace(entry, steps=tuple(replace(step, text="") if step.change else step for step in entry.steps))
 
 
 def _json(value: Any) -> str:

@@ -1,0 +1,1 @@
+"""The campaign file itself. Nothing outside `scarbook.campaign` touches it."""
