@@ -15,8 +15,6 @@ from pathlib import Path
 import numpy.fft  # noqa: F401
 from msgspec.structs import replace
 
-import scarbook.odds.melee
-import scarbook.odds.stream  # noqa: F401
 from benchmarks.harness import EXAMPLES, Figure, duration, seconds
 from benchmarks.harness import scarbook as command
 from benchmarks.rivals import dict_chain, numpy_knight, scalar_fight, with_icepool
@@ -24,7 +22,7 @@ from scarbook import Blow, Hero, Rider, odds
 from scarbook.characters import muster
 from scarbook.dice import enumerator
 from scarbook.formats.rosters import read_roster
-from scarbook.odds.batches import cores
+from scarbook.odds.engine.batches import cores
 from scarbook.rhuna import Need, bag_of
 from scarbook.rulesets import assemble, default_rules, house_rules, shipped
 

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from benchmarks.rivals import with_icepool
 from scarbook import BadInput, Hero, Performance, chances, house_rules, perform
-from scarbook.odds import TooLarge, bag, bag_odds, performance_odds, with_injury
+from scarbook.odds import TooLarge, bag_odds, performance_odds, with_injury
+from scarbook.odds.questions import bag
 from scarbook.rhuna import Hardship, Impact, Need, Token, bag_of, parse_need
 from tests.odds.played import RULES
 

@@ -8,7 +8,7 @@ import pytest
 
 from scarbook import BadInput, ScarbookError
 from scarbook.cli import odds_output
-from scarbook.odds.spreadsheet import safe_cell
+from scarbook.odds.report.spreadsheet import safe_cell
 from tests.odds.played import EXAMPLES
 
 GUARD, KNIGHT = EXAMPLES / "guard.toml", EXAMPLES / "knight.toml"

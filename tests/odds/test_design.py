@@ -3,7 +3,8 @@
 import pytest
 
 from scarbook import Armor, BadInput, Blow, Rider, house_rules
-from scarbook.odds import aim, aim_odds, blow_odds, compare, endure_odds, matchup_odds, parse_values, sweep, wearing
+from scarbook.odds import aim_odds, blow_odds, compare, endure_odds, matchup_odds, parse_values, sweep, wearing
+from scarbook.odds.questions import aim
 from tests.odds.played import RULES, example, fighter, play
 
 

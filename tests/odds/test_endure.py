@@ -6,7 +6,9 @@ from msgspec.structs import replace
 from benchmarks.rivals import dict_chain, with_icepool
 from scarbook import Armor, BadInput, Blow, Rider, house_rules
 from scarbook.heroes_bane import Condition, anatomy
-from scarbook.odds import Cancelled, TooLarge, endure, endure_odds, exact, stream
+from scarbook.odds import Cancelled, TooLarge, endure_odds
+from scarbook.odds.engine import endurance, exact
+from scarbook.odds.questions import endure
 from tests.odds.played import RULES, example, fighter, play, scenarios
 
 KNOWN = {
@@ -130,7 +132,7 @@ def test_the_life_of_armor_matches_the_real_rules(scenario):
 
 def test_the_life_of_armor_is_simulated_when_too_large(monkeypatch):
     whole = endure_odds(RULES, *example("champion"))
-    monkeypatch.setattr(stream, "_SIDE_STEPS", 3)
+    monkeypatch.setattr(endurance, "_SIDE_STEPS", 3)
     rough = endure_odds(RULES, *example("champion"), seed=1)
     assert_sampled_from([p.destroyed for p in rough.pieces], [p.destroyed for p in whole.pieces], endure.SIDE_TRIALS)
     assert sum("simulated" in line for line in rough.assumptions) == 2

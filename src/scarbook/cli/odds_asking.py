@@ -104,7 +104,7 @@ def is_file(ctx: typer.Context, subject: str) -> bool:
 
 def matchup(ctx: typer.Context) -> tuple[Ruleset, str, Callable[[Ruleset], tuple[Fighter, Blow]]]:
     """The rules in force, the target's name, and a way to make the target and the blow under any rules."""
-    from scarbook.odds.scenario import Scenario, ScenarioAttack, read_scenario
+    from scarbook.odds.questions.scenario import Scenario, ScenarioAttack, read_scenario
 
     given = ctx.params
     rider = options.rider_of(given["rider"], given["rider_modifier"])
@@ -168,7 +168,7 @@ def answer(ctx: typer.Context, rules: Ruleset, question: "Question") -> None:
 
 def _check_plot(plot: Path) -> None:
     """A chart may be drawn over the last one, but not over someone's own picture."""
-    from scarbook.odds.charts import is_chart
+    from scarbook.odds.report.charts import is_chart
 
     if plot.suffix.lower() not in (".svg", ".png"):
         raise BadInput(f"A chart is written as .svg or .png, which {quoted(plot.name)} is not.")

@@ -5,24 +5,29 @@ is what `as_csv`, `as_image`, the terminal and the web table show. Long work cal
 is done, and stops if that raises. NumPy and Matplotlib load only when they are first needed.
 """
 
-from scarbook.odds.aim import AimOdds, Ranking, aim_odds
-from scarbook.odds.bag import BagOdds, bag_odds
-from scarbook.odds.blow import BlowOdds, blow_odds
-from scarbook.odds.charts import ImageFormat, as_image
-from scarbook.odds.comparison import Comparison, Question, compare, parse_values, sweep
-from scarbook.odds.endure import EndureOdds, Until, endure_odds
-from scarbook.odds.fight import FightOdds, fight_odds
-from scarbook.odds.matchups import MatchupOdds, matchup_odds, wearing
-from scarbook.odds.performances import PerformanceOdds, performance_odds, with_injury
+from scarbook.odds.engine.policies import Policies
 from scarbook.odds.progress import Cancelled, Progress, TooLarge
-from scarbook.odds.report import Answer, Cell, Chart, Report, Series, Table, as_csv, percent
-from scarbook.odds.sampling import chosen_seed
-from scarbook.odds.scenario import Scenario, load_scenario, read_scenario
-from scarbook.odds.tactics import Policies
+from scarbook.odds.questions.aim import AimOdds, Ranking, aim_odds
+from scarbook.odds.questions.bag import BagOdds, bag_odds
+from scarbook.odds.questions.blow import BlowOdds, blow_odds
+from scarbook.odds.questions.compare import AskUnderRules, Comparison, compare, parse_values, sweep
+from scarbook.odds.questions.endure import EndureOdds, Until, endure_odds
+from scarbook.odds.questions.fight import FightOdds, fight_odds
+from scarbook.odds.questions.matchups import MatchupOdds, matchup_odds, wearing
+from scarbook.odds.questions.performances import PerformanceOdds, performance_odds, with_injury
+from scarbook.odds.questions.scenario import Scenario, load_scenario, read_scenario
+from scarbook.odds.report import Answer, Cell, Chart, Report, ReportTable, Series, as_csv, percent
+from scarbook.odds.report.charts import ImageFormat, as_image
+from scarbook.odds.report.intervals import chosen_seed
+
+# The short names under which scripts know these two.
+Question = AskUnderRules
+Table = ReportTable
 
 __all__ = [
     "AimOdds",
     "Answer",
+    "AskUnderRules",
     "BagOdds",
     "BlowOdds",
     "Cancelled",
@@ -39,6 +44,7 @@ __all__ = [
     "Question",
     "Ranking",
     "Report",
+    "ReportTable",
     "Scenario",
     "Series",
     "Table",

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from scarbook.heroes_bane import Blow, Fighter, anatomy
 from scarbook.names import listed
-from scarbook.odds.bag import BagOdds, Hands
-from scarbook.odds.blow import blow_odds
 from scarbook.odds.progress import TooLarge
+from scarbook.odds.questions.bag import BagOdds, Hands
+from scarbook.odds.questions.blow import blow_odds
 from scarbook.rhuna import Need, Token, parse_need
 from scarbook.rulesets import Ruleset
 

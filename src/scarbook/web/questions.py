@@ -14,7 +14,7 @@ from scarbook.characters import Character
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Fighter
 from scarbook.odds import Answer, Policies, Progress, Ranking, Report, Until
-from scarbook.odds.sampling import MAX_SEED
+from scarbook.odds.report.intervals import MAX_SEED
 from scarbook.reading import Label, Modifier, Name, Positive, Text
 from scarbook.rhuna import Hero, own_bag, parse_impact, parse_need
 from scarbook.rulesets import Rider, Ruleset, assemble

@@ -19,7 +19,7 @@ from scarbook.formats.tables.markup import slug
 from scarbook.formats.tables.model import RollTable
 from scarbook.formats.tables.roll20 import write_roll20
 from scarbook.names import fold, listed, pick, quoted
-from scarbook.odds.spreadsheet import safe_cell
+from scarbook.odds.report.spreadsheet import safe_cell
 from scarbook.reading import check_size, decode, read_bytes
 
 TABLE_FORMATS = {"foundry": "json", "foundry13": "json", "roll20": "txt", "markdown": "md", "csv": "csv"}

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from scarbook.heroes_bane import Fighter
 from scarbook.heroes_bane.counters import EMPTIED, MORALE, VIGOR, Change, Counter, gain, read, tick
+from scarbook.odds.engine.outcomes import LASTING
 from scarbook.odds.progress import TooLarge
-from scarbook.odds.strikes import LASTING
 from scarbook.rulesets import Ruleset
 
 Ints = NDArray[Any]

@@ -6,7 +6,7 @@ import threading
 import warnings
 from typing import TYPE_CHECKING, BinaryIO, Literal
 
-from scarbook.odds.report import Chart, Report, percent
+from scarbook.odds.report.shape import Chart, Report, percent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

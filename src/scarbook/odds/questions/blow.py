@@ -9,9 +9,9 @@ from typing import Any, ClassVar
 from msgspec import Struct
 
 from scarbook.heroes_bane import Blow, Fighter
-from scarbook.odds.report import Cell, Chart, Method, Report, Series, Table, chance_cell, number_cell
-from scarbook.odds.strikes import Strikes, wear_of
-from scarbook.odds.wording import about_blow, about_rules, about_target, attack_name
+from scarbook.odds.engine.outcomes import Strikes, wear_of
+from scarbook.odds.questions.assumptions import about_blow, about_rules, about_target, attack_name
+from scarbook.odds.report import Cell, Chart, Method, Report, ReportTable, Series, chance_cell, number_cell
 from scarbook.rulesets import Ruleset
 
 
@@ -45,7 +45,7 @@ class BlowOdds(Struct, frozen=True):
     def report(self) -> Report:
         titles = ("Band", "Vigor lost", "Morale lost", "Wear", "Condition")
         tables = tuple(
-            Table(
+            ReportTable(
                 title,
                 (title, "Exactly", "Chance"),
                 tuple((Cell(str(value)), Cell(str(p)), chance_cell(p, bar=True)) for value, p in spread.items()),

@@ -3,7 +3,7 @@
 from scarbook.characters import attack_words
 from scarbook.heroes_bane import Blow, Fighter, Piece
 from scarbook.names import fold, listed
-from scarbook.odds.strikes import is_located
+from scarbook.odds.engine.outcomes import is_located
 from scarbook.rulesets import Attack, Ruleset, assemble, differences
 from scarbook.rulesets.files import written
 from scarbook.rulesets.places import ROLLED

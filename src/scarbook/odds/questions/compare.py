@@ -9,11 +9,11 @@ from msgspec import Struct
 from scarbook.errors import BadInput, located
 from scarbook.names import quoted
 from scarbook.odds.progress import Progress, share, unwatched
-from scarbook.odds.report import Answer, Cell, Chart, Method, Report, Series, Table
+from scarbook.odds.report import Answer, Cell, Chart, Method, Report, ReportTable, Series
 from scarbook.rulesets import Ruleset, with_value
 from scarbook.rulesets.files import typed_value
 
-Question = Callable[[Ruleset, Progress], Answer]
+AskUnderRules = Callable[[Ruleset, Progress], Answer]
 """Asks one thing under the rules that it is given. It should make its characters under those rules, too."""
 
 MAX_VARIANTS = 12
@@ -54,7 +54,7 @@ class Comparison(Struct, frozen=True):
         elif len(rows) > _MOST_ROWS and len(changed) < len(rows):
             notes += (f"{len(rows) - len(changed)} figures that do not change are left out.",)
             rows = changed
-        table = Table(self.setting or "Side by side", ("Figure", *reports), tuple(rows))
+        table = ReportTable(self.setting or "Side by side", ("Figure", *reports), tuple(rows))
         title = next(iter(reports.values())).title + (f", by {self.setting}" if self.setting else ", compared")
         basis = "; ".join(_merged({name: (report.basis,) for name, report in reports.items()}))
         chart = _overlaid({name: report.chart for name, report in reports.items()}, self.setting)
@@ -135,7 +135,11 @@ def _check(variants: int) -> None:
 
 
 def compare(
-    question: Question, variants: Mapping[str, Ruleset], *, setting: str | None = None, progress: Progress = unwatched
+    question: AskUnderRules,
+    variants: Mapping[str, Ruleset],
+    *,
+    setting: str | None = None,
+    progress: Progress = unwatched,
 ) -> Comparison:
     """Ask `question` under each of the named rulesets. Give a simulated question one seed for them all."""
     _check(len(variants))

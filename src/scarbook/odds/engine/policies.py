@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from scarbook.characters import Character, blow_of
 from scarbook.dice import chances
 from scarbook.heroes_bane import Blow, Fighter, anatomy, locate
-from scarbook.odds.strikes import Spot, Strikes
-from scarbook.odds.toll import Toll, best_on_twenty
+from scarbook.odds.engine.blow_cost import Toll, best_on_twenty
+from scarbook.odds.engine.outcomes import Spot, Strikes
 from scarbook.reading import Name
 from scarbook.rulesets import Ruleset
 from scarbook.rulesets.places import ROLLED

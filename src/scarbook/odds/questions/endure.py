@@ -8,11 +8,11 @@ from msgspec import Struct, to_builtins
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Fighter
 from scarbook.names import counted
+from scarbook.odds.engine.outcomes import Strikes
 from scarbook.odds.progress import Progress, TooLarge, share, unwatched
-from scarbook.odds.report import Cell, Chart, Method, Report, Series, Table, chance_cell, percent
-from scarbook.odds.sampling import check_count, chosen_seed, interval, margin_cell, simulated
-from scarbook.odds.strikes import Strikes
-from scarbook.odds.wording import about_blow, about_rules, about_target, attack_name
+from scarbook.odds.questions.assumptions import about_blow, about_rules, about_target, attack_name
+from scarbook.odds.report import Cell, Chart, Method, Report, ReportTable, Series, chance_cell, percent
+from scarbook.odds.report.intervals import check_count, chosen_seed, interval, margin_cell, simulated
 from scarbook.rulesets import Ruleset
 
 Until = Literal["down", "out"]
@@ -115,13 +115,13 @@ class EndureOdds(Struct, frozen=True):
             series.append(Series("down or broken", self.out_by_round))
         labels = tuple(str(number) for number in range(1, rounds + 1))
         rows = tuple(zip(map(Cell, labels), *by_round.values(), strict=True))
-        tables = [Table("By the end of each round", ("Round", *by_round), rows)]
+        tables = [ReportTable("By the end of each round", ("Round", *by_round), rows)]
         if self.pieces:
             lives = tuple(
                 (Cell(name), piece.lasts, chance_cell(piece.destroyed, bar=True))
                 for name, piece in _told_apart(self.pieces).items()
             )
-            tables.append(Table("Armor", ("Piece", "Destroyed (median)", f"By round {rounds}"), lives))
+            tables.append(ReportTable("Armor", ("Piece", "Destroyed (median)", f"By round {rounds}"), lives))
         chart = Chart("lines", "Round", f"Chance of being {self.until}", labels, tuple(series))
         basis = simulated(self.trials, self.seed or 0) if self.trials else "Exact"
         return Report(self.title, basis, tuple(notes), tuple(tables), chart, self.assumptions)
@@ -169,7 +169,7 @@ def endure_odds(
     >>> endure_odds(default_rules(), Fighter(12, 12, 6, 6, "humanoid"), Blow("slashing")).median
     3
     """
-    from scarbook.odds.stream import Stream
+    from scarbook.odds.engine.endurance import Stream
 
     check_count("rounds", rounds, MAX_ROUNDS)
     if until not in ("down", "out"):

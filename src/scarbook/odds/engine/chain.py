@@ -6,8 +6,8 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from scarbook.odds.lanes import Ints
-from scarbook.odds.model import NOTHING, SLACK, Model, Zone
+from scarbook.odds.engine.condition_states import Ints
+from scarbook.odds.engine.tables import NOTHING, SLACK, Model, Zone
 from scarbook.odds.progress import TooLarge
 
 Floats = NDArray[np.float64]

@@ -8,11 +8,11 @@ import numpy as np
 
 from scarbook.heroes_bane import Blow, Fighter
 from scarbook.heroes_bane.counters import MORALE, VIGOR
-from scarbook.odds import batches, exact
-from scarbook.odds.crowd import Lookup, count_destroyed, count_fallen
-from scarbook.odds.model import Model, Pairing, draining
+from scarbook.odds.engine import batches, exact
+from scarbook.odds.engine.outcomes import Strikes
+from scarbook.odds.engine.sampler import Lookup, count_destroyed, count_fallen
+from scarbook.odds.engine.tables import Model, Pairing, draining
 from scarbook.odds.progress import Progress, TooLarge
-from scarbook.odds.strikes import Strikes
 
 _POOLS = {"down": (VIGOR,), "out": (VIGOR, MORALE), "destroyed": ()}
 _BATCH = 1 << 17

@@ -4,7 +4,7 @@ import secrets
 from math import sqrt
 
 from scarbook.errors import BadInput
-from scarbook.odds.report import Cell
+from scarbook.odds.report.shape import Cell
 
 Z = 1.959963984540054
 """Standard errors on each side of a 95% interval."""

@@ -8,7 +8,7 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
 import numpy as np
 
-from scarbook.odds.lanes import Ints
+from scarbook.odds.engine.condition_states import Ints
 from scarbook.odds.progress import Cancelled, Progress
 
 Batch = Callable[[int, np.random.Generator, Callable[[], None]], Ints]

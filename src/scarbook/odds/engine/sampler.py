@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from scarbook.odds.lanes import Ints
-from scarbook.odds.model import Model
+from scarbook.odds.engine.condition_states import Ints
+from scarbook.odds.engine.tables import Model
 from scarbook.odds.progress import TooLarge
 
 MAX_ROWS = 100_000

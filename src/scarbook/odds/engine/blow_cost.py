@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from scarbook.heroes_bane import Blow, Fighter, Outcome, anatomy, end_round, suffer
 from scarbook.heroes_bane.fighter import check_known
-from scarbook.odds.strikes import Spot, Strikes, damage_types, faces
+from scarbook.odds.engine.outcomes import Spot, Strikes, damage_types, faces
 from scarbook.rulesets import Ruleset
 
 AFTERMATH = 3

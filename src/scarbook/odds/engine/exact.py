@@ -10,9 +10,9 @@ from math import prod
 
 import numpy as np
 
-from scarbook.odds.chain import Chain, Floats
-from scarbook.odds.lanes import FELLED
-from scarbook.odds.model import Model, Zone
+from scarbook.odds.engine.chain import Chain, Floats
+from scarbook.odds.engine.condition_states import FELLED
+from scarbook.odds.engine.tables import Model, Zone
 from scarbook.odds.progress import Progress, TooLarge
 
 MAX_STEPS = 8_000_000

@@ -11,12 +11,12 @@ from scarbook.characters import Character
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import anatomy
 from scarbook.names import listed
+from scarbook.odds.engine.outcomes import Strikes
+from scarbook.odds.engine.policies import Policies, has_location
 from scarbook.odds.progress import Progress, TooLarge, unwatched
-from scarbook.odds.report import Cell, Chart, Method, Report, Series, Table, chance_cell, number_cell, percent
-from scarbook.odds.sampling import Z, check_count, chosen_seed, interval, margin_cell, simulated
-from scarbook.odds.strikes import Strikes
-from scarbook.odds.tactics import Policies, has_location
-from scarbook.odds.wording import about_rules
+from scarbook.odds.questions.assumptions import about_rules
+from scarbook.odds.report import Cell, Chart, Method, Report, ReportTable, Series, chance_cell, number_cell, percent
+from scarbook.odds.report.intervals import Z, check_count, chosen_seed, interval, margin_cell, simulated
 from scarbook.reading import load
 from scarbook.rulesets import Ruleset
 
@@ -117,9 +117,9 @@ class FightOdds(Struct, frozen=True):
         first, last = self.over_by(0.001), self.over_by(0.999)
         lengths = tuple((Cell(str(n)), chance_cell(self.lengths[n], bar=True)) for n in range(first, last + 1))
         tables = (
-            Table("Who wins", ("Result", "Chance", "Margin"), who),
-            Table("At the end", ("Character", "Side", *_FATES.values(), "Margin"), fates),
-            Table("The round in which it ends", ("Round", "Chance"), lengths),
+            ReportTable("Who wins", ("Result", "Chance", "Margin"), who),
+            ReportTable("At the end", ("Character", "Side", *_FATES.values(), "Margin"), fates),
+            ReportTable("The round in which it ends", ("Round", "Chance"), lengths),
         )
         likeliest = max(results, key=results.__getitem__)
         notes = (
@@ -147,7 +147,7 @@ def fight_odds(
 ) -> FightOdds:
     """Play out a fight among those `characters` who are in the fight. A seed gives one result for any `workers`."""
     from scarbook.odds import batches
-    from scarbook.odds.melee import Melee
+    from scarbook.odds.engine.fight import Melee
 
     present = [one for one in characters if one.status == "in the fight"]
     sides = list(dict.fromkeys(one.side for one in present))

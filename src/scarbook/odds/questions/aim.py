@@ -12,12 +12,12 @@ from scarbook.dice import runs
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Fighter, anatomy
 from scarbook.names import listed, pick
+from scarbook.odds.engine.blow_cost import ABOUT_TOLL, Toll, best_on_twenty
+from scarbook.odds.engine.outcomes import Strikes, is_lasting, is_located, wear_of
 from scarbook.odds.progress import Progress, TooLarge, share, unwatched
-from scarbook.odds.report import Cell, Chart, Method, Report, Series, Table, chance_cell, number_cell
-from scarbook.odds.sampling import Z, chosen_seed
-from scarbook.odds.strikes import Strikes, is_lasting, is_located, wear_of
-from scarbook.odds.toll import ABOUT_TOLL, Toll, best_on_twenty
-from scarbook.odds.wording import about_rules, about_target, attack_name
+from scarbook.odds.questions.assumptions import about_rules, about_target, attack_name
+from scarbook.odds.report import Cell, Chart, Method, Report, ReportTable, Series, chance_cell, number_cell
+from scarbook.odds.report.intervals import Z, chosen_seed
 from scarbook.rulesets import Ruleset
 
 Ranking = Literal["down", "out", "toll", "vigor", "morale", "wear"]
@@ -98,8 +98,8 @@ class AimOdds(Struct, frozen=True):
             for one in self.natural_20
         )
         tables = (
-            Table("Locations, best first", ("Aim", *columns.values(), "Lasting wound"), rows),
-            Table("On a natural 20", ("Aim", "Best choice, by the roll", "Toll: bonus", "Toll: best"), twenties),
+            ReportTable("Locations, best first", ("Aim", *columns.values(), "Lasting wound"), rows),
+            ReportTable("On a natural 20", ("Aim", "Best choice, by the roll", "Toll: bonus", "Toll: best"), twenties),
         )
         best = [aim.at for aim, score in zip(self.ranked, scores, strict=True) if abs(score - scores[0]) < _TIE]
         place = 1 + [aim.at for aim in self.ranked].index("reckless")
@@ -138,7 +138,7 @@ def aim_odds(
     progress: Progress = unwatched,
 ) -> AimOdds:
     """Every location and the Reckless roll, ranked against `fighter`. The blow's own location is set aside."""
-    from scarbook.odds.stream import Stream
+    from scarbook.odds.engine.endurance import Stream
 
     if by not in get_args(Ranking):
         pick(by, get_args(Ranking), "ranking")

@@ -11,12 +11,12 @@ from scarbook.characters import Sheet, make_character
 from scarbook.heroes_bane import Blow, Fighter, Piece, anatomy
 from scarbook.heroes_bane.effects import effects_due, named_effects
 from scarbook.names import listed
-from scarbook.odds.dead_rules import never_firing
+from scarbook.odds.engine.blow_cost import ABOUT_TOLL, Toll
+from scarbook.odds.engine.outcomes import MAX_STRIKES, Falls, Strikes, faces, spots, wear_of
 from scarbook.odds.progress import Progress, TooLarge, unwatched
-from scarbook.odds.report import Cell, Chart, Method, Report, Series, Table, number_cell
-from scarbook.odds.strikes import MAX_STRIKES, Falls, Strikes, faces, spots, wear_of
-from scarbook.odds.toll import ABOUT_TOLL, Toll
-from scarbook.odds.wording import about_rules, about_target
+from scarbook.odds.questions.assumptions import about_rules, about_target
+from scarbook.odds.questions.dead_rules import never_firing
+from scarbook.odds.report import Cell, Chart, Method, Report, ReportTable, Series, number_cell
 from scarbook.rulesets import Ruleset
 
 
@@ -52,7 +52,7 @@ class MatchupOdds(Struct, frozen=True):
     def report(self) -> Report:
         armors = tuple(next(iter(self.grid.values())))
         tables = tuple(
-            Table(
+            ReportTable(
                 title,
                 ("Type", *armors),
                 tuple((Cell(kind), *(_cell(one, key) for one in row.values())) for kind, row in self.grid.items()),

@@ -10,11 +10,11 @@ from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from scarbook.names import counted, listed
-from scarbook.odds.bag import BagOdds, Hands
 from scarbook.odds.progress import Progress, TooLarge, unwatched
-from scarbook.odds.report import Cell, Chart, Method, Report, Series, Table, chance_cell, number_cell, percent
-from scarbook.odds.sampling import check_count
-from scarbook.odds.wording import about_rules
+from scarbook.odds.questions.assumptions import about_rules
+from scarbook.odds.questions.bag import BagOdds, Hands
+from scarbook.odds.report import Cell, Chart, Method, Report, ReportTable, Series, chance_cell, number_cell, percent
+from scarbook.odds.report.intervals import check_count
 from scarbook.rhuna import Hardship, Hero, Impact, Injury, Need, bag_of, endure, write_bag
 from scarbook.rulesets import Ruleset
 from scarbook.rulesets.schema import InjuryType
@@ -82,11 +82,11 @@ class PerformanceOdds(Struct, frozen=True):
         )
         columns = ("Need", "No Injury", "Control Injury", "Impulse Injury", "Flare: Control", "Flare: Impulse")
         tables = [
-            Table(f"Needing {self.need}", ("Outcome", "Exactly", "Chance"), one),
-            Table("Success and Flare with each kind of Injury", columns, across),
+            ReportTable(f"Needing {self.need}", ("Outcome", "Exactly", "Chance"), one),
+            ReportTable("Success and Flare with each kind of Injury", columns, across),
         ]
         tables += [
-            Table(f"{name} after {after}", ("Amount", "Chance"), _gathered(spread))
+            ReportTable(f"{name} after {after}", ("Amount", "Chance"), _gathered(spread))
             for name, spread in self._spreads().items()
             if any(spread)
         ]

@@ -12,9 +12,9 @@ import numpy as np
 
 from scarbook.heroes_bane import Fighter
 from scarbook.heroes_bane.counters import EMPTIED, MORALE, VIGOR, Counter, read
-from scarbook.odds.lanes import FELLED, Marks, make_lanes
+from scarbook.odds.engine.condition_states import FELLED, Marks, make_lanes
+from scarbook.odds.engine.outcomes import Falls, Spot, Strikes
 from scarbook.odds.progress import TooLarge
-from scarbook.odds.strikes import Falls, Spot, Strikes
 from scarbook.rulesets import BROKEN, Ruleset
 
 MAX_LAYERS = 10

@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
-from scarbook.odds.spreadsheet import safe_cell
+from scarbook.odds.report.spreadsheet import safe_cell
 
 Method = Literal["exact", "simulated"]
 
@@ -21,7 +21,7 @@ class Cell(Struct, frozen=True):
     flagged: bool = False
 
 
-class Table(Struct, frozen=True):
+class ReportTable(Struct, frozen=True):
     """The first cell of each row names it."""
 
     title: str
@@ -56,7 +56,7 @@ class Report(Struct, frozen=True):
     title: str
     basis: str
     notes: tuple[str, ...]
-    tables: tuple[Table, ...]
+    tables: tuple[ReportTable, ...]
     chart: Chart
     assumptions: tuple[str, ...]
 
@@ -109,6 +109,11 @@ def as_csv(report: Report) -> str:
             for column, cell in zip(table.columns[1:], cells, strict=True):
                 value = cell.value and round(cell.value, 13)
                 writer.writerow((*map(safe_cell, (table.title, name.text, column)), value, safe_cell(cell.text)))
-    about = {"Question": [report.title], "Basis": [report.basis], "Note": report.notes, "Assumes": report.assumptions}
+    about = {
+        "AskUnderRules": [report.title],
+        "Basis": [report.basis],
+        "Note": report.notes,
+        "Assumes": report.assumptions,
+    }
     writer.writerows((kind, "", "", "", safe_cell(line)) for kind, lines in about.items() for line in lines)
     return out.getvalue()

@@ -8,12 +8,12 @@ import numpy as np
 from scarbook.characters import Character
 from scarbook.heroes_bane import Fighter
 from scarbook.heroes_bane.counters import MORALE, VIGOR, Counter
-from scarbook.odds.crowd import Crowd, Lookup, kept
-from scarbook.odds.lanes import Ints
-from scarbook.odds.model import Model, Pairing, condition, draining
+from scarbook.odds.engine.condition_states import Ints
+from scarbook.odds.engine.outcomes import LASTING, Spot, Strikes
+from scarbook.odds.engine.policies import Policies, landings
+from scarbook.odds.engine.sampler import Crowd, Lookup, kept
+from scarbook.odds.engine.tables import Model, Pairing, condition, draining
 from scarbook.odds.progress import TooLarge
-from scarbook.odds.strikes import LASTING, Spot, Strikes
-from scarbook.odds.tactics import Policies, landings
 from scarbook.rulesets import DEATH_RISK
 
 MAX_PAIRINGS = 5000
