@@ -146,7 +146,7 @@ def fight_odds(
     workers: int | None = None,
 ) -> FightOdds:
     """Play out a fight among those `characters` who are in the fight. A seed gives one result for any `workers`."""
-    from scarbook.odds import batches
+    from scarbook.odds.engine import batches
     from scarbook.odds.engine.fight import Melee
 
     present = [one for one in characters if one.status == "in the fight"]

@@ -110,7 +110,7 @@ def as_csv(report: Report) -> str:
                 value = cell.value and round(cell.value, 13)
                 writer.writerow((*map(safe_cell, (table.title, name.text, column)), value, safe_cell(cell.text)))
     about = {
-        "AskUnderRules": [report.title],
+        "Question": [report.title],
         "Basis": [report.basis],
         "Note": report.notes,
         "Assumes": report.assumptions,
