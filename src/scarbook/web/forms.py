@@ -1,19 +1,24 @@
 """A submitted form as the nested data that actions are parsed from."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
-from scarbook.campaign.actions import Action, parse_action
+from scarbook.campaign import GM, Campaign
+from scarbook.campaign.actions import Action, Edit, parse_action
 from scarbook.campaign.actions.clock import Moment
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, Stale
+from scarbook.fields import fields_of
 from scarbook.names import quoted
 from scarbook.reading import tidy
 
 MAX_FIELDS = 2000
 _MAX_DEPTH = 4
-_CLEARABLE = ("player", "defense", "bag", "draw")
+
+
+class Behind(Stale):
+    """The form was filled in on a page that is out of date. Its script looks again, and may then resend it."""
 
 
 class Form:
@@ -22,7 +27,21 @@ class Form:
     def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
         self.pairs = list(pairs)
         self.request = self.get("_request") or None
-        """The id that the page's script gives each submission, so that a retry applies once."""
+        """The id that the page's script gives each intention, by which it can ask what became of it."""
+
+    def once(self, campaign: Campaign, deed: Callable[[], str], *, by: str = GM) -> str:
+        """How a route writes: whole, once, and only to the campaign that the form was looking at.
+
+        The deed returns words for what it did. They are kept, for a page that never hears the answer.
+        """
+
+        def if_up_to_date() -> str:
+            # A revision would tell a player how much goes on in secret.
+            if by == GM and self.number("_revision") not in (None, campaign.state().revision):
+                raise Behind("The campaign changed just as that was sent, so nothing was done: try again.")
+            return deed()
+
+        return campaign.once(self.request, if_up_to_date, by=by)
 
     def all(self, name: str) -> list[str]:
         return [value for key, value in self.pairs if key == name and value]
@@ -39,8 +58,9 @@ class Form:
         """The action that the form describes. An edit sends only what changed, so there an empty field clears."""
         if self.get("action") != "edit":
             return parse_action(self.data())
-        fields = self.data(keep_empty=True).items()
-        return parse_action({key: None if value == "" and key in _CLEARABLE else value for key, value in fields})
+        data = self.data(keep_empty=True)
+        cleared = {name: None for name, field in fields_of(Edit).items() if field.nullable and data.get(name) == ""}
+        return parse_action(data | cleared)
 
     def data(self, *, keep_empty: bool = False) -> dict[str, Any]:
         """Dots nest, and a name that repeats is a list.

@@ -10,9 +10,10 @@ from markupsafe import Markup
 
 from scarbook.campaign import Campaign, wording
 from scarbook.campaign.accounts import account_of
+from scarbook.campaign.actions import ACTIONS
 from scarbook.campaign.player import Told
 from scarbook.characters import is_foe
-from scarbook.fields import in_words
+from scarbook.fields import fields_of, in_words
 from scarbook.formats.diagram import diagram, grade
 from scarbook.names import counted, listed
 from scarbook.odds.report import percent
@@ -43,6 +44,8 @@ def _rule_name(path: str) -> str:
 
 
 templates.globals |= {
+    "ACTIONS": ACTIONS,
+    "fields_of": fields_of,
     "account_of": account_of,
     "wording": wording,
     "change_words": lambda change: wording.change_words(change, _rule_name),

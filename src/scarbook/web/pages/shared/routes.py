@@ -28,15 +28,15 @@ async def events(request: Request, _: AsGM) -> Response:
 
 @router.post("/do")
 def do(campaign: AsGM, form: Sent) -> Response:
-    entry = campaign.do(form.action(), request=form.request, seen=form.number("_seen"))
-    return done(entry.title, form.get("_go") if re.fullmatch(r"(/[a-z0-9]+)+|/", form.get("_go")) else None)
+    said = form.once(campaign, lambda: campaign.do(form.action(), seen=form.number("_seen")).title)
+    return done(said, form.get("_go") if re.fullmatch(r"(/[a-z0-9]+)+|/", form.get("_go")) else None)
 
 
 @router.post("/undo")
 def undo(campaign: AsGM, form: Sent) -> Response:
-    return done(campaign.undo(form.number("entry"), request=form.request).title)
+    return done(form.once(campaign, lambda: campaign.undo(form.number("entry")).title))
 
 
 @router.post("/redo")
 def redo(campaign: AsGM, form: Sent) -> Response:
-    return done(campaign.redo(form.number("entry"), request=form.request).title)
+    return done(form.once(campaign, lambda: campaign.redo(form.number("entry")).title))
