@@ -17,19 +17,19 @@ from scarbook.rhuna import Token
 from scarbook.steps import Change, Kind, Origin
 
 
-class ToldLine(Struct, frozen=True):
+class PlayerLine(Struct, frozen=True):
     text: str
     kind: Kind
     origin: Origin | None
     change: Change | None
 
 
-class Told(Struct, frozen=True):
+class PlayerEntry(Struct, frozen=True):
     """An entry as a player may read it."""
 
     day: int
     round: int
-    lines: tuple[ToldLine, ...]
+    lines: tuple[PlayerLine, ...]
 
 
 class Other(Struct, frozen=True):
@@ -39,6 +39,13 @@ class Other(Struct, frozen=True):
     status: str
     down: bool
     injuries: tuple[str, ...]
+
+    @property
+    def plight(self) -> str:
+        """Why they are not fighting, if they are not."""
+        if self.status != "in the fight":
+            return self.status
+        return "down" if self.down else ""
 
 
 class Waiting(Struct, frozen=True):
@@ -60,7 +67,7 @@ class PlayerView(Struct, frozen=True):
     me: SheetView
     others: tuple[Other, ...]
     waiting: Waiting | None
-    log: tuple[Told, ...]
+    log: tuple[PlayerEntry, ...]
 
 
 def check_seated(state: State, viewer: str) -> None:
@@ -71,7 +78,7 @@ def check_seated(state: State, viewer: str) -> None:
 
 def player_view(campaign: Campaign, viewer: str, entries: int = 20) -> PlayerView:
     """The campaign as the player of one character may see it, with the newest `entries` last."""
-    with campaign.store.reading():
+    with campaign.reading():
         state = campaign.state()
         check_seated(state, viewer)
         me = sheet(state.rules, state.characters[viewer], for_gm=False)
@@ -85,11 +92,11 @@ def player_view(campaign: Campaign, viewer: str, entries: int = 20) -> PlayerVie
             me,
             tuple(_other(one) for one in state.characters.values() if one.id != viewer and not one.hidden),
             _waiting(campaign, me),
-            tuple(islice(told(campaign, _entries_for(campaign, viewer, state), viewer), entries))[::-1],
+            tuple(islice(as_players_read(campaign, _entries_for(campaign, viewer, state), viewer), entries))[::-1],
         )
 
 
-def told(campaign: Campaign, entries: Iterable[Entry], viewer: str | None = None) -> Iterator[Told]:
+def as_players_read(campaign: Campaign, entries: Iterable[Entry], viewer: str | None = None) -> Iterator[PlayerEntry]:
     """The entries as one player may read them, or with no `viewer`, as all of them may."""
     characters = campaign.state().characters
     hidden: dict[str | None, bool] = {None: False, viewer: False}
@@ -104,18 +111,20 @@ def told(campaign: Campaign, entries: Iterable[Entry], viewer: str | None = None
         if entry.standing != "live":
             continue
         lines = tuple(
-            ToldLine(step.text, step.kind, step.origin, step.change)
+            PlayerLine(step.text, step.kind, step.origin, step.change)
             for step in entry.steps
             if (step.audience == "everyone" and not is_hidden(step.who))
             or (step.audience == "owner" and viewer is not None and step.who == viewer)
         )
         if lines:
-            yield Told(entry.day, entry.round, lines)
+            yield PlayerEntry(entry.day, entry.round, lines)
 
 
 def _entries_for(campaign: Campaign, viewer: str, state: State) -> Iterator[Entry]:
-    topics = (campaign.store.mentioning(seen_by(who), state.revision + 1) for who in (EVERYONE, viewer))
-    return (next(same) for _, same in groupby(merge(*topics, key=lambda entry: -entry.id), lambda entry: entry.id))
+    """Those with a line for everyone or for this player, newest first and each once."""
+    public, own = (campaign.store.mentioning(seen_by(who), state.revision + 1) for who in (EVERYONE, viewer))
+    newest_first = merge(public, own, key=lambda entry: -entry.id)
+    return (next(copies) for _, copies in groupby(newest_first, lambda entry: entry.id))
 
 
 def _other(character: Character) -> Other:
@@ -128,7 +137,8 @@ def _turn(state: State) -> str | None:
     encounter = state.scene.encounter
     if not (encounter and encounter.order):
         return None
-    order, turn = [state.characters.get(member) for member in encounter.order], encounter.turn
+    order = [state.characters.get(member) for member in encounter.order]
+    turn = encounter.turn
     if (current := order[turn]) and not current.hidden:
         return current.name
     nearest = (*reversed(order[:turn]), *order[turn:])

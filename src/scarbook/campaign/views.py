@@ -12,8 +12,8 @@ from scarbook.campaign.wording import time_left
 from scarbook.characters import Character, is_foe
 from scarbook.heroes_bane import Condition, Piece, Wound, protection_of
 from scarbook.heroes_bane.describe import label
-from scarbook.rhuna import Hardship, Hero, Injury, Token, bag_of, words_for
-from scarbook.rulesets import Ruleset
+from scarbook.rhuna import Hardship, Hero, Injury, Token, at_limit, bag_of, words_for
+from scarbook.rulesets import BROKEN, COLLAPSED, DEATH_RISK, Ruleset
 from scarbook.scars import Offer, open_to
 from scarbook.steps import Lasting
 
@@ -28,6 +28,10 @@ class PieceView(Struct, frozen=True):
     max_durability: int | None
     sealed: bool
     worn: bool
+
+    @property
+    def damaged(self) -> bool:
+        return self.durability != self.max_durability
 
 
 class WoundView(Struct, frozen=True):
@@ -61,6 +65,14 @@ class ConditionView(Struct, frozen=True):
     count: int
     pressing: bool
     secret: bool
+
+    @property
+    def death_risk(self) -> bool:
+        return self.name == DEATH_RISK
+
+    @property
+    def grave(self) -> bool:
+        return self.pressing or self.name in (DEATH_RISK, COLLAPSED, BROKEN)
 
 
 class InjuryView(Struct, frozen=True):
@@ -102,9 +114,20 @@ class SheetView(Struct, frozen=True):
     sample_bag: bool
     draw: int
     injuries: tuple[InjuryView, ...]
+    at_injury_limit: bool
     offers: tuple[OfferView, ...]
     clash: dict[str, int | str]
     gm: dict[str, Any]
+
+    @property
+    def most_urgent_first(self) -> list[ConditionView]:
+        """The conditions: a death risk, then those that want treatment, then the rest."""
+        return sorted(self.condition_details, key=lambda held: (not held.death_risk, not held.pressing))
+
+    @property
+    def injuries_in_bag(self) -> list[str]:
+        """The names of the Injuries that have a token."""
+        return [injury.name for injury in self.injuries if injury.token]
 
 
 class Overview(Struct, frozen=True):
@@ -185,6 +208,7 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
         sample_bag=hero.bag is None,
         draw=hero.draw or rules.rhuna.draw,
         injuries=tuple(injury_view(rules, injury) for injury in hero.injuries),
+        at_injury_limit=at_limit(rules, hero),
         offers=tuple(_offer(rules, hero, offer) for offer in character.offers),
         clash={"position": hero.position, "armor": hero.armor, "health": hero.health},
         gm=secrets if for_gm else {},

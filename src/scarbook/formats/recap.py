@@ -6,7 +6,7 @@ from itertools import groupby
 
 from scarbook.campaign import Campaign, Entry
 from scarbook.campaign.accounts import under_title
-from scarbook.campaign.player import told
+from scarbook.campaign.player import as_players_read
 from scarbook.dice import parse_range
 from scarbook.errors import within
 from scarbook.formats.tables.markup import escape_markdown
@@ -36,7 +36,7 @@ def recap(
         viewer = campaign.character(player) if player else None
         log = campaign.story(_range(entries, "entries"), _range(days, "days"), start)
         if players or viewer:
-            seen = told(campaign, log, viewer.id if viewer else None)
+            seen = as_players_read(campaign, log, viewer.id if viewer else None)
             moments: Iterable[_Moment] = ((t.day, t.round, [(n.kind, n.text) for n in t.lines]) for t in seen)
             audience = f"For the player of {viewer.name}." if viewer else "For the players."
         else:

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from scarbook.campaign import Campaign, wording
 from scarbook.campaign.accounts import account_of
 from scarbook.campaign.actions import ACTIONS
-from scarbook.campaign.player import Told
+from scarbook.campaign.player import PlayerEntry
 from scarbook.characters import is_foe
 from scarbook.fields import fields_of, in_words
 from scarbook.formats.diagram import diagram, grade
@@ -64,9 +64,9 @@ def render(template: str, /, **context: Any) -> str:
 
 
 @lru_cache(maxsize=1024)
-def story(told: Told) -> Markup:
+def story(entry: PlayerEntry) -> Markup:
     """Every phone shows much the same log, and all but one entry of it showed a moment ago."""
-    return Markup(render("player/story.html", account=account_of(told.lines, wounds_told=True)))
+    return Markup(render("player/story.html", account=account_of(entry.lines, wounds_told=True)))
 
 
 templates.globals["story"] = story
