@@ -2,7 +2,8 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, json
+from msgspec.structs import replace
 
 from scarbook.campaign.facts import Fact
 from scarbook.dice import Roll
@@ -13,8 +14,8 @@ from scarbook.steps import Step
 GM = "gm"
 """The viewer who sees everything. Every other viewer is the id of a player's character."""
 
-BLOW, DRAW = "blow", "draw "
-"""The purpose of the previewed blow, and how that of each waiting draw starts."""
+BLOW, DEVICE, DRAW = "blow", "device ", "draw "
+"""The purpose of a preview that names none, and how those of each device's preview and each waiting draw start."""
 
 Standing = Literal["live", "undone", "dropped", "reversal"]
 """`undone` can be redone and `dropped` no longer can. An undo or a redo is itself a `reversal`."""
@@ -47,6 +48,14 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     def overridden(self) -> bool:
         return any(step.kind == "override" for step in self.steps)
 
+    @property
+    def fingerprint(self) -> str:
+        """The same for two entries just when they read the same, whenever each was made."""
+        from hashlib import sha256
+
+        lines = [replace(step, change=None) for step in self.steps]
+        return sha256(json.encode(lines)).hexdigest()[:24]
+
     def __str__(self) -> str:
         return "\n".join([self.title, *(f"  {step}" for step in self.steps)])
 
@@ -57,6 +66,8 @@ class Draft(Struct, frozen=True):
     purpose: str
     entry: Entry
     kept: tuple[Roll, ...]
+    holders: tuple[str, ...] = ()
+    """For a blow, whose each numbered set of dice is: the targets' ids, and then those of any who were taken off."""
 
 
 def draw_purpose(character_id: str) -> str:

@@ -1,10 +1,8 @@
 """The one service that every interface calls."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager, suppress
-from os import urandom
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from random import Random
 from typing import Any, Self
 
 from msgspec import UNSET
@@ -12,25 +10,21 @@ from msgspec.structs import replace
 
 from scarbook.campaign.access import Keys, permit
 from scarbook.campaign.actions import Action, Configure, Perform, checked, parse_action
-from scarbook.campaign.entries import BLOW, DRAW, GM, Draft, Entry, draw_purpose
-from scarbook.campaign.facts import Fact, apply_facts
-from scarbook.campaign.ledger import Ledger
-from scarbook.campaign.rehearsal import now, plain, rehearse, rules_record
-from scarbook.campaign.state import BOTH_GAMES, RULES, SCENE, Game, Scene, State
+from scarbook.campaign.drafts import Drafts
+from scarbook.campaign.entries import GM, Entry, draw_purpose
+from scarbook.campaign.facts import Fact
+from scarbook.campaign.rehearsal import now, plain, rules_record
+from scarbook.campaign.state import BOTH_GAMES, RULES, SCENE, Game, Scene
 from scarbook.campaign.storage.store import Store
 from scarbook.campaign.wording import worded
-from scarbook.campaign.work import Work
-from scarbook.dice import Roll, TableDice
-from scarbook.errors import BadInput, Forbidden, Stale, StorageError, within
+from scarbook.dice import Roll
+from scarbook.errors import BadInput, Stale, StorageError
 from scarbook.reading import Label, tidy
-from scarbook.rhuna import bag_of
 from scarbook.rulesets import Ruleset, default_rules
 from scarbook.steps import Step
 
-MAX_DRAFTS = 500
 
-
-class Campaign(Ledger):
+class Campaign(Drafts):
     """A campaign file. Any number of threads and processes may have it open.
 
     >>> from scarbook import Add, Hit, Sheet
@@ -42,9 +36,8 @@ class Campaign(Ledger):
     """
 
     def __init__(self, store: Store, seed: int | None = None) -> None:
-        super().__init__(store)
+        super().__init__(store, seed)
         self.keys = Keys(store)
-        self._random = None if seed is None else Random(seed)
 
     @classmethod
     def create(
@@ -93,46 +86,6 @@ class Campaign(Ledger):
 
     def __exit__(self, *error: object) -> None:
         self.close()
-
-    # Doing a thing once
-
-    def writing(self) -> AbstractContextManager[None]:
-        """Everything that is done inside is saved whole or not at all, with no other writer in between."""
-        return self.store.writing()
-
-    def once(self, request: str | None, deed: Callable[[], str], *, by: str = GM) -> str:
-        """Do a deed of any kind, whole, and return what it says. A repeat of the `request` only says that again."""
-        with self.writing():
-            if not request:
-                return deed()
-            key = _request_key(request, by)
-            said = self._said(key)
-            if said is None:
-                said = deed()
-                self.store.keep_receipt(key, by, said)
-            return said
-
-    def fate(self, request: str, *, by: str = GM) -> str | None:
-        """What was said of a request whose answer was lost, or `None` if it was not done.
-
-        Either answer is final: a request that is still on its way is refused when it arrives.
-        """
-        key = _request_key(request, by)
-        with self.writing():
-            if receipt := self.store.receipt(key):
-                return receipt[0]
-            if entry := self.store.entry("WHERE request = ?", key):
-                return entry.title
-            self.store.keep_receipt(key, by, None)
-            return None
-
-    def _said(self, key: str) -> str | None:
-        receipt = self.store.receipt(key)
-        if receipt and receipt[0] is None:
-            raise Stale("That request was given up before it arrived, so nothing was done.")
-        return receipt[0] if receipt else None
-
-    # Acting
 
     def do(
         self,
@@ -220,137 +173,6 @@ class Campaign(Ledger):
         if undoing:
             with suppress(BadInput):
                 self.preview(parse_action(draw), purpose, kept=rolls)
-
-    # Drafts
-
-    def preview(self, action: Action, purpose: str = BLOW, *, ask: bool = False, kept: Sequence[Roll] = ()) -> Draft:
-        """What an action would do. Its dice are kept, so previewing again under this purpose rerolls nothing."""
-        action, purpose = checked(action), tidy(purpose, Label, "purpose")
-        with self.store.writing():
-            old = self.store.draft(purpose)
-            if old is None and len(self.store.purposes()) >= MAX_DRAFTS:
-                raise BadInput(f"{MAX_DRAFTS} drafts are waiting already: apply or discard some.")
-            kept = old.kept + tuple(kept) if old else tuple(kept)
-            entry = self._rehearse(action, kept, ask=ask)
-            draft = Draft(purpose, entry, _with_rolls(kept, entry))
-            self.store.keep_draft(draft)
-            return draft
-
-    def alternatives(self, actions: Iterable[Action], purpose: str = BLOW) -> list[Entry]:
-        """What each of these would do in a draft's place, with its dice. Picking one later gives just that."""
-        with self.store.writing():
-            old = self._waiting(purpose)
-            kept, entries = old.kept, []
-            for action in actions:
-                entries.append(self._rehearse(checked(action), kept))
-                kept = _with_rolls(kept, entries[-1])
-            if kept != old.kept:
-                self.store.keep_draft(replace(old, kept=kept))
-            return entries
-
-    def apply(self, purpose: str = BLOW, *, request: str | None = None) -> Entry:
-        """Apply a draft just as it was previewed. If it would now go otherwise, it is previewed again instead."""
-        with self.store.writing():
-            if done := self._already(request, GM):
-                return done
-            draft = self._waiting(purpose)
-            action = parse_action(draft.entry.action)
-            entry = self._rehearse(action, draft.kept)
-            if _as_shown(entry) == _as_shown(draft.entry):
-                self.store.drop_draft(purpose)
-                return self._commit(entry, request)
-            self.preview(action, purpose)
-        raise Stale("Things have changed since that preview, so it was previewed again with the same dice.")
-
-    def discard(self, purpose: str = BLOW) -> None:
-        """Throw a draft away, dice and all."""
-        with self.store.writing():
-            self.store.drop_draft(purpose)
-
-    def draw(self, performance: Perform, *, by: str = GM) -> Draft:
-        """Start a Hero's Performance, or add to the one that waits, without judging it for good.
-
-        A player may only draw, or type in a real hand, for themselves and once.
-        """
-        action = checked(performance)
-        assert isinstance(action, Perform)
-        if by != GM and action != Perform(by, drew=action.drew):
-            raise Forbidden("Only the GM can do that.")
-        with self.store.writing():
-            waiting = self.store.draft(draw_purpose(by))
-            if waiting and not waiting.entry.action.get("called"):
-                return waiting
-            action = self._resumed(action)[0]
-            return self.preview(action, draw_purpose(action.name))
-
-    def _resumed(self, action: Perform) -> tuple[Perform, Draft | None]:
-        """A Performance laid over the one that waits for this Hero, if any does."""
-        hero = self.character(action.name).id
-        waiting = self.store.draft(draw_purpose(hero))
-        said = waiting.entry.action if waiting else {}
-        resumed = parse_action({**said, **plain(action), "name": hero, "called": action.called})
-        assert isinstance(resumed, Perform)
-        return resumed, waiting
-
-    # The one write path
-
-    def _rehearse(self, action: Action, kept: Iterable[Roll], by: str = GM, ask: bool = False) -> Entry:
-        state = self.state()
-        dice = TableDice(self._random, action.given(), kept, ask)
-        # Ids are random so that undoing an Add cannot hand a player's key to someone else.
-        work = Work(state, self.archived, dice, lambda: urandom(6).hex())
-        with within(shape=type(action)):
-            return rehearse(state, work, action, by)
-
-    def _already(self, request: str | None, by: str) -> Entry | None:
-        if not request:
-            return None
-        key = _request_key(request, by)
-        self._said(key)
-        return self.store.entry("WHERE request = ?", key)
-
-    def _commit(self, entry: Entry, request: str | None) -> Entry:
-        if entry.action["action"] == "perform" and entry.succeeded is None:
-            raise BadInput("Say whether the Performance succeeded or failed, or give its need.")
-        if entry.standing == "live":
-            self.store.drop_undone()
-        before = self.state()
-        self._save(entry, _request_key(request, entry.by) if request else None)
-        self._void_draws(before, entry)
-        return entry
-
-    def _save(self, entry: Entry, request: str | None = None) -> None:
-        keys = dict.fromkeys(fact.record for fact in entry.facts)
-        records = self.store.plain_records(keys)
-        apply_facts(records, entry.facts)
-        self.store.write_records(records, keys, entry.id)
-        self.store.append(entry, request)
-
-    def _void_draws(self, before: State, entry: Entry) -> None:
-        """A waiting draw means nothing once its bag changes, and a player must not escape one that way."""
-        heroes = [purpose.removeprefix(DRAW) for purpose in self.store.purposes() if purpose.startswith(DRAW)]
-        for hero in heroes:
-            if _bag(before, hero) != _bag(self.state(), hero):
-                if entry.by != GM:
-                    raise Forbidden("Your bag cannot change while a Performance waits for the WorldKeeper.")
-                self.store.drop_draft(draw_purpose(hero))
-
-
-def _bag(state: State, character_id: str) -> object:
-    one = state.characters.get(character_id)
-    return one and (bag_of(state.rules, one.hero), one.hero.draw or state.rules.rhuna.draw)
-
-
-def _as_shown(entry: Entry) -> list[Step]:
-    return [replace(step, change=None) for step in entry.steps]
-
-
-def _request_key(request: str, by: str) -> str:
-    return f"{by} {tidy(request, Label, 'request')}"
-
-
-def _with_rolls(kept: tuple[Roll, ...], entry: Entry) -> tuple[Roll, ...]:
-    return tuple(dict.fromkeys((*kept, *(roll for roll in entry.rolls if roll.by == "machine"))))
 
 
 def _reserve(file: Path) -> None:

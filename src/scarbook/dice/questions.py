@@ -1,5 +1,6 @@
 """What a rule may ask, and the answers given in play: by the people at the table or by the machine."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
@@ -76,10 +77,7 @@ class TableDice:
 
     def roll(self, name: str, die: Die, cuts: tuple[int, ...] = ()) -> int:
         if name in self._given:
-            face = self._given[name]
-            if type(face) is not int or face not in die.faces:
-                raise BadInput(f"A {die.name} shows {die.faces[0]} to {die.faces[-1]}, so it cannot be {face}.")
-            roll = Roll(name, die.name, face, "table")
+            roll = Roll(name, die.name, _face_of(die, self._given[name]), "table")
         elif self._ask:
             raise Unanswered(name, die)
         elif self._kept and (name, die.name) in self._kept:
@@ -104,3 +102,11 @@ class TableDice:
         if name not in self._given:
             raise Unanswered(name, options=options, rolls=self.rolls)
         return pick(str(self._given[name]), options, f"{name} choice")
+
+
+def _face_of(die: Die, given: int | str) -> int:
+    """Forms and terminals give a face as text, since the same table also holds choices."""
+    face = int(given) if isinstance(given, str) and re.fullmatch(r"[-+]?[0-9]{1,7}", given) else given
+    if type(face) is not int or face not in die.faces:
+        raise BadInput(f"A {die.name} shows {die.faces[0]} to {die.faces[-1]}, so it cannot be {given}.")
+    return face

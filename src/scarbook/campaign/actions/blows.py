@@ -1,16 +1,20 @@
 """Landing a blow."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from scarbook.campaign.actions.base import Action
 from scarbook.campaign.work import Work
 from scarbook.characters import Character, attack_meant
 from scarbook.dice import Dice, Die
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, within
+from scarbook.fields import about
 from scarbook.heroes_bane import Blow, Cause, Override, dice_names, strike, suffer
 from scarbook.heroes_bane.blow import NO_OVERRIDE
 from scarbook.heroes_bane.describe import describe, label
@@ -23,6 +27,22 @@ MAX_TARGETS = 200
 _TEXT_DICE = ("wound text", "rider wound text")
 
 Face = Annotated[int, Meta(ge=-999_999, le=999_999)]
+RealDice = Annotated[
+    dict[Name, Face | Label], about("Real dice", "What each real die showed, such as location=7 or bleeding=5.")
+]
+Natural20 = Annotated[
+    Name | None,
+    about("Natural 20", "Its choice: severity, an adjacent location, or ask to choose after the d12."),
+]
+Overrides = Annotated[Override | None, about("Override", "The GM's word over any part of the result.")]
+
+
+class Share(Struct, frozen=True, omit_defaults=True):
+    """The part of a blow that is one target's alone."""
+
+    dice: RealDice = {}
+    natural_20: Natural20 = None
+    override: Overrides = None
 
 
 class Hit(Action, frozen=True):
@@ -30,41 +50,53 @@ class Hit(Action, frozen=True):
 
     Give a `type`, or an `attack` that is saved on the attacker (`by`) or is a preset; the other fields outrank it.
     `dice` holds real dice by name, such as `location` or `bleeding`. Each target has its own dice, the second's
-    being `d12 #2` and so on, but `d12` serves every target.
+    being `d12 #2` and so on. `d12`, `natural_20` and `override` serve every target, unless `each` gives one their own.
     """
 
-    target: Label | tuple[Label, ...]
-    type: Name | None = None
-    at: Name | None = None
-    d12: Face | None = None
-    modifier: Modifier | None = None
-    natural_20: Name | None = None
-    rider: Rider | None = None
-    attack: Label | None = None
-    by: Label | None = None
-    dice: dict[Name, Face | Label] = {}
-    override: Override | None = None
+    target: Annotated[Label | tuple[Label, ...], about("Target", "Who is hit.", offers="characters")]
+    type: Annotated[Name | None, about("Damage type", "The damage type.", offers="damage_types")] = None
+    at: Annotated[Name | None, about("Location", "A location, random or reckless.", offers="locations")] = None
+    d12: Annotated[Face | None, about("d12", "What the real severity die showed, for every target.")] = None
+    modifier: Annotated[Modifier | None, about("Modifier", "Added to the d12, in place of the attack's own.")] = None
+    natural_20: Natural20 = None
+    rider: Annotated[Rider | None, about("Rider", "A second damage type, if the first wounds.")] = None
+    attack: Annotated[Label | None, about("Attack", "A saved attack or a preset.", offers="attacks")] = None
+    by: Annotated[Label | None, about("Attacker", "Who deals the blow.", offers="characters")] = None
+    dice: RealDice = {}
+    override: Overrides = None
+    each: Annotated[
+        dict[Label, Share], about("For one target", "A target's own dice, natural 20 and override, under their name.")
+    ] = {}
 
     @property
     def targets(self) -> tuple[str, ...]:
         return (self.target,) if isinstance(self.target, str) else self.target
 
+    def shares(self) -> list[Share]:
+        """What holds for each target in turn, however it was given."""
+        with within("each"):
+            own = {pick(name, self.targets, "target"): share for name, share in self.each.items()}
+        dice: dict[int, dict[str, int | str]] = defaultdict(dict)
+        for numbered, face in self.dice.items():
+            name, place = whose_die(numbered)
+            dice[place][name] = face
+        for_all: dict[str, int | str] = {} if self.d12 is None else {"d12": self.d12}
+        shares = []
+        for place, target in enumerate(self.targets):
+            share = own.get(target, Share())
+            faces = for_all | dice[place] | share.dice
+            shares.append(Share(faces, share.natural_20 or self.natural_20, share.override or self.override))
+        return shares
+
     def given(self) -> dict[str, int | str]:
-        shared = {_numbered("d12", at): self.d12 for at in range(len(self.targets)) if self.d12 is not None}
-        return {**shared, **self.dice}
+        shares = enumerate(self.shares())
+        return {numbered_die(name, place): face for place, share in shares for name, face in share.dice.items()}
 
     def blow(self, rules: Ruleset, attacker: Character | None) -> tuple[Blow, str | None]:
-        """The blow, and who or what deals it. `attacker` is the character that `by` names."""
+        """The blow before any target's share of it, and who or what deals it. `attacker` is whom `by` names."""
         attack = attack_meant(rules, attacker, self.attack, self.type)
         modifier = attack.modifier if self.modifier is None else self.modifier
-        blow = Blow(
-            self.type or attack.type,
-            self.at or attack.at,
-            modifier,
-            self.rider or attack.rider,
-            self.natural_20,
-            self.override or NO_OVERRIDE,
-        )
+        blow = Blow(self.type or attack.type, self.at or attack.at, modifier, self.rider or attack.rider)
         return blow, "'s ".join(filter(None, (attacker.name if attacker else None, attack.name))) or None
 
     def run(self, work: Work) -> str:
@@ -74,15 +106,24 @@ class Hit(Action, frozen=True):
         targets = [work.find(name) for name in self.targets]
         if len({target.id for target in targets}) < len(targets):
             raise BadInput("A target is named twice.")
-        if self.dice:
-            names = [*dice_names(work.rules), *_TEXT_DICE]
-            known = dict.fromkeys(_numbered(name, at) for at in range(len(targets)) for name in names)
-            for typed in self.dice:
-                pick(typed, known, "die called")
+        self._check_dice_names(work.rules)
         blow, by = self.blow(work.rules, work.find(self.by) if self.by else None)
-        for at, target in enumerate(targets):
-            _land(work, target, blow, by, _DiceOf(work.dice, at))
+        for place, (target, share) in enumerate(zip(targets, self.shares(), strict=True)):
+            theirs = replace(blow, natural_20=share.natural_20, override=share.override or NO_OVERRIDE)
+            _land(work, target, theirs, by, _DiceOf(work.dice, place))
         return f"{listed([target.name for target in targets], 'and')} hit by {by or blow.type}"
+
+    def _check_dice_names(self, rules: Ruleset) -> None:
+        """A misspelled die would be rolled by the machine without a word."""
+        own = [name for share in self.each.values() for name in share.dice]
+        if not (own or self.dice):
+            return
+        names = [*dice_names(rules), *_TEXT_DICE]
+        numbered = dict.fromkeys(numbered_die(name, place) for place in range(len(self.targets)) for name in names)
+        for typed in self.dice:
+            pick(typed, numbered, "die called")
+        for typed in own:
+            pick(typed, names, "die called")
 
 
 def _land(work: Work, target: Character, blow: Blow, by: str | None, dice: Dice) -> None:
@@ -105,21 +146,35 @@ def _land(work: Work, target: Character, blow: Blow, by: str | None, dice: Dice)
     work.put(target, replace(fighter, wounds=tuple(wounds)))
 
 
-def _numbered(name: str, target: int) -> str:
-    return f"{name} #{target + 1}" if target else name
+def numbered_die(name: str, place: int) -> str:
+    """What a die is called when it is rolled for the target in that place, counted from 0."""
+    return f"{name} #{place + 1}" if place else name
+
+
+def whose_die(numbered: str) -> tuple[str, int]:
+    """A die's plain name, and the place of its target.
+
+    >>> whose_die("d12 #2"), whose_die("side")
+    (('d12', 1), ('side', 0))
+    """
+    found = re.fullmatch(r"(.+) #([0-9]+)", numbered)
+    return (found[1], int(found[2]) - 1) if found else (numbered, 0)
 
 
 class _DiceOf:
-    """One target's share of the dice. The first has the plain names, so adding a target rerolls nothing."""
+    """One target's share of the dice. The first has the plain names."""
 
-    def __init__(self, dice: Dice, target: int) -> None:
-        self._dice, self._target = dice, target
+    def __init__(self, dice: Dice, place: int) -> None:
+        self._dice, self._place = dice, place
 
     def roll(self, name: str, die: Die, cuts: tuple[int, ...] = ()) -> int:
-        return self._dice.roll(_numbered(name, self._target), die, cuts)
+        numbered = numbered_die(name, self._place)
+        # A complaint about "a d6" must say which, where one about the d12 already does.
+        with nullcontext() if numbered == "d12" else within("dice", numbered):
+            return self._dice.roll(numbered, die, cuts)
 
     def draw(self, name: str, counts: Sequence[int], size: int) -> tuple[int, ...]:
-        return self._dice.draw(_numbered(name, self._target), counts, size)
+        return self._dice.draw(numbered_die(name, self._place), counts, size)
 
     def choose(self, name: str, options: Sequence[str]) -> str:
-        return self._dice.choose(_numbered(name, self._target), options)
+        return self._dice.choose(numbered_die(name, self._place), options)
