@@ -116,7 +116,7 @@ def tidy(value: Any, shape: Any, name: str = "", *, partial: bool = False) -> An
     """Plain data checked against `shape` and spelled the standard way. `name` is the field that holds it, if any.
 
     msgspec's own errors leave out the keys of a table, which are what a person needs to find the line.
-    With `partial`, keys may be missing and `false` may stand for an entry that is removed.
+    With `partial`, keys may be missing and `false` may stand for an entry that is removed or a value that is cleared.
     """
     try:
         return _tidy(value, shape, (name,) if name else (), partial)
@@ -158,6 +158,8 @@ def _fields(shape: type[Struct]) -> dict[str, msgspec.structs.FieldInfo]:
 def _tidy_union(value: Any, options: tuple[Any, ...], path: FieldPath, partial: bool) -> Any:
     if value is None and NoneType in options:
         return None
+    if partial and value is False and NoneType in options:
+        return False
     options = tuple(option for option in options if option not in (NoneType, UnsetType))
     tables = [option for option in options if isinstance(option, type) and issubclass(option, Struct)]
     plain = [option for option in options if option not in tables]

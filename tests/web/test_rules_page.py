@@ -39,6 +39,8 @@ def test_every_value_of_the_schema_has_words():
                 yield from paths(field.type, (*path, field.encode_name))
         elif isinstance(shape, inspect.DictType):
             yield from paths(shape.value_type, (*path, "any"))
+        elif isinstance(shape, inspect.Metadata):
+            yield from paths(shape.type, path)
         elif isinstance(shape, inspect.UnionType):
             yield from paths(shape.types[0], path)
 

@@ -61,11 +61,12 @@ def house_file(rules: Ruleset) -> str:
     """The text of a house file that gives these rules, with examples in comments."""
     import tomlkit
 
-    return _EXAMPLES + (f"\n{tomlkit.dumps(_without_nothings(rules.house))}" if rules.house else "")
+    return _EXAMPLES + (f"\n{tomlkit.dumps(_in_toml(rules.house))}" if rules.house else "")
 
 
-def _without_nothings(data: dict[str, Any]) -> dict[str, Any]:
-    return {k: _without_nothings(v) if isinstance(v, dict) else v for k, v in data.items() if v is not None}
+def _in_toml(data: dict[str, Any]) -> dict[str, Any]:
+    """TOML has no null, so a value that is cleared is written as `false`."""
+    return {k: _in_toml(v) if isinstance(v, dict) else False if v is None else v for k, v in data.items()}
 
 
 def typed_value(text: str) -> Any:

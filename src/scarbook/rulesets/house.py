@@ -8,13 +8,16 @@ from typing import Any
 import msgspec
 
 from scarbook.errors import BadInput, located
+from scarbook.fields import follow
 from scarbook.names import fold, quoted
 from scarbook.reading import parse_toml, read_toml, tidy
 from scarbook.rulesets.check import check
-from scarbook.rulesets.schema import Ruleset, Tables
+from scarbook.rulesets.references import drop_mentions
+from scarbook.rulesets.schema import TIMED, Ruleset, Tables
 from scarbook.steps import Origin
 
 _FOLDER = Path(__file__).parent
+_USUAL_ROUNDS = 2
 
 
 @cache
@@ -39,10 +42,12 @@ def house_rules(house: Mapping[str, Any], base: dict[str, Any] | None = None) ->
     4
     """
     base = shipped() if base is None else base
-    changes = tidy(house, Tables, partial=True)
-    tidy(_merged(_without_origins(base, "", {}), changes, "", set()), Tables)
+    defaults = _without_origins(base, "", {})
+    changes = _with_rounds_to_suit(tidy(house, Tables, partial=True), defaults)
+    data = _in_force(defaults, changes, set())
+    tidy(data, Tables)
     rules = assemble(base, changes)
-    check(rules)
+    check(rules, data)
     return rules
 
 
@@ -57,7 +62,7 @@ def assemble(base: dict[str, Any], house: dict[str, Any]) -> Ruleset:
     """Rules that were checked when they were adopted. A campaign opens this way, so no later check bars it."""
     origins: dict[str, Origin] = {}
     changed: set[str] = set()
-    data = _merged(_without_origins(base, "", origins), house, "", changed)
+    data = _in_force(_without_origins(base, "", origins), house, changed)
     for path in changed:
         origins = {known: origin for known, origin in origins.items() if not known.startswith(f"{path}.")}
         origins[path] = "house"
@@ -73,8 +78,8 @@ def assemble(base: dict[str, Any], house: dict[str, Any]) -> Ruleset:
 
 def with_changes(rules: Ruleset, changes: Mapping[str, Any]) -> Ruleset:
     """These rules with more house changes laid on top."""
-    more = tidy(changes, Tables, partial=True)
-    return house_rules(_merged(rules.house, more, "", set(), removing=False), rules.base)
+    more = _with_rounds_to_suit(tidy(changes, Tables, partial=True), as_data(rules))
+    return house_rules(_merged(rules.house, more, (), set(), removing=False), rules.base)
 
 
 def with_value(rules: Ruleset, path: str, value: Any) -> Ruleset:
@@ -96,7 +101,7 @@ def with_value(rules: Ruleset, path: str, value: Any) -> Ruleset:
 
 def as_data(rules: Ruleset) -> dict[str, Any]:
     """The rules in force as plain data, in the shape of a house file."""
-    return _merged(_without_origins(rules.base, "", {}), rules.house, "", set())
+    return _in_force(_without_origins(rules.base, "", {}), rules.house, set())
 
 
 def values(rules: Ruleset) -> dict[str, Any]:
@@ -140,32 +145,40 @@ def _without_origins(data: Mapping[str, Any], prefix: str, origins: dict[str, Or
     }
 
 
+def _in_force(defaults: dict[str, Any], house: Mapping[str, Any], changed: set[str]) -> dict[str, Any]:
+    """The defaults under the house rules, with the paths that differ added to `changed`."""
+    data = _merged(defaults, house, (), changed)
+    changed.update(".".join(path) for path in drop_mentions(defaults, data, house))
+    return data
+
+
+def _with_rounds_to_suit(changes: dict[str, Any], under: dict[str, Any]) -> dict[str, Any]:
+    """A change to how a condition lasts starts or stops its count of rounds, unless it gives that too."""
+    for name, change in changes.get("conditions", {}).items():
+        old = under["conditions"].get(name)
+        if change and old and "lasts" in change and (change["lasts"] in TIMED) != bool(old.get("rounds")):
+            change.setdefault("rounds", _USUAL_ROUNDS if change["lasts"] in TIMED else 0)
+    return changes
+
+
 def _merged(
-    under: dict[str, Any], over: Mapping[str, Any], prefix: str, changed: set[str], *, removing: bool = True
+    under: dict[str, Any], over: Mapping[str, Any], path: tuple[str, ...], changed: set[str], *, removing: bool = True
 ) -> dict[str, Any]:
     merged = dict(under)
     spelling = {fold(key): key for key in under} if over else {}
     for typed, value in over.items():
         key = spelling.get(fold(typed), typed)
-        old = under.get(key)
-        if value is False and removing and _is_entry(prefix):
+        old, here = under.get(key), (*path, key)
+        if value is False and removing and follow(Tables, here)[-1].kind != "flag":
             merged.pop(key, None)
         elif isinstance(value, dict) and isinstance(old, dict) and key != "table":
-            merged[key] = _merged(old, value, f"{prefix}{key}.", changed, removing=removing)
+            merged[key] = _merged(old, value, here, changed, removing=removing)
             continue
         elif isinstance(value, dict):
             # A roll table is replaced whole: its rows only make sense together.
-            merged[key] = _merged({}, value, f"{prefix}{key}.", set(), removing=removing)
+            merged[key] = _merged({}, value, here, set(), removing=removing)
         else:
             merged[key] = value
         if merged.get(key) != old:
-            changed.add(f"{prefix}{key}")
+            changed.add(".".join(here))
     return merged
-
-
-def _is_entry(prefix: str) -> bool:
-    """Whether the keys under `prefix` are named entries, which `false` removes, and not yes-or-no values."""
-    keys = prefix.split(".")[:-1]
-    if len(keys) == 1:
-        return keys[0] not in ("settings", "fight", "rhuna")
-    return len(keys) == 3 or keys == ["rhuna", "impact_bag"]

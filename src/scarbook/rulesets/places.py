@@ -10,14 +10,24 @@ ROLLED = (None, "random", "reckless")
 """What stands in place of a location when it is to be rolled."""
 
 
+def sides_of(part: str, plural: str | None) -> tuple[str, ...]:
+    """The locations that a part comes as."""
+    return (f"left {part}", f"right {part}") if plural else (part,)
+
+
+def spellings_of(part: str, plural: str | None) -> dict[str, tuple[str, ...]]:
+    """Each way to name a part or one side of it, with the locations that it stands for."""
+    sides = sides_of(part, plural)
+    return {part: sides, plural or part: sides} | {side: (side,) for side in sides}
+
+
 @lru_cache(maxsize=16)
 def _spellings(rules: Ruleset) -> dict[str, tuple[str, tuple[str, ...]]]:
-    known: dict[str, tuple[str, tuple[str, ...]]] = {}
-    for name, part in rules.parts.items():
-        sides = (f"left {name}", f"right {name}") if part.plural else (name,)
-        known |= {location: (name, (location,)) for location in sides}
-        known[name] = known[part.plural or name] = (name, sides)
-    return known
+    return {
+        spelling: (name, sides)
+        for name, part in rules.parts.items()
+        for spelling, sides in spellings_of(name, part.plural).items()
+    }
 
 
 def locations_named(rules: Ruleset, place: str) -> tuple[str, ...]:

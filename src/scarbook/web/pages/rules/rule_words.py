@@ -39,7 +39,7 @@ def follow(path: Sequence[str]) -> Iterator[Key]:
             key = Key("", [name[:1].upper() + name[1:]], _bare(shape.value_type))
         elif isinstance(shape, inspect.StructType) and (found := [f for f in shape.fields if f.encode_name == name]):
             field, owner = found[0], shape.cls.__name__
-            optional = isinstance(field.type, inspect.UnionType)
+            optional = field.default is None
             key = Key(
                 owner, _words()[owner][name], _bare(field.type), optional, None if field.required else field.default
             )
