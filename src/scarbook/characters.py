@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from scarbook.errors import BadInput, located
+from scarbook.fields import about
 from scarbook.heroes_bane import Blow, Fighter, Wound, make_armor
 from scarbook.names import fold, listed, pick, quoted
 from scarbook.reading import MAX_LABEL, Label, Modifier, Name, Positive, Text, tidy
@@ -23,28 +24,42 @@ Several = Annotated[int, Meta(ge=1, le=500)]
 MAX_CHARACTERS = 20_000
 MAX_ATTACKS = 40
 
+# What a new character's sheet and an edit both ask for.
+SIDE = about("Side", "Who they fight for, such as heroes or raiders.", offers="sides")
+PLAYER = about("Player", "Who plays them.")
+HIDDEN = about("Hidden", "Whether they are kept off the players' pages.")
+BODY = about("Body", "Their shape, such as humanoid, quadruped or wyvern.", offers="bodies")
+ATTACK_BONUS = about("Attack bonus", "Added to their attack rolls in simulated fights.")
+DEFENSE = about("Defense", "What an attack roll must reach in simulated fights.")
+BAG = about("Bag", 'The Performance Bag, such as "3x1C,2C,3x1I,2I".')
+DRAW = about("Draw", "How many tokens they draw.")
+NOTES = about("Notes", "For the GM alone.")
+INJURY_TYPE = about("Type of Injury", "Needed for an Injury of your own.")
+
 
 class Sheet(Struct, frozen=True, omit_defaults=True):
     """A character as a roster describes one. What is left out comes from the `foe` preset, then the rules."""
 
-    name: Label
-    count: Several | None = None
-    side: Label | None = None
-    player: Label | None = None
-    hidden: bool = False
-    foe: Name | None = None
-    vigor: Positive | None = None
-    morale: Positive | None = None
-    body: Name | None = None
-    armor: tuple[Label | Armor, ...] = ()
-    attacks: tuple[Label | Attack, ...] = ()
-    attack_bonus: Modifier | None = None
-    defense: Modifier | None = None
-    bag: Text | None = None
-    draw: Positive | None = None
-    injury: Label | None = None
-    injury_type: InjuryType | None = None
-    notes: Text = ""
+    name: Annotated[Label, about("Name", "What they are called.")]
+    count: Annotated[Several | None, about("How many", "Add this many, numbered.")] = None
+    side: Annotated[Label | None, SIDE] = None
+    player: Annotated[Label | None, PLAYER] = None
+    hidden: Annotated[bool, HIDDEN] = False
+    foe: Annotated[Name | None, about("Foe preset", "A ready-made foe to start from.", offers="foes")] = None
+    vigor: Annotated[Positive | None, about("Vigor", "Their Vigor when unhurt.")] = None
+    morale: Annotated[Positive | None, about("Morale", "Their Morale when unshaken.")] = None
+    body: Annotated[Name | None, BODY] = None
+    armor: Annotated[
+        tuple[Label | Armor, ...], about("Armor", "Presets or kits, outermost first.", offers="armor")
+    ] = ()
+    attacks: Annotated[tuple[Label | Attack, ...], about("Attacks", "Attack presets to save.", offers="attacks")] = ()
+    attack_bonus: Annotated[Modifier | None, ATTACK_BONUS] = None
+    defense: Annotated[Modifier | None, DEFENSE] = None
+    bag: Annotated[Text | None, BAG] = None
+    draw: Annotated[Positive | None, DRAW] = None
+    injury: Annotated[Label | None, about("Injury", "A Rhuna Injury to start with.", offers="injuries")] = None
+    injury_type: Annotated[InjuryType | None, INJURY_TYPE] = None
+    notes: Annotated[Text, NOTES] = ""
 
 
 class Character(Struct, frozen=True, omit_defaults=True):

@@ -22,9 +22,35 @@ Kind = Literal["text", "number", "flag", "choice", "list", "table", "struct", "a
 def about(label: str, help: str = "", **hints: Any) -> Meta:
     """What people call a field, and a sentence that explains it.
 
-    The `hints` are for interfaces. `offers` names what can be suggested for it, such as `characters`.
+    The `hints` are for interfaces. `offers` names what can be suggested for it, such as `characters`. `each` explains
+    every value of a choice, which a command then takes as a flag for each. `commas` says that a list's items
+    can hold commas, and so are not split at them.
     """
     return Meta(title=label, description=help or None, extra=hints or None)
+
+
+class Command(Struct, frozen=True):
+    """How a struct is typed at a terminal. A field is an option of its own name unless this says otherwise.
+
+    A field of a nested struct is named by its path, such as `rider.type`.
+    """
+
+    words: str
+    """Such as `repair` or `armor add`."""
+    arguments: str = ""
+    """Fields in order: `name` is needed, `[piece]` may be left out, and `target...` takes several."""
+    spellings: dict[str, str] = {}
+    """Options by field, such as `--all`, `--type -t` or `--dies/--lives`."""
+    metavars: dict[str, str] = {}
+    """What the help calls a field's value, such as `FILE`."""
+    without: tuple[str, ...] = ()
+    """Fields that the command does not take."""
+    panels: dict[str, str] = {}
+    """The heading in the help for a field, and for all that is nested in it."""
+    examples: tuple[str, ...] = ()
+    """What could follow the words."""
+    help: str = ""
+    """If not the first paragraph of the struct's docstring."""
 
 
 class Field(Struct, frozen=True):

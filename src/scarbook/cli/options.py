@@ -34,6 +34,21 @@ armor_presets = _offering(lambda state: [*state.rules.armor, *state.rules.kits])
 attack_presets = _offering(lambda state: state.rules.attacks)
 injuries = _offering(lambda state: state.rules.injuries)
 
+OFFERS = {
+    "characters": characters,
+    "damage_types": damage_types,
+    "locations": locations,
+    "conditions": conditions,
+    "armor": armor_presets,
+    "attacks": attack_presets,
+    "injuries": injuries,
+    "held_injuries": injuries,
+    "bodies": _offering(lambda state: state.rules.bodies),
+    "foes": _offering(lambda state: state.rules.foes),
+    "materials": _offering(lambda state: state.rules.materials),
+}
+"""What the shell completes for a field that `offers` these."""
+
 Who = Annotated[str, typer.Argument(metavar="NAME", help="A character.", autocompletion=characters)]
 Force = Annotated[bool, typer.Option("--force", help="Replace a file that exists, unless it is a campaign.")]
 Several = list[str] | None
@@ -46,7 +61,7 @@ def split(values: list[str] | None) -> list[str] | None:
     return [item.strip() for value in values for item in value.split(",") if item.strip()] if values else None
 
 
-def pairs(values: list[str] | None, example: str) -> dict[str, str]:
+def pairs(values: list[str] | None, example: str = "NAME=VALUE") -> dict[str, str]:
     """Options of the form NAME=VALUE."""
     found = {}
     for value in split(values) or ():

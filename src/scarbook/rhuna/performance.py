@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from scarbook.dice import Dice
 from scarbook.errors import BadInput
+from scarbook.fields import about
 from scarbook.names import fold
 from scarbook.reading import Label, Positive, Text
 from scarbook.rhuna.bag import Hand, bag_of, draw, rest_of, typed_hand, worth
@@ -20,33 +21,37 @@ from scarbook.rulesets.tokens import Impact, Token, parse_impact
 from scarbook.steps import Origin, Step, least_official
 
 ANOTHER = "another"
+_OUTCOMES = {"succeeded": "Declare a success.", "failed": "Declare a failure."}
 
 
 class Clash(Struct, frozen=True, omit_defaults=True):
     """What a Physical Clash changes. `+1` or `-2` moves a number, and anything else replaces the value."""
 
-    position: Label | None = None
-    armor: Label | None = None
-    health: Label | None = None
+    position: Annotated[Label | None, about("Position", "Their new Position, or a change such as +1 or -2.")] = None
+    armor: Annotated[Label | None, about("Armor", "Their new armor, or a change such as +1 or -2.")] = None
+    health: Annotated[Label | None, about("Health", "Their new Health, or a change such as +1 or -2.")] = None
 
 
 class Performance(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What is known of a Performance.
+    """What is known of a Performance. The hand is drawn, typed, or not told beyond whether the token was in it."""
 
-    The hand is drawn (`draw` tokens), typed (`drew`), or not told at all beyond whether the Injury Token
-    was in it (`token`). `redraws` are what the WorldKeeper allowed, in order: `another`, or a token to put
-    back. A declared `outcome` outranks a `need`. `impact` is what a failure costs, or `draw` for the Impact Bag.
-    """
-
-    draw: Positive | None = None
-    drew: Text | None = None
-    token: bool | None = None
-    redraws: tuple[Label, ...] = ()
-    outcome: Literal["succeeded", "failed"] | None = None
-    need: Label | None = None
-    secret_need: bool = False
-    impact: Text | None = None
-    clash: Clash | None = None
+    draw: Annotated[Positive | None, about("Draw", "How many tokens, if not the Hero's usual.")] = None
+    drew: Annotated[Text | None, about("Hand", 'What came out of a real bag, such as "2C,1I,injury".')] = None
+    token: Annotated[bool | None, about("Injury Token", "Say only whether the Injury Token came up.")] = None
+    redraws: Annotated[
+        tuple[Label, ...],
+        about("Redraws", 'What the WorldKeeper allowed, in order: "another", or a token to put back.'),
+    ] = ()
+    outcome: Annotated[
+        Literal["succeeded", "failed"] | None,
+        about("Outcome", "The WorldKeeper's word, which outranks a need.", each=_OUTCOMES),
+    ] = None
+    need: Annotated[Label | None, about("Need", 'Judge it by minimums, such as "2C,1I,5 total".')] = None
+    secret_need: Annotated[bool, about("Secret need", "Keep the need from the player.")] = False
+    impact: Annotated[
+        Text | None, about("Impact", 'What a failure costs: "1 fatigue", "1 strain: a note", or "draw".')
+    ] = None
+    clash: Annotated[Clash | None, about("Clash", "What changes, if it is a Physical Clash.")] = None
 
 
 class Performed(Struct, frozen=True):

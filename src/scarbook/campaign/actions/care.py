@@ -1,11 +1,14 @@
 """Treating, healing, and the GM's word on conditions and death."""
 
+from typing import Annotated
+
 from msgspec.structs import replace
 
-from scarbook.campaign.actions.base import Action
+from scarbook.campaign.actions.base import Action, Who
 from scarbook.campaign.work import Work
 from scarbook.characters import Character
 from scarbook.errors import BadInput
+from scarbook.fields import Command, about
 from scarbook.heroes_bane import Condition, Wound, heal, pressing, without
 from scarbook.heroes_bane.harm import with_condition
 from scarbook.heroes_bane.rounds import revealed
@@ -15,20 +18,33 @@ from scarbook.rulesets import DEATH_RISK
 from scarbook.rulesets.schema import Some
 from scarbook.steps import Step
 
+_WOUND = about("Wound", "A wound's number or location.", offers="wounds")
+WhichWound = Annotated[Label | None, _WOUND]
+WhichCondition = Annotated[Name, about("Condition", "A condition, such as burning.", offers="conditions")]
+
 
 class Treat(Action, frozen=True):
-    """The GM's word that a treatment worked, on one condition of one wound, or on `everything`.
+    """Say that a treatment worked: stop a bleeding, put out a fire, or remove a chill or a dose.
 
-    A `wound` is its number or its location. What is left out is filled in if only one thing can be meant.
+    What is left out is filled in if only one thing can be meant.
     """
 
-    name: Label
-    condition: Name | None = None
-    wound: Label | None = None
-    everything: bool = False
+    name: Who
+    condition: Annotated[Name | None, about("Condition", "What was treated.", offers="conditions")] = None
+    wound: WhichWound = None
+    everything: Annotated[bool, about("Everything", "Treat all that needs it.")] = False
+
+    commands = (
+        Command(
+            "treat",
+            "name [condition]",
+            {"everything": "--all"},
+            examples=("Mira bleeding --wound left-arm", "Mira --all"),
+        ),
+    )
 
     def run(self, work: Work) -> str:
-        character = work.find(self.name)
+        character = self.who(work)
         needs = _matching(character, pressing(work.rules, character.fighter), self.condition, self.wound)
         if not needs:
             raise BadInput(f"{character.name} has nothing {'there ' if self.wound else ''}that needs treatment.")
@@ -47,12 +63,14 @@ class Treat(Action, frozen=True):
 class Heal(Action, frozen=True):
     """Heal a wound now. This is how a Catastrophic one ends."""
 
-    name: Label
-    wound: Label | None = None
-    everything: bool = False
+    name: Who
+    wound: WhichWound = None
+    everything: Annotated[bool, about("Every wound", "Heal them all.")] = False
+
+    commands = (Command("heal", "name [wound]", {"everything": "--all"}, examples=("Mira 2",)),)
 
     def run(self, work: Work) -> str:
-        character = work.find(self.name)
+        character = self.who(work)
         wounds = character.fighter.wounds if self.everything else ()
         wounds = wounds or (_wound(character, self.wound),)
         if any(wound.days_left for wound in wounds):
@@ -62,17 +80,19 @@ class Heal(Action, frozen=True):
 
 
 class EditWound(Action, frozen=True):
-    """Set a wound's days to heal (0 for when the GM says), its penalty or its name."""
+    """Set a wound's days to heal, its penalty or its name."""
 
-    name: Label
-    wound: Label
-    days_left: Count | None = None
-    penalty: Count | None = None
-    title: Label | None = None
+    name: Who
+    wound: Annotated[Label, _WOUND]
+    days_left: Annotated[Count | None, about("Days to heal", "Days until it heals, or 0 for when the GM says.")] = None
+    penalty: Annotated[Count | None, about("Penalty", "Its weapon, mobility or flight penalty.")] = None
+    title: Annotated[Label | None, about("Name", "What to call it.")] = None
+
+    commands = (Command("wound", "name wound", {"days_left": "--days"}, examples=("Mira left-leg --days 7",)),)
 
     def run(self, work: Work) -> str:
         self.require_any("days_left", "penalty", "title")
-        character = work.find(self.name)
+        character = self.who(work)
         new = old = _wound(character, self.wound)
         if self.days_left is not None:
             new = replace(new, days_left=self.days_left or None)
@@ -91,16 +111,18 @@ class EditWound(Action, frozen=True):
 
 
 class Give(Action, frozen=True):
-    """Give a condition by hand. `amount` is a chill, a dose or a daily cost, and `rounds` sets a timer."""
+    """Give a condition by hand."""
 
-    name: Label
-    condition: Name
-    amount: Some = 1
-    rounds: Positive | None = None
-    wound: Label | None = None
+    name: Who
+    condition: WhichCondition
+    amount: Annotated[Some, about("Amount", "The chill, the dose or the daily cost.")] = 1
+    rounds: Annotated[Positive | None, about("Rounds", "How long it lasts, if not the usual.")] = None
+    wound: WhichWound = None
+
+    commands = (Command("give", "name condition", examples=("Mira burning",)),)
 
     def run(self, work: Work) -> str:
-        character = work.find(self.name)
+        character = self.who(work)
         name = pick(self.condition, work.rules.conditions, "condition")
         wound = _wound(character, self.wound).number if self.wound else None
         conditions = with_condition(work.rules, character.fighter.conditions, name, self.amount, wound)
@@ -118,12 +140,14 @@ class Give(Action, frozen=True):
 class Clear(Action, frozen=True):
     """End a condition, or only one wound's."""
 
-    name: Label
-    condition: Name
-    wound: Label | None = None
+    name: Who
+    condition: WhichCondition
+    wound: WhichWound = None
+
+    commands = (Command("clear", "name condition", examples=("Mira deprived",)),)
 
     def run(self, work: Work) -> str:
-        character = work.find(self.name)
+        character = self.who(work)
         gone = _matching(character, list(character.fighter.conditions), self.condition, self.wound)
         if not gone:
             raise BadInput(f"That wound of {character.name}'s has no {self.condition}.")
@@ -134,13 +158,15 @@ class Clear(Action, frozen=True):
 
 
 class Settle(Action, frozen=True):
-    """The GM's answer to a death risk."""
+    """Answer a death risk. Only the GM ever does."""
 
-    name: Label
-    dies: bool
+    name: Who
+    dies: Annotated[bool, about("Dies", "Whether they die or live.")]
+
+    commands = (Command("settle", "name", {"dies": "--dies/--lives"}, examples=("Mira --lives",)),)
 
     def run(self, work: Work) -> str:
-        character = work.find(self.name)
+        character = self.who(work)
         risks = [held for held in character.fighter.conditions if held.name == DEATH_RISK]
         if not risks:
             raise BadInput(f"{character.name} has no death risk to settle.")
@@ -150,12 +176,14 @@ class Settle(Action, frozen=True):
 
 
 class Reveal(Action, frozen=True):
-    """Let a character know of their poison before the dose does."""
+    """Let a player know of their character's poison before the dose does."""
 
-    name: Label
+    name: Who
+
+    commands = (Command("reveal", "name"),)
 
     def run(self, work: Work) -> str:
-        character = work.find(self.name)
+        character = self.who(work)
         fighter = revealed(character.fighter)
         if fighter == character.fighter:
             raise BadInput(f"{character.name} has no secret wound or condition.")

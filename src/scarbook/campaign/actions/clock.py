@@ -11,6 +11,7 @@ from scarbook.campaign.state import Encounter
 from scarbook.campaign.work import Work
 from scarbook.characters import Character, is_foe, label_of
 from scarbook.errors import BadInput, Stale
+from scarbook.fields import Command, about
 from scarbook.heroes_bane import Fighter, end_day, end_round, play_out, pressing, without
 from scarbook.heroes_bane.recovery import daily_costs
 from scarbook.names import counted, fold, listed
@@ -18,6 +19,12 @@ from scarbook.reading import Label
 from scarbook.steps import Step
 
 Moment = Annotated[int, Meta(ge=0, le=10**9)]
+SeenRound = Annotated[Moment | None, about("Round", "The round that you saw. If it has ended, this is refused.")]
+Order = Annotated[
+    tuple[Label, ...],
+    about("Turn order", "Names in turn. Bandit stands for Bandit 1, Bandit 2 and so on.", offers="characters"),
+]
+_FIRST = {"treat": "First treat all bleeding, fire, chill and poison.", "play out": "First let those run their course."}
 
 
 class Untreated(BadInput):
@@ -25,9 +32,11 @@ class Untreated(BadInput):
 
 
 class EndRound(Action, frozen=True):
-    """Tick every condition. Give the `round` that you saw, and two devices ending it end it once."""
+    """End the round: bleeding, burning, chill and poison take their toll, and timers run down."""
 
-    round: Moment | None = None
+    round: SeenRound = None
+
+    commands = (Command("round", without=("round",)),)
 
     def run(self, work: Work) -> str:
         ending = work.scene.round
@@ -45,16 +54,18 @@ class EndRound(Action, frozen=True):
 
 
 class PassDays(Action, frozen=True):
-    """Let days go by. `first` says what to do about bleeding, burning, chill and waiting doses.
+    """Let days pass: wounds heal, and pools refill."""
 
-    `restless` names those who get no rest when the others do. Give the `day` that you saw to pass them once.
-    """
-
-    days: Annotated[int, Meta(ge=1, le=3660)] = 1
-    rest: bool = True
-    restless: tuple[Label, ...] = ()
-    first: Literal["treat", "play out"] | None = None
-    day: Moment | None = None
+    days: Annotated[int, Meta(ge=1, le=3660), about("Days", "How many days.")] = 1
+    rest: Annotated[bool, about("They rest", "Whether they rest, which refills Vigor and Morale.")] = True
+    restless: Annotated[
+        tuple[Label, ...], about("No rest for", "Those who get no rest when the others do.", offers="characters")
+    ] = ()
+    first: Annotated[
+        Literal["treat", "play out"] | None,
+        about("First", "What to do about bleeding, burning, chill and waiting doses.", each=_FIRST),
+    ] = None
+    day: Annotated[Moment | None, about("Day", "The day that you saw. If it has passed, this is refused.")] = None
 
     def run(self, work: Work) -> str:
         if self.day not in (None, work.scene.day):
@@ -110,7 +121,7 @@ class PassDays(Action, frozen=True):
 
 def _untreated(work: Work, characters: list[Character]) -> Untreated:
     who = listed([f"{one.name} ({_needs(work, one)})" for one in characters], "and")
-    return Untreated(f"Days cannot pass over {who}: treat that first, or play it out.")
+    return Untreated(f"Days cannot pass over {who}: treat that first, or play it out.", remedy="first")
 
 
 def _needs(work: Work, character: Character) -> str:
@@ -118,11 +129,17 @@ def _needs(work: Work, character: Character) -> str:
 
 
 class StartEncounter(Action, frozen=True):
-    """Begin at round 1, with these `members` or everyone. Characters added later join it."""
+    """Start an encounter at round 1. Characters who are added later join it."""
 
-    name: Label = "Encounter"
-    members: tuple[Label, ...] = ()
-    order: tuple[Label, ...] = ()
+    name: Annotated[Label, about("Name", "What the GM calls it. Players do not see this.")] = "Encounter"
+    members: Annotated[
+        tuple[Label, ...], about("Who takes part", "Those in it, if not everyone.", offers="characters")
+    ] = ()
+    order: Order = ()
+
+    commands = (
+        Command("encounter start", "[name]", {"members": "--with"}, examples=("'The ford' --order Mira,Bandit,Tam",)),
+    )
 
     def run(self, work: Work) -> str:
         if work.scene.encounter:
@@ -137,9 +154,11 @@ class StartEncounter(Action, frozen=True):
 
 
 class SetOrder(Action, frozen=True):
-    """Set the turn order of the encounter, or remove it by naming no one. In mid-round, the turn stays put."""
+    """Set the turn order, or remove it by naming no one. In mid-round, the turn stays put."""
 
-    order: tuple[Label, ...] = ()
+    order: Order = ()
+
+    commands = (Command("encounter order", "[order...]"),)
 
     def run(self, work: Work) -> str:
         encounter, order = _encounter(work), _ids(work, self.order)
@@ -153,10 +172,12 @@ class SetOrder(Action, frozen=True):
 
 
 class NextTurn(Action, frozen=True):
-    """Pass the turn to the next who can act. After the last, the round ends. Give the `turn` that you saw."""
+    """Pass the turn to the next who can act. After the last, the round ends."""
 
-    turn: Moment | None = None
-    round: Moment | None = None
+    turn: Annotated[Moment | None, about("Turn", "The turn that you saw. If it has passed, this is refused.")] = None
+    round: SeenRound = None
+
+    commands = (Command("turn", without=("turn", "round")),)
 
     def run(self, work: Work) -> str:
         encounter = _encounter(work)
@@ -175,9 +196,11 @@ class NextTurn(Action, frozen=True):
 
 
 class EndEncounter(Action, frozen=True):
-    """End the encounter and archive its foes, but for those to `keep`."""
+    """End the encounter and archive its foes."""
 
-    keep: tuple[Label, ...] = ()
+    keep: Annotated[tuple[Label, ...], about("Keep", "Foes not to archive.", offers="characters")] = ()
+
+    commands = (Command("encounter end"),)
 
     def run(self, work: Work) -> str:
         encounter = _encounter(work)

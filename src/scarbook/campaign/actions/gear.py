@@ -1,11 +1,14 @@
 """Armor and saved attacks. A `piece` is its name, a location that tells twins apart, or its place from 1."""
 
+from typing import Annotated
+
 from msgspec.structs import replace
 
-from scarbook.campaign.actions.base import Action
+from scarbook.campaign.actions.base import Action, Who
 from scarbook.campaign.work import Work
 from scarbook.characters import MAX_ATTACKS, Character, make_attack
 from scarbook.errors import BadInput
+from scarbook.fields import Command, about
 from scarbook.heroes_bane import Piece, make_armor, repaired
 from scarbook.heroes_bane.armor import MAX_PIECES, check_fit
 from scarbook.names import fold, listed, pick
@@ -13,16 +16,30 @@ from scarbook.reading import Count, Label, Positive
 from scarbook.rulesets import Armor, Attack
 from scarbook.rulesets.schema import Amount
 
+WhichPiece = Annotated[Label, about("Piece", "Its name, or its number on the sheet.", offers="pieces")]
+_SEALED = "--sealed/--unsealed"
+
 
 class AddArmor(Action, frozen=True):
-    """Put on new pieces, presets or kits: over what is worn, or `under` it."""
+    """Put on a new piece or kit."""
 
-    name: Label
-    armor: tuple[Label | Armor, ...]
-    under: bool = False
+    name: Who
+    armor: Annotated[
+        tuple[Label | Armor, ...], about("Armor", "A preset, a kit or a piece of your own.", offers="armor")
+    ]
+    under: Annotated[bool, about("Underneath", "Wear it under the rest, not over.")] = False
+
+    commands = (
+        Command(
+            "armor add",
+            "name armor",
+            {"armor.sealed": _SEALED},
+            examples=("Mira full-plate", "Mira bracer --material leather --covers left-arm"),
+        ),
+    )
 
     def run(self, work: Work) -> str:
-        character = work.find(self.name)
+        character = self.who(work)
         new, old = make_armor(work.rules, character.fighter.body, self.armor), character.fighter.armor
         if not new:
             raise BadInput("Say which armor to add.")
@@ -33,52 +50,66 @@ class AddArmor(Action, frozen=True):
 class PutOn(Action, frozen=True):
     """Wear a piece again that was taken off."""
 
-    name: Label
-    piece: Label
+    name: Who
+    piece: WhichPiece
+
+    commands = (Command("armor on", "name piece"),)
 
     def run(self, work: Work) -> str:
-        return _set_worn(work, work.find(self.name), self.piece, True)
+        return _set_worn(work, self.who(work), self.piece, True)
 
 
 class TakeOff(Action, frozen=True):
-    """Stop wearing a piece, and keep it."""
+    """Take a piece off, and keep it."""
 
-    name: Label
-    piece: Label
+    name: Who
+    piece: WhichPiece
+
+    commands = (Command("armor off", "name piece"),)
 
     def run(self, work: Work) -> str:
-        return _set_worn(work, work.find(self.name), self.piece, False)
+        return _set_worn(work, self.who(work), self.piece, False)
 
 
 class HandOver(Action, frozen=True):
-    """Pass a piece, with its wear, `to` someone who puts it on. With no one named, it is thrown away."""
+    """Hand a piece over, with its wear.
 
-    name: Label
-    piece: Label
-    to: Label | None = None
+    With no one named to take it, it is thrown away.
+    """
+
+    name: Who
+    piece: WhichPiece
+    to: Annotated[Label | None, about("To", "Who takes it and puts it on.", offers="characters")] = None
+
+    commands = (
+        Command("armor give", "name piece to", examples=("Guard helm Mira",)),
+        Command("armor drop", "name piece", without=("to",), help="Throw a piece away."),
+    )
 
     def run(self, work: Work) -> str:
-        giver = work.find(self.name, archived=True)
+        giver = self.who(work, archived=True)
         at = place_of(giver, self.piece)
         piece = giver.fighter.armor[at]
         _dress(work, giver, _swapped(giver, at))
         if self.to is None:
             return f"{giver.name} drops the {piece.name}"
-        taker = work.find(self.to)
+        taker = self.who(work, "to")
         check_fit(work.rules, taker.fighter.body, piece)
         _dress(work, taker, (replace(piece, worn=True), *taker.fighter.armor))
         return f"{giver.name} hands the {piece.name} to {taker.name}"
 
 
 class Repair(Action, frozen=True):
-    """Restore Durability, by an `amount` or in full, to one piece or to all."""
+    """Restore armor's Durability."""
 
-    name: Label
-    piece: Label | None = None
-    amount: Positive | None = None
+    name: Who
+    piece: Annotated[Label | None, about("Piece", "One piece, if not all.", offers="pieces")] = None
+    amount: Annotated[Positive | None, about("Amount", "How much Durability, if not all.")] = None
+
+    commands = (Command("repair", "name [piece]", examples=("Mira hauberk --amount 2",)),)
 
     def run(self, work: Work) -> str:
-        character = work.find(self.name)
+        character = self.who(work)
         only = place_of(character, self.piece) if self.piece else None
         old = character.fighter.armor
         new = tuple(repaired(piece, self.amount) if only in (None, at) else piece for at, piece in enumerate(old))
@@ -91,17 +122,19 @@ class Repair(Action, frozen=True):
 class EditArmor(Action, frozen=True):
     """Set a piece's numbers by hand."""
 
-    name: Label
-    piece: Label
-    protection: Amount | None = None
-    durability: Count | None = None
-    max_durability: Positive | None = None
-    sealed: bool | None = None
+    name: Who
+    piece: WhichPiece
+    protection: Annotated[Amount | None, about("Protection", "What it takes off a blow's severity.")] = None
+    durability: Annotated[Count | None, about("Durability", "How much more wear it can take.")] = None
+    max_durability: Annotated[Positive | None, about("Maximum Durability", "Its Durability when whole.")] = None
+    sealed: Annotated[bool | None, about("Sealed", "Whether it protects against poison.")] = None
+
+    commands = (Command("armor set", "name piece", {"sealed": _SEALED}),)
 
     def run(self, work: Work) -> str:
         keys = ("protection", "durability", "max_durability", "sealed")
         self.require_any(*keys)
-        character = work.find(self.name)
+        character = self.who(work)
         at = place_of(character, self.piece)
         piece = character.fighter.armor[at]
         for key in keys:
@@ -117,13 +150,22 @@ class EditArmor(Action, frozen=True):
 
 
 class SaveAttack(Action, frozen=True):
-    """Keep an attack, or a preset, on a character. It replaces one of the same name."""
+    """Save an attack on a character. It replaces one of the same name."""
 
-    name: Label
-    attack: Label | Attack
+    name: Who
+    attack: Annotated[Label | Attack, about("Attack", "A preset, or an attack of your own.", offers="attacks")]
+
+    commands = (
+        Command(
+            "attack save",
+            "name attack",
+            {"attack.rider.type": "--rider", "attack.rider.modifier": "--rider-modifier"},
+            examples=("Mira longbow", "Wyvern sting --type piercing --modifier 2 --rider poison"),
+        ),
+    )
 
     def run(self, work: Work) -> str:
-        character, attack = work.find(self.name), make_attack(work.rules, self.attack)
+        character, attack = self.who(work), make_attack(work.rules, self.attack)
         attacks = {fold(str(saved.name)): saved for saved in (*character.attacks, attack)}
         if len(attacks) > MAX_ATTACKS:
             raise BadInput(f"A character can have at most {MAX_ATTACKS} saved attacks.")
@@ -134,11 +176,13 @@ class SaveAttack(Action, frozen=True):
 class ForgetAttack(Action, frozen=True):
     """Remove a saved attack."""
 
-    name: Label
-    attack: Label
+    name: Who
+    attack: Annotated[Label, about("Attack", "The name that it was saved under.", offers="saved_attacks")]
+
+    commands = (Command("attack forget", "name attack"),)
 
     def run(self, work: Work) -> str:
-        character = work.find(self.name)
+        character = self.who(work)
         name = pick(self.attack, (str(attack.name) for attack in character.attacks), "saved attack")
         work.put(replace(character, attacks=tuple(one for one in character.attacks if one.name != name)))
         return f"{character.name} forgets the attack {name}"

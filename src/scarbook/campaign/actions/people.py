@@ -1,14 +1,30 @@
 """Adding characters and setting their values."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict, replace
 
-from scarbook.campaign.actions.base import Action
+from scarbook.campaign.actions.base import NOTHING_TO_CHANGE, Action, Who
 from scarbook.campaign.work import Work
-from scarbook.characters import Character, Sheet, Status, claim_name, muster
+from scarbook.characters import (
+    ATTACK_BONUS,
+    BAG,
+    BODY,
+    DEFENSE,
+    DRAW,
+    HIDDEN,
+    NOTES,
+    PLAYER,
+    SIDE,
+    Character,
+    Sheet,
+    Status,
+    claim_name,
+    muster,
+)
 from scarbook.errors import BadInput
+from scarbook.fields import Command, about
 from scarbook.heroes_bane import Fighter
 from scarbook.heroes_bane.harm import lose
 from scarbook.names import fold, listed, pick
@@ -26,7 +42,7 @@ _OVERRIDES = ("vigor", "max_vigor", "morale", "max_morale", *_TRACK, *_CLASH)
 class Add(Action, frozen=True):
     """Add characters: all of them, or none if one is wrong."""
 
-    characters: Sheet | tuple[Sheet, ...]
+    characters: Annotated[Sheet | tuple[Sheet, ...], about("Characters", "One sheet, or several.")]
 
     def run(self, work: Work) -> str:
         sheets = (self.characters,) if isinstance(self.characters, Sheet) else self.characters
@@ -43,33 +59,45 @@ class Add(Action, frozen=True):
 
 
 class Edit(Action, frozen=True):
-    """Set values directly. Only those given change, so edits from two devices both survive.
+    """Set any value on a character directly.
 
-    `fatigue`, `strain` and `wounds` are the hardship track; `position`, `armor` and `health` are for the Clash.
+    Only those given change, so edits from two devices both survive.
     """
 
-    name: Label
-    rename: Label | UnsetType = UNSET
-    side: Name | UnsetType = UNSET
-    player: Label | UnsetType | None = UNSET
-    hidden: bool | UnsetType = UNSET
-    status: Status | UnsetType = UNSET
-    notes: Text | UnsetType = UNSET
-    attack_bonus: Modifier | UnsetType = UNSET
-    defense: Modifier | UnsetType | None = UNSET
-    body: Name | UnsetType = UNSET
-    vigor: Count | UnsetType = UNSET
-    max_vigor: Positive | UnsetType = UNSET
-    morale: Count | UnsetType = UNSET
-    max_morale: Positive | UnsetType = UNSET
-    bag: Text | UnsetType | None = UNSET
-    draw: Positive | UnsetType | None = UNSET
-    fatigue: Count | UnsetType = UNSET
-    strain: Count | UnsetType = UNSET
-    wounds: Count | UnsetType = UNSET
-    position: Label | UnsetType = UNSET
-    armor: Label | UnsetType = UNSET
-    health: Label | UnsetType = UNSET
+    name: Who
+    rename: Annotated[Label | UnsetType, about("Name", "A new name.")] = UNSET
+    side: Annotated[Name | UnsetType, SIDE] = UNSET
+    player: Annotated[Label | UnsetType | None, PLAYER] = UNSET
+    hidden: Annotated[bool | UnsetType, HIDDEN] = UNSET
+    status: Annotated[Status | UnsetType, about("Status", "Whether they are still in play.")] = UNSET
+    notes: Annotated[Text | UnsetType, NOTES] = UNSET
+    attack_bonus: Annotated[Modifier | UnsetType, ATTACK_BONUS] = UNSET
+    defense: Annotated[Modifier | UnsetType | None, DEFENSE] = UNSET
+    body: Annotated[Name | UnsetType, BODY] = UNSET
+    vigor: Annotated[Count | UnsetType, about("Vigor", "The Vigor that they have now.")] = UNSET
+    max_vigor: Annotated[Positive | UnsetType, about("Maximum Vigor", "Their Vigor when unhurt.")] = UNSET
+    morale: Annotated[Count | UnsetType, about("Morale", "The Morale that they have now.")] = UNSET
+    max_morale: Annotated[Positive | UnsetType, about("Maximum Morale", "Their Morale when unshaken.")] = UNSET
+    bag: Annotated[Text | UnsetType | None, BAG] = UNSET
+    draw: Annotated[Positive | UnsetType | None, DRAW] = UNSET
+    fatigue: Annotated[Count | UnsetType, about("Fatigue", "Fatigue on the hardship track.")] = UNSET
+    strain: Annotated[Count | UnsetType, about("Strain", "Strain on the hardship track.")] = UNSET
+    wounds: Annotated[Count | UnsetType, about("Wounds", "Wounds on the hardship track.")] = UNSET
+    position: Annotated[Label | UnsetType, about("Position", "Their Position in a Clash.")] = UNSET
+    armor: Annotated[Label | UnsetType, about("Armor", "Their armor in a Clash, not the pieces that they wear.")] = (
+        UNSET
+    )
+    health: Annotated[Label | UnsetType, about("Health", "Their Health in a Clash.")] = UNSET
+
+    commands = (
+        Command(
+            "set",
+            "name",
+            {"hidden": "--hidden/--visible"},
+            panels=dict.fromkeys(("bag", "draw", *_TRACK, *_CLASH), "Rhuna"),
+            examples=("Mira --vigor 9", "'Bandit 3' --status fled"),
+        ),
+    )
 
     def values(self) -> dict[str, Any]:
         """What is to be set."""
@@ -78,8 +106,8 @@ class Edit(Action, frozen=True):
     def run(self, work: Work) -> str:
         values = self.values()
         if not values:
-            raise BadInput("Say what to set.")
-        old = work.find(self.name, archived="status" in values)
+            raise BadInput(NOTHING_TO_CHANGE)
+        old = self.who(work, archived="status" in values)
         new = replace(old, name=values.get("rename", old.name), **_only(values, _PLAIN))
         _claim_name(work, new)
         if old.status == "archived" != new.status:

@@ -1,11 +1,14 @@
 """Performances and Injuries."""
 
+from typing import Annotated
+
 from msgspec.structs import replace
 
-from scarbook.campaign.actions.base import Action
+from scarbook.campaign.actions.base import Action, Who
 from scarbook.campaign.work import Work
-from scarbook.characters import Character
+from scarbook.characters import INJURY_TYPE, Character
 from scarbook.errors import BadInput
+from scarbook.fields import Command, about
 from scarbook.names import listed, pick
 from scarbook.reading import Label, Positive, Text
 from scarbook.rhuna import Injury, Performance, Performed, make_injury, perform, take_injury, words_for
@@ -13,19 +16,20 @@ from scarbook.rulesets.schema import InjuryType
 from scarbook.scars import take_scar
 from scarbook.steps import Step
 
+HeldInjury = Annotated[Label, about("Injury", "One of the Hero's Injuries.", offers="held_injuries")]
+Story = Annotated[bool, about("Story only", "Keep it as story, with no token.")]
+Replacing = Annotated[Label | None, about("Replacing", "The Injury whose token it replaces.", offers="held_injuries")]
+
 
 class Perform(Action, Performance, frozen=True):
-    """A Hero's Performance. If a draw of theirs is waiting for judgment, this judges that draw.
+    """Resolve a Performance. If the Hero's draw is waiting, this judges that draw."""
 
-    `called` marks one that the WorldKeeper has asked for, whose Hero has yet to draw.
-    """
-
-    name: Label
-    called: bool = False
+    name: Who
+    called: Annotated[bool, about("Called", "Ask for it, and leave the drawing to the player.")] = False
 
     def run(self, work: Work) -> str:
         work.require("rhuna")
-        character = work.find(self.name)
+        character = self.who(work)
         done = perform(work.rules, character.hero, self, work.dice)
         kind = "Clash" if self.clash else "Performance"
         if self.called:
@@ -55,19 +59,28 @@ def _told(work: Work, character: Character, injury: Injury, done: Performed) -> 
 
 
 class TakeInjury(Action, frozen=True):
-    """Give a Hero an Injury. One that the rules do not list needs its `type`."""
+    """Give a Hero an Injury, and its token."""
 
-    name: Label
-    injury: Label
-    type: InjuryType | None = None
-    description: Text = ""
-    story: bool = False
-    replacing: Label | None = None
-    private: bool = True
+    name: Who
+    injury: Annotated[Label, about("Injury", "One that the rules list, or a name of your own.", offers="injuries")]
+    type: Annotated[InjuryType | None, INJURY_TYPE] = None
+    description: Annotated[Text, about("Description", "What it is like, in your own words.")] = ""
+    story: Story = False
+    replacing: Replacing = None
+    private: Annotated[bool, about("Private", "Whether it is kept from the other players.")] = True
+
+    commands = (
+        Command(
+            "injury take",
+            "name injury",
+            {"private": "--private/--shared"},
+            examples=("Mira damaged-knee", "Tam 'Salt Cough' --type control --description 'Sea air brings it on.'"),
+        ),
+    )
 
     def run(self, work: Work) -> str:
         work.require("rhuna")
-        character = work.find(self.name)
+        character = self.who(work)
         injury = make_injury(work.rules, self.injury, self.type, self.description)
         injury = replace(injury, token=not self.story, private=self.private)
         work.put(character, hero=take_injury(work.rules, character.hero, injury, self.replacing))
@@ -77,11 +90,13 @@ class TakeInjury(Action, frozen=True):
 class RemoveInjury(Action, frozen=True):
     """Take an Injury off the sheet. No rule does this, so it is the WorldKeeper's override."""
 
-    name: Label
-    injury: Label
+    name: Who
+    injury: HeldInjury
+
+    commands = (Command("injury remove", "name injury"),)
 
     def run(self, work: Work) -> str:
-        character = work.find(self.name)
+        character = self.who(work)
         gone = _held(character, self.injury)
         work.override(character, f"Removed by hand: {gone.name}")
         injuries = tuple(injury for injury in character.hero.injuries if injury is not gone)
@@ -90,14 +105,16 @@ class RemoveInjury(Action, frozen=True):
 
 
 class ShareInjury(Action, frozen=True):
-    """Let the other players know of an Injury, or make it `private` again."""
+    """Let the other players know of an Injury."""
 
-    name: Label
-    injury: Label
-    private: bool = False
+    name: Who
+    injury: HeldInjury
+    private: Annotated[bool, about("Private", "Make it private again.")] = False
+
+    commands = (Command("injury share", "name injury"),)
 
     def run(self, work: Work) -> str:
-        character = work.find(self.name)
+        character = self.who(work)
         old = _held(character, self.injury)
         injuries = tuple(replace(i, private=self.private) if i is old else i for i in character.hero.injuries)
         work.put(character, hero=replace(character.hero, injuries=injuries))
@@ -105,16 +122,16 @@ class ShareInjury(Action, frozen=True):
 
 
 class ChooseScar(Action, frozen=True):
-    """Answer an `offer`, counted from 1, by taking one `injury` or none."""
+    """Take one of the Injuries that a healed wound offers, or none."""
 
-    name: Label
-    injury: Label | None = None
-    offer: Positive | None = None
-    story: bool = False
-    replacing: Label | None = None
+    name: Who
+    injury: Annotated[Label | None, about("Injury", "The one to take, if any.", offers="injuries")] = None
+    offer: Annotated[Positive | None, about("Offer", "Which offer, counted from 1, if there are several.")] = None
+    story: Story = False
+    replacing: Replacing = None
 
     def run(self, work: Work) -> str:
-        character = work.find(self.name)
+        character = self.who(work)
         offers = list(character.offers)
         if not offers or (self.offer or 1) > len(offers):
             raise BadInput(f"{character.name} has no {'such ' if offers else ''}scar on offer.")

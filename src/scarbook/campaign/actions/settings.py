@@ -11,6 +11,7 @@ from scarbook.campaign.state import Game
 from scarbook.campaign.work import Work
 from scarbook.characters import Character
 from scarbook.errors import BadInput
+from scarbook.fields import Command, about
 from scarbook.heroes_bane.fighter import check_known
 from scarbook.names import counted
 from scarbook.reading import Label, Text
@@ -19,10 +20,10 @@ from scarbook.steps import Step
 
 
 class AdoptRules(Action, frozen=True):
-    """Use the contents of a house file in place of the campaign's house rules, or `on_top` of them."""
+    """Make the contents of a house file the campaign's house rules, from now on."""
 
-    house: dict[str, Any]
-    on_top: bool = False
+    house: Annotated[dict[str, Any], about("House rules", "The tables of a house file.")]
+    on_top: Annotated[bool, about("On top", "Keep the campaign's other house rules.")] = False
 
     def run(self, work: Work) -> str:
         rules = with_changes(work.rules, self.house) if self.on_top else house_rules(self.house, work.rules.base)
@@ -30,10 +31,10 @@ class AdoptRules(Action, frozen=True):
 
 
 class SetRule(Action, frozen=True):
-    """Change one value of the rules, such as `materials.mail.protection`."""
+    """Change one value in the campaign's rules."""
 
-    path: Annotated[str, Meta(min_length=1, max_length=300)]
-    value: Any
+    path: Annotated[str, Meta(min_length=1, max_length=300), about("Rule", "Such as materials.mail.protection.")]
+    value: Annotated[Any, about("Value", "Its new value.")]
 
     def run(self, work: Work) -> str:
         return f"A rule is set: {_adopt(work, with_value(work.rules, self.path, self.value))}"
@@ -62,8 +63,12 @@ def _adopt(work: Work, rules: Ruleset) -> str:
 class Configure(Action, frozen=True):
     """Set the campaign's title, or which games it plays."""
 
-    title: Label | None = None
-    games: tuple[Game, ...] = ()
+    title: Annotated[Label | None, about("Title", "What the group calls the campaign.")] = None
+    games: Annotated[tuple[Game, ...], about("Games", "The games that it plays.")] = ()
+
+    commands = (
+        Command("configure", spellings={"games": "--game"}, examples=("--title 'The Salt Road' --game rhuna",)),
+    )
 
     def run(self, work: Work) -> str:
         self.require_any("title", "games")
@@ -73,10 +78,12 @@ class Configure(Action, frozen=True):
 
 
 class Note(Action, frozen=True):
-    """Write in the log, for the GM alone unless it is `public`."""
+    """Write a note in the log."""
 
-    text: Text
-    public: bool = False
+    text: Annotated[Text, about("Note", "What to write.")]
+    public: Annotated[bool, about("Public", "Let the players read it. Otherwise it is for the GM alone.")] = False
+
+    commands = (Command("note", "text", examples=("'They reach the inn at dusk.' --public",)),)
 
     def run(self, work: Work) -> str:
         if not self.text:
