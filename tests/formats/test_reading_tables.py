@@ -149,7 +149,7 @@ def test_foundry_weights_count_only_without_a_formula():
         ("a.csv", "Result,Weight\na,1\nb,2\nTotal,3", "row 4: .*totals"),
         ("a.csv", "d6,Result\n1-3,a\n6-4,b", "row 3: .*backwards"),
         ("a.csv", "d6,Result\n1-3,a\n,b\n4-6,c", "row 3: 'b' has no roll"),
-        ("a.csv", "Roll,Result\n4-9,a\n10-17,b", "--die"),
+        ("a.csv", "Roll,Result\n4-9,a\n10-17,b", "No die is named"),
         ("a.csv", "2d20kh,Result\n1-9,a\n10-20,b", "not a dice formula"),
         ("a.csv", "d6,Result\n", "no rows"),
         ("a.csv", "", "no roll table"),

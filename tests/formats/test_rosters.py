@@ -77,11 +77,11 @@ def test_an_error_names_its_row_and_column_and_no_one_goes_in(kind, column, cell
     [
         ("name\nAnn\nBo\nann", "row 4, column name: There is already"),
         ("name\nAnn\nMaren", "row 3, column name: There is already"),
-        ("name,vigor\n,3", "row 2, column name: every row needs"),
+        ("name,vigor\n,3", "row 2, column name: Every row needs"),
         ("name,vigr\nAnn,3", "row 1, column 2: .*did you mean vigor"),
         ("name,vigor,Vigour\nAnn,3,4", "row 1, column 3: vigor is given twice"),
         ("name,armor\nAnn,helm,jack", "row 2, column 3: 'jack' has no heading"),
-        ('name,notes\nAnn,"open\nBo,shut', "Row 2 opens a quotation mark"),
+        ('name,notes\nAnn,"open\nBo,shut', "row 2: This opens a quotation mark"),
         ("name,vigor\nAnn,3\nBo,4\nTotal,7", "row 4, column name: .*totals"),
         ("Ann,3\nBo,4", "No header row"),
         ("name,vigor\n", "no characters"),
@@ -113,7 +113,7 @@ def test_toml_says_what_cannot_be_seen(text, said):
 
 
 def test_a_broken_cell_is_never_read_as_empty():
-    with pytest.raises(BadInput, match="Row 2, column 2 has a formula with no saved result"):
+    with pytest.raises(BadInput, match="row 2, column 2: This formula has no saved result"):
         parse_roster("party.xlsx", workbook(["name", "vigor"], ["Ann", "=6*2"]))
     with pytest.raises(BadInput, match="row 2, column vigor: '#DIV/0!'"):
         parse_roster("party.xlsx", workbook(["name", "vigor"], ["Ann", "#DIV/0!"]))

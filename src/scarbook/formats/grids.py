@@ -9,12 +9,12 @@ from itertools import islice
 
 from msgspec import Struct
 
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, located
 from scarbook.formats.limits import MAX_CELL_TEXT, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, at_most
 
 _SAMPLE_LINES = 60
 
-Line = tuple[int, list[str]]
+GridRow = tuple[int, list[str]]
 """A row's number as its author sees it, and its cells up to the last that is filled."""
 
 
@@ -25,20 +25,20 @@ class Grid(Struct, frozen=True):
     """
 
     name: str
-    lines: list[Line]
+    lines: list[GridRow]
     headed: bool = False
     lead: str = ""
 
 
-def filled(rows: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Line]:
+def filled(rows: Iterable[tuple[int, Iterable[str]]]) -> Iterator[GridRow]:
     """The rows that hold something, with their cells trimmed."""
     for number, row in rows:
         cells = [composed(cell).replace("\u00a0", " ").strip() for cell in row]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            at_most(max(map(len, cells)), MAX_CELL_TEXT, f"characters in a cell, in row {number}")
-            at_most(len(cells), MAX_COLUMNS, f"columns, in row {number}")
+            at_most(max(map(len, cells)), MAX_CELL_TEXT, "characters in a cell", f"row {number}")
+            at_most(len(cells), MAX_COLUMNS, "columns", f"row {number}")
             yield number, cells
 
 
@@ -78,13 +78,15 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
             if row == ["\0"] or (len(row) == 1 and re.fullmatch(r"```\w*", row[0])):
                 continue
             if row and row[-1].endswith("\n\0"):
-                raise BadInput(f"Row {number} opens a quotation mark that is never closed.")
+                with located(f"row {number}"):
+                    raise BadInput("This opens a quotation mark that is never closed.")
             if any(row):
                 cells += len(row)
                 at_most(cells, MAX_CELLS, "cells")
                 yield number, row
     except csv.Error:
-        raise BadInput(f"Row {number + 1} has a cell that is too long: look for an unclosed quotation mark.") from None
+        with located(f"row {number + 1}"):
+            raise BadInput("This has a cell that is too long: look for an unclosed quotation mark.") from None
 
 
 def _separator(text: str) -> str:

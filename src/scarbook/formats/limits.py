@@ -1,6 +1,6 @@
 """How much a roster or a roll table may hold. Each limit is far above real use, and is checked before the work."""
 
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, located
 
 MAX_ROWS = 25_000
 MAX_COLUMNS = 200
@@ -14,6 +14,7 @@ MAX_MARKS = 200_000
 """Characters of Markdown's inline markup in one file. They cost far more to read than the words do."""
 
 
-def at_most(amount: int, limit: int, what: str) -> None:
+def at_most(amount: int, limit: int, what: str, place: str = "") -> None:
     if amount > limit:
-        raise BadInput(f"This is past the limit of {limit:,} {what}.")
+        with located(place):
+            raise BadInput(f"This is past the limit of {limit:,} {what}.")

@@ -50,6 +50,6 @@ def sheets_page(campaign: Campaign, names: Iterable[str] = (), *, for_gm: bool =
     if not everyone and not chosen:
         raise BadInput("There is no one to print.")
     if not chosen:
-        raise BadInput("There is no one in the party: name someone, or ask for the GM's copies.", remedy="gm")
+        raise BadInput("There is no one in the party: name someone, or ask for the GM's copies.", remedy="for_gm")
     sheets = [sheet(state.rules, one, for_gm=for_gm) for one in chosen]
     return _templates().get_template("sheets.html").render(sheets=sheets, rules=state.rules, scene=state.scene)

@@ -32,7 +32,7 @@ def _check_way(path: Path, force: bool) -> None:
         if is_database(file.read(100)):
             raise BadInput(f"{path} is a campaign or another database, and no export replaces one.")
     if not force:
-        raise BadInput(f"{path} already exists: choose another name, or replace it with --force.")
+        raise BadInput(f"{path} already exists: choose another name, or have it replaced.", remedy="force")
 
 
 def _write(path: Path, data: bytes) -> None:

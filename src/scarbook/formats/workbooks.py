@@ -2,7 +2,11 @@
 
 Calamine lays a sheet out as one block, from its first cell to its last, with a copy of each cell's text. A small
 file can ask that way for more memory than there is, which ends the process. So the XML is measured first, and
-calamine is handed only the parts that were measured.
+calamine is handed only the parts that were measured, zipped again so that it cannot find others in a crooked archive.
+
+A streaming reader would not spare us this. openpyxl's read-only mode sets no limits of its own, takes twice as long
+as measuring and reading together (0.9 s against 0.5 s for 100,000 cells), and gives a formula that has no saved
+result as an empty cell, which would be a silent misreading. Calamine only reads: writing takes another library.
 """
 
 import datetime
@@ -16,7 +20,7 @@ from xml.parsers import expat
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, located
 from scarbook.formats.grids import Grid, filled
 from scarbook.formats.limits import MAX_CELLS, MAX_ROWS, MAX_TABLES, MAX_UNPACKED_BYTES, at_most
 
@@ -163,7 +167,5 @@ class _Survey:
         if kind == "s":
             self._uses[self._value or "0"] += 1
         elif self._formula and not self._value and kind != "str":
-            raise BadInput(
-                f"Row {self._cell_row}, column {self._column} has a formula with no saved result: "
-                "open the workbook in a spreadsheet and save it."
-            )
+            with located(f"row {self._cell_row}, column {self._column}"):
+                raise BadInput("This formula has no saved result: open the workbook in a spreadsheet and save it.")

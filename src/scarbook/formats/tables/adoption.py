@@ -1,15 +1,15 @@
 """A roll table as house rules."""
 
 import re
-from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Annotated, Any, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from scarbook.dice import runs
-from scarbook.errors import BadInput, located
+from scarbook.errors import BadInput, located, within
+from scarbook.fields import about
 from scarbook.formats.tables.model import RollTable, Row, check_table
 from scarbook.names import fold, listed, pick, quoted
 from scarbook.reading import Label, Name, Text, parse_toml, tidy
@@ -23,39 +23,38 @@ House = dict[str, dict[str, dict[str, Any]]]
 ROLES = {"body": ("name", "renames"), "wound text": ("name", "types", "at", "bands"), "injuries": ("types",)}
 """What a table can be adopted as, with the fields of an `Adoption` that each reads."""
 
-_OPTIONS = {"name": "--name", "types": "--type", "at": "--at", "bands": "--band", "renames": "--read"}
+_INJURY_TYPES = get_args(InjuryType)
 _NAME_ENDS = re.compile(r": | [-–—] |—|(?<=\w\w)[.!] ")
 
 
 class Adoption(Struct, frozen=True):
-    """How to use a table: as a `body` called `name`, as `wound text`, or as `injuries`.
+    """How to use a table: as a `body` called `name`, as `wound text`, or as `injuries`."""
 
-    `types` are damage types for wound text, and control or impulse for Injuries. `renames` maps a location table's
-    words to ours. `column` picks one of the table's columns by its heading.
-    """
-
-    role: str
-    name: str | None = None
-    types: tuple[str, ...] = ()
-    at: tuple[str, ...] = ()
-    bands: tuple[str, ...] = ()
-    renames: dict[str, str] = {}
-    column: str | None = None
+    role: Annotated[str, about("Use", "What the table becomes: body, wound-text or injuries.")]
+    name: Annotated[str | None, about("Name", "The body, new or not, or a name for the wound text.")] = None
+    types: Annotated[
+        tuple[str, ...], about("Types", "The damage types that wound text is for. For Injuries, control or impulse.")
+    ] = ()
+    at: Annotated[tuple[str, ...], about("Locations", "The parts or roles that the wound text is for.")] = ()
+    bands: Annotated[tuple[str, ...], about("Bands", "The bands that the wound text is for.")] = ()
+    renames: Annotated[
+        dict[str, str], about("Meanings", "Which location a word of the table means, such as chest=torso.")
+    ] = {}
+    column: Annotated[str | None, about("Column", "Use only the words of the column with this heading.")] = None
 
     def house(self, rules: Ruleset, table: RollTable) -> House:
         """The contents of a house file, for `AdoptRules(house, on_top=True)` or `with_house`."""
-        role = pick(self.role, ROLES, "use for a table", abbreviated=True)
-        for key, option in _OPTIONS.items():
-            if getattr(self, key) and key not in ROLES[role]:
-                raise BadInput(f"{option} means nothing for a table that is adopted as {role}.")
-        table = _only_column(table, self.column) if self.column else table
-        if role == "wound text":
-            return _as_wound_text(rules, table, self.name, self.types, self.at, self.bands)
-        if role == "injuries":
-            return _as_injuries(table, ", ".join(self.types))
-        if not self.name:
-            raise BadInput(f"Say which body with --name: a new one, or {listed(list(rules.bodies))}.")
-        return _as_body(rules, table, self.name, self.renames)
+        with within(shape=Adoption):
+            with within("role"):
+                role = pick(self.role, ROLES, "use for a table", abbreviated=True)
+            for key in ("name", "types", "at", "bands", "renames"):
+                if getattr(self, key) and key not in ROLES[role]:
+                    raise BadInput(f"This means nothing for a table that is adopted as {role}.", field=key)
+            with within("column"):
+                table = _only_column(table, self.column) if self.column else table
+            if role == "injuries":
+                return _as_injuries(table, self)
+            return _as_body(rules, table, self) if role == "body" else _as_wound_text(rules, table, self)
 
 
 def _only_column(table: RollTable, heading: str) -> RollTable:
@@ -82,70 +81,75 @@ def _place_word(row: Row) -> str:
     return fold(_named(row)[0].rstrip("."))
 
 
-def _as_body(rules: Ruleset, table: RollTable, body: str, renames: Mapping[str, str]) -> House:
-    ours = {fold(theirs): place for theirs, place in renames.items()}
+def _as_body(rules: Ruleset, table: RollTable, how: Adoption) -> House:
+    if not how.name:
+        bodies = list(rules.bodies)
+        raise BadInput(f"Say which body: a new one, or {listed(bodies)}.", candidates=bodies, remedy="name")
+    ours = {fold(theirs): place for theirs, place in how.renames.items()}
     places = {}
     for row in _reachable(table):
         word = _place_word(row)
-        place = fold(ours.get(word, word))
-        try:
-            locations_named(rules, place)
-        except BadInput as error:
-            advice = "Say what the table means by it, as in --read chest=torso."
-            raise BadInput(f"Roll {row.span}: {error} {advice}") from None
-        places[_key(row)] = place
-    return {"bodies": {tidy(body, Name, "body"): {"die": table.die.name, "table": places}}}
+        places[_key(row)] = place = fold(ours.get(word, word))
+        with located(f"Roll {row.span}"):
+            try:
+                locations_named(rules, place)
+            except BadInput as error:
+                problem = f"{error.problem} Say what the table means by it."
+                raise BadInput(problem, candidates=error.candidates, remedy="renames") from None
+    return {"bodies": {tidy(how.name, Name, "name"): {"die": table.die.name, "table": places}}}
 
 
-def _as_wound_text(
-    rules: Ruleset,
-    table: RollTable,
-    name: str | None,
-    types: Iterable[str],
-    at: Iterable[str],
-    bands: Iterable[str],
-) -> House:
-    """Wound text for these damage types, places and bands, or for any that are not given. Left and right share."""
-    roles = {role for part in rules.parts.values() for role in part.roles}
-    places = [fold(one) if fold(one) in roles else part_of(rules, locations_named(rules, one)[0]) for one in at]
-    fit = {
-        "types": [pick(one, rules.types, "damage type") for one in types],
-        "at": list(dict.fromkeys(places)),
-        "bands": [pick(one, rules.bands, "band") for one in bands],
-    }
+def _as_wound_text(rules: Ruleset, table: RollTable, how: Adoption) -> House:
+    fit = _fit(rules, how)
     texts = {}
     for row in _reachable(table):
         title, rest = _named(row)
         runs_on = row.title and row.text.startswith(f"{title} ") and not rest[:1].islower()
-        texts[_key(row)] = tidy(f"{title}. {rest}" if runs_on else row.text, Text, f"Roll {row.span}")
-        if not row.text:
-            raise BadInput(f"Roll {row.span} has no text.")
+        with located(f"Roll {row.span}"):
+            if not row.text:
+                raise BadInput("This row has no text.")
+            texts[_key(row)] = tidy(f"{title}. {rest}" if runs_on else row.text, Text)
     # The fit is in the name, so that one table can be adopted twice, and two called Sheet1 do not replace each other.
-    name = name or " ".join([table.name[:40], *(word for words in fit.values() for word in words)])[:80]
+    name = how.name or " ".join([table.name[:40], *(word for words in fit.values() for word in words)])[:80]
     return {"wound_text": {tidy(name, Name, "name"): {"die": table.die.name, "table": texts, **fit}}}
 
 
-def _as_injuries(table: RollTable, kind: str | None) -> House:
-    """An Injury for each row. Its type is in a column called type, or is `kind`, or is in the table's name."""
+def _fit(rules: Ruleset, how: Adoption) -> dict[str, list[str]]:
+    """The damage types, places and bands that wound text is for. An empty list is any, and left and right share."""
+    roles = {role for part in rules.parts.values() for role in part.roles}
+    with within("types"):
+        types = [pick(one, rules.types, "damage type") for one in how.types]
+    with within("at"):
+        at = [fold(one) if fold(one) in roles else part_of(rules, locations_named(rules, one)[0]) for one in how.at]
+    with within("bands"):
+        bands = [pick(one, rules.bands, "band") for one in how.bands]
+    return {"types": types, "at": list(dict.fromkeys(at)), "bands": bands}
+
+
+def _as_injuries(table: RollTable, how: Adoption) -> House:
+    """An Injury for each row. Its type is in a column called type, or was given, or is in the table's name."""
     column = next((at for at, head in enumerate(table.headings) if fold(head) in ("type", "injury type")), None)
     names = fold(" ".join([table.name, *table.headings])).split()
-    hinted = [one for one in ("control", "impulse") if one in names]
-    kind = kind or (hinted[0] if len(hinted) == 1 else None)
+    hinted = [one for one in _INJURY_TYPES if one in names]
+    kind = hinted[0] if len(hinted) == 1 else None
+    if how.types:
+        kind = tidy(", ".join(how.types), InjuryType, "types")
     injuries: dict[str, dict[str, Any]] = {}
     seen: dict[str, tuple[str, str]] = {}
     for row in table.rows:
         with located(f"Roll {row.span}"):
             own = row.cells[column] if column is not None else ""
             if not (own or kind):
-                raise BadInput("An Injury is of control or of impulse: give a column called type, or --type.")
+                problem = "An Injury is of control or of impulse: say which, or give the table a column called type."
+                raise BadInput(problem, candidates=_INJURY_TYPES, remedy="types")
             name, description = _injury_words(row, column)
             if len(name) > 80:
                 raise BadInput(f"{quoted(name)} is too long for a name: write the row as Name: description.")
             if seen.setdefault(fold(name), (name, description)) != (name, description):
                 raise BadInput(f"{quoted(name)} is given twice.")
-            injuries[tidy(name, Label, "name")] = {
-                "type": tidy(own or kind, InjuryType, "type"),
-                "description": tidy(description, Text, "description"),
+            injuries[tidy(name, Label)] = {
+                "type": tidy(own or kind, InjuryType),
+                "description": tidy(description, Text),
             }
     return {"injuries": injuries}
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from scarbook.dice import parse_die
-from scarbook.errors import BadInput, located
+from scarbook.errors import BadInput, located, within
 from scarbook.formats.bulk import in_bulk
 from scarbook.formats.grids import Grid, csv_grid
 from scarbook.formats.limits import MAX_MARKDOWN_BYTES, MAX_TABLES, at_most
@@ -33,12 +33,9 @@ _Reader = Callable[[str | None], RollTable]
 class SeveralTables(BadInput):
     """A file holds several tables, and none was chosen. Any of `names` can be."""
 
-    def __init__(self, file_name: str, names: list[str]) -> None:
-        numbered = listed([f"{number} {quoted(name)}" for number, name in enumerate(names, 1)])
-        super().__init__(
-            f"{file_name} holds {len(names)} tables. Choose one by number or name with --table: {numbered}."
-        )
-        self.names = names
+    @property
+    def names(self) -> list[str]:
+        return list(self.candidates)
 
 
 def read_table(path: str | Path, *, table: str | None = None, die: str | None = None) -> RollTable:
@@ -54,27 +51,32 @@ def parse_table(file_name: str, data: bytes, *, table: str | None = None, die: s
     '7–12'
     """
     if die is not None:
-        parse_die(die)
+        with within("die"):
+            parse_die(die)
     check_size(file_name, len(data))
     with located(file_name):
         found = _readers(Path(file_name), data)
         if not found:
             raise BadInput("There is no roll table in it.")
-    names = [name for name, _ in found]
-    if table is None and len(found) > 1:
-        raise SeveralTables(file_name, names)
-    with located(file_name):
-        return found[0 if table is None else _chosen(table, names)][1](die)
+        _, read = found[_chosen(table, [name for name, _ in found])]
+        return read(die)
 
 
-def _chosen(wanted: str, names: list[str]) -> int:
+def _chosen(wanted: str | None, names: list[str]) -> int:
+    """Where the table with this name or number is among `names`."""
+    if wanted is None and len(names) > 1:
+        numbered = listed([f"{number} {quoted(name)}" for number, name in enumerate(names, 1)])
+        problem = f"It holds {len(names)} tables. Choose one by number or name: {numbered}."
+        raise SeveralTables(problem, candidates=names, remedy="table")
+    if wanted is None:
+        return 0
     numbers = [str(number) for number in range(1, len(names) + 1)]
     if wanted in numbers:
         return numbers.index(wanted)
     name = fold(pick(wanted, names, "table", abbreviated=True))
     same = [number for number, other in zip(numbers, names, strict=True) if fold(other) == name]
     if len(same) > 1:
-        raise BadInput(f"Several tables are called {quoted(wanted)}: choose {listed(same)}.")
+        raise BadInput(f"Several tables are called {quoted(wanted)}: choose {listed(same)}.", candidates=same)
     return int(same[0]) - 1
 
 

@@ -25,7 +25,7 @@ def foundry_documents(text: str) -> list[dict[str, Any]]:
     try:
         data = msgspec.json.decode(text)
     except ValueError as error:
-        raise BadInput(f"This is not valid JSON: {str(error).removeprefix('JSON is malformed: ')}.") from None
+        raise BadInput(f"This is not valid JSON ({error}).") from None
     except RecursionError:
         raise BadInput("This JSON is nested too deeply.") from None
     documents = data if isinstance(data, list) else [data]
@@ -74,10 +74,10 @@ def _formula(written: str) -> str:
 
 def _range(value: Any) -> tuple[int, int]:
     if not isinstance(value, list) or len(value) != 2:
-        raise BadInput("range: this must be a first and a last roll, such as [1, 3].")
+        raise BadInput("This must be a first and a last roll, such as [1, 3].", field="range")
     low, high = (tidy(face, _Face, "range") for face in value)
     if low > high:
-        raise BadInput(f"range: [{low}, {high}] runs backwards.")
+        raise BadInput(f"[{low}, {high}] runs backwards.", field="range")
     return low, high
 
 
@@ -95,7 +95,7 @@ def _words(result: dict[str, Any]) -> tuple[str, str]:
 def _text(holder: dict[str, Any], key: str) -> str:
     value = holder.get(key)
     if isinstance(value, dict | list):
-        raise BadInput(f"{key}: this must be text.")
+        raise BadInput("This must be text.", field=key)
     text = "" if value is None else str(value)
     at_most(len(text), MAX_CELL_TEXT, f"characters in a {key}")
     return text

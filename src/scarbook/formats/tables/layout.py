@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from scarbook.dice import parse_die, parse_range
 from scarbook.errors import BadInput, located
-from scarbook.formats.grids import Grid, Line, cell_at, is_total
+from scarbook.formats.grids import Grid, GridRow, cell_at, is_total
 from scarbook.formats.tables.model import RollTable, Row, one_line, weighted
 from scarbook.formats.tables.rolls import bare, formula_in, is_roll, settle_die, undated
 from scarbook.names import counted, fold, listed, quoted
@@ -32,7 +32,7 @@ class Layout(Struct, frozen=True):
     name: str
     titles: list[str]
     header: list[str]
-    body: list[Line]
+    body: list[GridRow]
     rolls: int | None
 
     @property
@@ -59,7 +59,7 @@ def lay_out(grid: Grid) -> Layout:
     return Layout(name, [*titles, grid.name, *lead], [one_line(cell) for cell in header], lines[start:], rolls)
 
 
-def _upright(lines: list[Line]) -> list[Line]:
+def _upright(lines: list[GridRow]) -> list[GridRow]:
     """A short table may be printed on its side, with the rolls along the top."""
     number, top = lines[0]
     rolls = top[1:] if _heads_rolls(top[0]) else []
@@ -139,12 +139,14 @@ def _spans(
 ) -> list[tuple[int, int]]:
     spans = []
     for (number, _, cells), cell in zip(numbered, ranges, strict=True):
-        if not cell:
-            raise BadInput(f"row {number}: {quoted(next(filter(None, cells)))} has no roll beside it.")
         try:
+            if not cell:
+                raise BadInput(f"{quoted(next(filter(None, cells)))} has no roll beside it.")
             spans.append(parse_range(cell, lowest, highest))
-        except BadInput as error:
-            raise BadInput(f"row {number}: {error}") from None
+        except BadInput:
+            # Entered only on a fault, since it costs as much as reading the row.
+            with located(f"row {number}"):
+                raise
     return spans
 
 
@@ -156,7 +158,7 @@ def _period(layout: Layout) -> int | None:
     return header.index(header[column], column + 2) - column
 
 
-def _unfolded(layout: Layout) -> list[Line]:
+def _unfolded(layout: Layout) -> list[GridRow]:
     lines = [line for line in layout.body if line[1] != layout.header]
     if not (period := _period(layout)):
         return lines
@@ -173,7 +175,8 @@ def _listed(layout: Layout, die: str | None) -> RollTable:
         # There is a column for rolls, and nothing in it can be read: this says why.
         _spans([(number, "", cells) for number, cells in layout.body[:1]], [cell_at(layout.body[0][1], meant[0])], 1, 1)
     if any(map(is_total, layout.body[-1][1][:2])):
-        raise BadInput(f"row {layout.body[-1][0]}: this looks like a row of totals: remove it.")
+        with located(f"row {layout.body[-1][0]}"):
+            raise BadInput("This looks like a row of totals: remove it.")
     column = next((at for at, heading in enumerate(layout.header) if fold(heading) in _WEIGHTS), None)
     weights = []
     for number, cells in layout.body:

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from msgspec.structs import replace
 
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, located
 from scarbook.formats.grids import Grid, filled
 from scarbook.formats.limits import MAX_CELL_TEXT, MAX_CELLS, MAX_MARKS, MAX_ROWS, at_most
 from scarbook.formats.tables.layout import NAME_ENDS
@@ -37,7 +37,8 @@ def markdown_grids(text: str) -> list[Grid]:
             cells = []
         elif token.type == "tr_close":
             if len(_PIPE.findall(lines[row].strip("> \t").strip("| \t"))) >= len(cells):
-                raise BadInput(rf"row {numbers[row]}: this has more cells than the header. Write a | in text as \|.")
+                with located(f"row {numbers[row]}"):
+                    raise BadInput(r"This has more cells than the header. Write a | in text as \|.")
             tables[-1].lines.extend(filled([(numbers[row], cells)]))
             if not tables[-1].lines:
                 tables[-1] = replace(tables[-1], headed=False)

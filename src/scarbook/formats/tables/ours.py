@@ -38,9 +38,8 @@ def ruleset_tables(rules: Ruleset, kinds: Iterable[str] = (), only: Iterable[str
     phrases = list(only)
     for phrase in phrases:
         if not any(_answers_to(table, phrase) for table in tables):
-            raise BadInput(
-                f"No table's name has the words {quoted(phrase)}: `scarbook export tables --list` lists them."
-            )
+            names = (table.name for table in tables)
+            raise BadInput(f"No table's name has the words {quoted(phrase)}.", field="only", candidates=names)
     return [table for table in tables if not phrases or any(_answers_to(table, phrase) for phrase in phrases)]
 
 

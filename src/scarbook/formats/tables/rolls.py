@@ -109,4 +109,6 @@ def _likeliest(lowest: int, highest: int) -> str:
         return f"d{highest + 1}-1"
     if 1 < lowest <= 5 and highest in (lowest * sides for sides in _USUAL_SIDES):
         return f"{lowest}d{highest // lowest}"
-    raise BadInput("No die is named, and the rolls fit none: put it in the header, as in 2d6, or give it with --die.")
+    raise BadInput(
+        "No die is named, and the rolls fit none: name it, or put it in the header, as in 2d6.", remedy="die"
+    )
