@@ -70,7 +70,7 @@ def test_one_column_of_several():
     [
         ("d4,At\n1-3,head", ("body", "x"), "no row for 4"),
         ("d4,At\n1-4,head\n1-4,leg", ("wound text",), "more than one row for 1-4"),
-        ("d4,At\n1-3,head\n4,Chest", ("body", "x"), "Roll 4: There is no location 'chest'.*Say what"),
+        ("d4,At\n1-3,head\n4,Chest", ("body", "x"), "Roll 4: renames.chest: There is no location 'chest'.*Say what"),
         ("d4,At\n1-4,head", ("body",), "Say which body"),
         ("d4,At\n1-4,head", ("body", "x", ("fire",)), "types: This means nothing"),
         ("d4,Text\n1-4,Ouch", ("wound text", None, ("fyre",)), "did you mean fire"),

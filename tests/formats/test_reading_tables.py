@@ -154,7 +154,7 @@ def test_foundry_weights_count_only_without_a_formula():
         ("a.csv", "d6,Result\n", "no rows"),
         ("a.csv", "", "no roll table"),
         ("a.md", "Only words", "no roll table"),
-        ("a.md", "|d2|Result|\n|-|-|\n|1|a|b|\n|2|c|", "row 3: this has more cells"),
+        ("a.md", "|d2|Result|\n|-|-|\n|1|a|b|\n|2|c|", "row 3: This has more cells"),
         ("a.json", "{", "not valid JSON"),
         ("a.json", '{"name": "Ann"}', "not a Foundry RollTable"),
         ("a.json", foundry("1d6", {"text": "a"}), "result 1: range"),

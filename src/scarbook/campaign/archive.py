@@ -52,11 +52,12 @@ class _Archive(_Heading):
 
 
 class Restored(Struct, frozen=True):
-    """`kept` is the copy of what was there before, if anything was."""
+    """`kept` is the copy of what was there before, if this call made one. `said` puts it all in words."""
 
     title: str
     entries: int
     kept: Path | None
+    said: str = ""
 
 
 def is_database(start: bytes) -> bool:
@@ -116,38 +117,52 @@ def backup(campaign: Campaign, to: str | Path | None = None, *, label: str = "ba
     return target
 
 
-def restore(path: str | Path, file_name: str, data: bytes) -> Restored:
+def restore(path: str | Path, file_name: str, data: bytes, *, request: str | None = None) -> Restored:
     """Make the campaign at `path` the one in an export or a backup, keeping a copy of what was there.
 
     The source is rebuilt and checked in memory first. A table that is running carries on, with the links it had.
+    A `request` is done once, and its fate can be asked, as with `Campaign.once`.
     """
     path = Path(path)
     with _unpacked(file_name, data) as source:
-        state, kept = source.state(), None
+        kept = None
         if path.is_dir():
             raise StorageError(f"{path} is a folder, not a campaign file.")
         if path.exists() and path.stat().st_size:
             try:
-                return Restored(state.scene.title, state.revision, _replace_in_place(path, source.store))
+                return _replace_in_place(path, source, request)
             except StorageError as error:
                 if not _is_unsound(error):
                     raise
             kept = _set_aside(path)
-        with Campaign.create(path) as fresh, fresh.store.writing():
-            _fill(fresh.store, source.store)
-        return Restored(state.scene.title, state.revision, kept)
+        with Campaign.create(path) as fresh:
+            return _take_over(fresh, source, request, lambda: kept)
 
 
-def _replace_in_place(path: Path, source: Store) -> Path:
+def _replace_in_place(path: Path, source: Campaign, request: str | None) -> Restored:
+    def keep_a_copy() -> Path:
+        # SQLite cannot copy from a connection that is writing.
+        with Campaign(Store(path)) as reader:
+            return backup(reader, label="before-restore")
+
+    with Campaign(Store(path)) as campaign:
+        campaign.store.admit()
+        return _take_over(campaign, source, request, keep_a_copy)
+
+
+def _take_over(campaign: Campaign, source: Campaign, request: str | None, keep: Callable[[], Path | None]) -> Restored:
     """One transaction, so no action can fall between the copy and the restore, and open connections stay good."""
-    with closing(Store(path)) as store:
-        store.admit()
-        with store.writing():
-            # SQLite cannot copy from a connection that is writing.
-            with Campaign(Store(path)) as reader:
-                kept = backup(reader, label="before-restore")
-            _fill(store, source)
-    return kept
+    state, kept = source.state(), None
+
+    def deed() -> str:
+        nonlocal kept
+        kept = keep()
+        _fill(campaign.store, source.store)
+        said = f"Restored {state.scene.title}, up to entry {state.revision:,}."
+        return f"{said}\nWhat was there is kept in {kept}." if kept else said
+
+    said = campaign.once(request, deed)
+    return Restored(state.scene.title, state.revision, kept, said)
 
 
 def _is_unsound(error: StorageError) -> bool:

@@ -95,7 +95,7 @@ def _as_body(rules: Ruleset, table: RollTable, how: Adoption) -> House:
                 locations_named(rules, place)
             except BadInput as error:
                 problem = f"{error.problem} Say what the table means by it."
-                raise BadInput(problem, candidates=error.candidates, remedy="renames") from None
+                raise BadInput(problem, field=("renames", word), candidates=error.candidates) from None
     return {"bodies": {tidy(how.name, Name, "name"): {"die": table.die.name, "table": places}}}
 
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from scarbook.campaign import Campaign, archive
 from scarbook.dice import TableDice, runs
-from scarbook.errors import located
+from scarbook.errors import located, within
 from scarbook.formats.printing import sheets_page
 from scarbook.formats.rosters import parse_roster
 from scarbook.formats.saving import zipped
@@ -61,15 +61,11 @@ class TableView(Struct, frozen=True):
     strange: list[str]
 
 
-class Imported(Struct, frozen=True):
-    title: str
-    notes: tuple[str, ...]
-
-
-def import_roster(path: Path, name: str, data: bytes, request: str | None) -> Imported:
+def import_roster(path: Path, name: str, data: bytes, request: str | None) -> str:
+    """What was done, with a line for each note."""
     roster = parse_roster(name, data)
     with Campaign.open(path) as campaign:
-        return Imported(roster.add_to(campaign, request=request).title, roster.notes)
+        return campaign.once(request, lambda: "\n".join([f"{roster.add_to(campaign).title}.", *roster.notes]))
 
 
 @lru_cache(maxsize=1)
@@ -82,7 +78,7 @@ def table_names(upload: TableUpload) -> tuple[str, ...]:
     try:
         _table(upload)
     except SeveralTables as several:
-        return tuple(several.names)
+        return several.candidates
     return ()
 
 
@@ -108,7 +104,9 @@ def view_table(upload: TableUpload, first: int, face: int | None, as_body_of: Ru
 
 
 def roll(upload: TableUpload, face: int | None) -> TableRoll:
-    return roll_table(_table(upload), TableDice(given={} if face is None else {"table": face}))
+    table = _table(upload)
+    with within("face"):
+        return roll_table(table, TableDice(given={} if face is None else {"table": face}))
 
 
 def adopt(upload: TableUpload, how: Adoption, rules: Ruleset) -> dict[str, Any]:
@@ -147,5 +145,5 @@ def write_out(path: Path, writer: Callable[[Campaign], str | bytes] | None, to: 
     to.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
-def restore(path: Path, name: str, upload: Path) -> archive.Restored:
-    return archive.restore(path, name, upload.read_bytes())
+def restore(path: Path, name: str, upload: Path, request: str | None) -> str:
+    return archive.restore(path, name, upload.read_bytes(), request=request).said

@@ -1,0 +1,36 @@
+"""The Files page itself, with what its forms offer."""
+
+from fastapi import Request, Response
+
+from scarbook.campaign import Campaign
+from scarbook.characters import is_foe
+from scarbook.web.rendering import page
+
+_TOOLS = {
+    "foundry13": "Foundry VTT 13",
+    "foundry": "Foundry VTT 12",
+    "roll20": "Roll20 commands",
+    "markdown": "Markdown",
+    "csv": "A spreadsheet (CSV)",
+}
+_GAME_OF_TABLES = {"locations": "heroes bane", "wounds": "heroes bane", "injuries": "rhuna"}
+
+
+def files_page(request: Request, campaign: Campaign, outcome: str = "") -> Response:
+    """The `outcome` of an upload is a line that says what was done, and then a line for each note."""
+    state = campaign.state()
+    people = state.characters.values()
+    players = {one.id: f"The player of {one.name}" for one in people if not is_foe(state.rules, one)}
+    response = page(
+        request,
+        campaign,
+        "files/files.html",
+        here="/files",
+        outcome=outcome.splitlines(),
+        people={one.id: one.name for one in people},
+        readers={"players": "All the players, so no secrets", "gm": "Only the GM", **players},
+        tools=_TOOLS,
+        table_kinds=[kind for kind, game in _GAME_OF_TABLES.items() if game in state.scene.games],
+    )
+    response.headers["content-location"] = "/files"
+    return response
