@@ -131,3 +131,20 @@ def test_a_gm_brings_in_a_roster_and_a_location_table(device, campaign, axe):
     page.get_by_role("button", name="Adopt it").click()
     expect(page.locator("#changes")).to_contain_text("Ogre")
     assert campaign.state().rules.bodies["ogre"].table == {"1": "head", "2-4": "torso", "5-6": "leg"}
+
+
+def test_a_restore_is_done_once_and_its_fate_is_kept(gm, campaign):
+    backup = gm.get("/files/backup").content
+    assert "Restored" in upload(gm, "restore", "a.scarbook", backup, _request="first").text
+    campaign.do(Add(Sheet("Later")))
+    assert "is kept in" in upload(gm, "restore", "a.scarbook", backup, _request="first").text
+    assert campaign.fate("first").startswith("Restored")
+    assert campaign.fate("given up") is None
+    assert upload(gm, "restore", "a.scarbook", backup, _request="given up").status_code == 409
+    assert names(campaign) == ["Later"]
+    assert len(list(campaign.path.parent.glob("*before-restore*"))) == 1
+
+
+def test_the_fate_of_a_roster_has_its_notes(gm, campaign):
+    upload(gm, "roster", "a.csv", b"name,HP\nAsha,3", _request="lost")
+    assert campaign.fate("lost") == "Added Asha.\nLeft out, as no column of a roster: 'HP'."

@@ -18,6 +18,7 @@ app = typer.Typer()
 exports = typer.Typer(help="Write tables for other tools, pages to print, a recap or the whole campaign.")
 app.add_typer(exports, name="export", no_args_is_help=True)
 
+_FORMATS = "Choose foundry, foundry13, roll20, markdown or csv. By default it suits the file, or is markdown."
 Out = Annotated[Path | None, typer.Option("--out", "-o", metavar="FILE", help="Write it here instead of printing it.")]
 
 
@@ -31,12 +32,12 @@ Out = Annotated[Path | None, typer.Option("--out", "-o", metavar="FILE", help="W
 )
 def export_tables(
     ctx: typer.Context,
-    form: Annotated[str, typer.Option("--format", help="foundry, foundry13, roll20, markdown or csv.")] = "",
+    form: Annotated[str, typer.Option("--format", help=_FORMATS)] = "",
     out: Annotated[
         Path | None, typer.Option("--out", "-o", help="A folder for a file each, a .zip, or a single file.")
     ] = None,
-    kinds: Annotated[Several, typer.Option("--kind", help="locations, wounds or injuries.")] = None,
-    only: Annotated[Several, typer.Option(help="Only tables with these words in their names.")] = None,
+    kinds: Annotated[Several, typer.Option("--kind", help="Which tables: locations, wounds or injuries.")] = None,
+    only: Annotated[Several, typer.Option(help="Only tables with these words in their names: see --list.")] = None,
     names: Annotated[bool, typer.Option("--list", help="Only list the tables' names.")] = False,
     force: Force = False,
 ) -> None:
@@ -93,10 +94,15 @@ def sheets(
 def recap(
     ctx: typer.Context,
     players: Annotated[bool, typer.Option("--players", help="Only what every player may know.")] = False,
-    player: Annotated[str | None, typer.Option(metavar="NAME", help="Only what this character's player may.")] = None,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only what this character's player may know.")
+    ] = None,
     entries: Annotated[str | None, typer.Option(help="Entries of the log, such as 40-75 or 40+.")] = None,
     days: Annotated[str | None, typer.Option(help="Days in the game, such as 3 or 3-5.")] = None,
-    since: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="A real date.")] = None,
+    since: Annotated[
+        datetime | None,
+        typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="Only play from this real date on, as 2027-03-14."),
+    ] = None,
     out: Out = None,
     force: Force = False,
 ) -> None:

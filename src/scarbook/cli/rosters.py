@@ -17,7 +17,10 @@ app = typer.Typer()
 def import_roster(
     ctx: typer.Context, roster: Annotated[Path, typer.Argument(metavar="ROSTER", help="A TOML, CSV or XLSX file.")]
 ) -> None:
-    """Add the characters of a roster: all of them, or none if one is wrong."""
+    """Add the characters of a roster: all of them, or none if one is wrong.
+
+    For a roster to start from, run: scarbook template party.xlsx
+    """
     from scarbook.formats.rosters import parse_roster
 
     found = parse_roster(str(roster), read_bytes(roster))

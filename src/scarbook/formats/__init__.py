@@ -12,5 +12,5 @@ Every reader takes a file's name and bytes, and raises `BadInput`. Every writer 
 - `recap`: `recap(campaign, entries=, days=, since=, players=, player=)`.
 - `saving`: `zipped(files)`, and `save(files, force=)`.
 - `scarbook.campaign.archive`: `export_campaign(campaign)`, `backup_bytes(campaign)`, `backup(campaign, to)` and
-  `restore(path, name, data)`.
+  `restore(path, name, data, request=)`.
 """

@@ -14,9 +14,8 @@ from scarbook.formats.tables.model import RollTable, Row, check_table
 from scarbook.names import fold, listed, pick, quoted
 from scarbook.reading import Label, Name, Text, parse_toml, tidy
 from scarbook.rulesets import Ruleset, house_rules
-from scarbook.rulesets.check import MAX_ENTRIES
 from scarbook.rulesets.places import locations_named, part_of
-from scarbook.rulesets.schema import InjuryType
+from scarbook.rulesets.schema import MAX_ENTRIES, InjuryType
 
 House = dict[str, dict[str, dict[str, Any]]]
 
