@@ -23,13 +23,13 @@ NOT_MESSAGES = {
 
 
 def advice_for_a_terminal(source):
-    """The strings that name an option or a command, apart from docstrings and declarations of commands."""
+    """The strings that name an option or a command, apart from docstrings and the spellings of declared commands."""
     nodes = list(ast.walk(ast.parse(source)))
     docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
     commands = (node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "Command")
     exempt = docstrings | {part for command in commands for part in ast.walk(command)}
     strings = (node.value for node in nodes if isinstance(node, ast.Constant) and node not in exempt)
-    return [text for text in strings if isinstance(text, str) and OPTION.search(text)]
+    return [text for text in strings if isinstance(text, str) and OPTION.search(text) and "/--" not in text]
 
 
 def test_no_message_below_the_command_line_names_an_option():

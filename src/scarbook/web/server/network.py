@@ -67,7 +67,7 @@ def listening(port: int, lan: bool) -> socket.socket:
             problem = f"Port {port} is already in use, perhaps by another Scarbook"
         else:
             problem = f"Cannot listen on port {port} ({os.strerror(error.errno or 0).lower()})"
-        raise BadInput(f"{problem}: choose another with --port.") from None
+        raise BadInput(f"{problem}: choose another.", remedy="port") from None
     # Connections inherit this. Without it a response in two writes waits 40 ms for an acknowledgment.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
