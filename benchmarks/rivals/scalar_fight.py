@@ -1,4 +1,7 @@
-"""Fights played one blow at a time, through the rules that run at the table, with the usual policies."""
+"""Fights played one blow at a time, through the rules that run at the table, with the usual policies.
+
+The attack roll is written out again here on purpose, so that it checks the simulator.
+"""
 
 from collections import Counter
 from random import Random
@@ -34,9 +37,10 @@ def one_fight(rules, characters, random, choose=random_enemy):
                 continue
             other = choose(random, enemies, fighters)
             target, d20 = fighters[other], random.randint(1, 20)
-            penalty = own.penalties.get("weapon", 0) + rules.fight.hindrance * any(rule.hinders for rule in held)
+            penalty = sum(own.penalties.get(kind, 0) for kind in rules.fight.attack_penalties)
+            penalty += rules.fight.hindrance * any(rule.hinders for rule in held)
             defense = rules.fight.defense if characters[other].defense is None else characters[other].defense
-            defense -= target.penalties.get("mobility", 0)
+            defense -= sum(target.penalties.get(kind, 0) for kind in rules.fight.defense_penalties)
             defense -= sum(rules.conditions[name].defense for name in {one.name for one in target.conditions})
             if d20 == 20 or d20 + attacker.attack_bonus - penalty >= defense:
                 blow = blow_of(attacker.attacks[0])

@@ -104,3 +104,12 @@ def test_a_sweep_asks_again_under_each_value():
 def test_a_sweep_needs_a_few_values(values):
     with pytest.raises(BadInput, match="from 2 to 12"):
         sweep(RULES, "settings.vigor", parse_values(values))
+
+
+@pytest.mark.parametrize(("raw", "dead"), [(8, False), (9, True)])
+def test_an_effect_that_tests_raw_severity_allows_for_bare_flesh(raw, dead):
+    # Three off on bare flesh makes a raw 8 a final 5, and a raw 9 too much.
+    graze = {"final": "5", "raw": raw, "armor": ["none"], "morale": 1}
+    rules = house_rules({"types": {"slashing": {"bare_flesh": -3, "effects": {"graze": graze}}}})
+    answer = matchup_odds(rules, wearing(rules, ["cap"]), modifier=-12)
+    assert ("types.slashing.effects.graze" in answer.never_fire) == dead

@@ -5,8 +5,9 @@ import pytest
 from scarbook.campaign import sheet
 from scarbook.campaign.actions import EditArmor, Hit
 from scarbook.characters import Sheet
+from scarbook.dice import chances
 from scarbook.formats.diagram import diagram, figure
-from scarbook.heroes_bane import anatomy
+from scarbook.heroes_bane import Blow, anatomy, strike
 from scarbook.rulesets import default_rules, house_rules
 from tests.web.playing import add
 
@@ -50,3 +51,16 @@ def test_a_wound_under_armor_shows_its_stitches_beside_the_shield(campaign):
     marks = {one.get("class"): one.get("transform") for one in torso if one.get("transform")}
     assert marks.keys() == {"scar", "shield"}
     assert marks["scar"] != marks["shield"]
+
+
+@pytest.mark.parametrize(("layers", "protection"), [("best", 3), ("sum", 5)])
+def test_the_shield_shows_what_a_blow_subtracts(campaign, layers, protection):
+    rules = house_rules({"settings": {"layers": layers}, "types": {"plain": {"wears": False}}})
+    add(campaign, Sheet("Guard", armor=("hauberk", "jack")))
+    guard = campaign.character("Guard")
+    drawing = ElementTree.fromstring(diagram(rules, sheet(rules, guard)))
+    (torso,) = (group for group in drawing if group[0].text.startswith("Torso"))
+    assert torso[0].text == f"Torso; hauberk 3 and jack 2, together {protection}"
+    assert torso.find("{*}g/{*}text").text == str(protection)
+    severities = chances(lambda dice: strike(rules, guard.fighter, Blow("plain", "torso"), dice).hurts[0].severity)
+    assert max(severities) == 12 - protection

@@ -2,19 +2,20 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from html import escape
 from importlib.resources import files
-from math import hypot
+from math import ceil, hypot
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from scarbook.campaign import SheetView
-from scarbook.heroes_bane import anatomy
-from scarbook.names import counted, listed
+from scarbook.heroes_bane import Piece, anatomy, protection_of
+from scarbook.heroes_bane.armor import layered, pieces_over
+from scarbook.names import listed
 from scarbook.rulesets import Ruleset
 
 WORST_GRADE = 5
@@ -35,6 +36,15 @@ class Region(Struct, frozen=True):
     inside: bool = False
 
 
+class Marks(Struct, frozen=True):
+    """What is drawn on one location. `wounds` is a caption, and `summary` says it all in words."""
+
+    wounds: str
+    grade: int
+    protection: int | None
+    summary: str
+
+
 def grade(rules: Ruleset, band: str) -> int:
     """How bad a band is, from 0 for no wound to `WORST_GRADE`, however many bands the rules have.
 
@@ -45,7 +55,7 @@ def grade(rules: Ruleset, band: str) -> int:
     if band not in rules.bands:
         return 1
     wounding = [name for name in dict.fromkeys(rules.band_of) if rules.bands[name].wounds]
-    return -(-WORST_GRADE * (wounding.index(band) + 1) // len(wounding)) if band in wounding else 0
+    return ceil(WORST_GRADE * (wounding.index(band) + 1) / len(wounding)) if band in wounding else 0
 
 
 @lru_cache(maxsize=64)
@@ -64,22 +74,17 @@ def diagram(rules: Ruleset, sheet: SheetView, attributes: Callable[[str], Mappin
     regions = figure(rules, sheet.body)
     tiled = all(region.inside for region in regions.values())
     height = max(region.label[1] for region in regions.values()) + 32 if tiled else _HEIGHT
+    armor = msgspec.convert(sheet.armor, list[Piece], from_attributes=True)
     summaries, groups = [], []
     for location, region in regions.items():
-        grades = {wound.band: grade(rules, wound.band) for wound in sheet.wounds if wound.location == location}
-        worst = max(grades, key=grades.__getitem__, default="")
-        count = sum(wound.location == location for wound in sheet.wounds)
-        pieces = [p for p in sheet.armor if location in p.covers and p.worn and p.durability != 0]
-        facts = [f"{counted(count, 'wound')}, {'the worst ' * (count > 1)}{worst}"] if count else []
-        facts += [listed([f"{piece.name} {piece.protection}" for piece in pieces], "and")] if pieces else []
-        summary = "; ".join([location.capitalize(), *facts])
-        summaries += [summary] if facts else []
-        level = grades.get(worst, 0)
-        own = {"class": f"place grade-{level}{' armored' * bool(pieces)}{' inside' * region.inside}"}
+        marks = _marks(rules, sheet, armor, location)
+        armored = marks.protection is not None
+        if marks.wounds or armored:
+            summaries.append(marks.summary)
+        own = {"class": f"place grade-{marks.grade}{' armored' * armored}{' inside' * region.inside}"}
         own |= attributes(location) if attributes else {}
-        protection = max((piece.protection for piece in pieces), default=None)
-        drawing = _drawn(region, location, worst.capitalize() + f" ×{count}" * (count > 1), level, protection)
-        groups.append(f"<g{_attributes(own)}><title>{escape(summary)}</title>{drawing}</g>")
+        drawing = _drawn(region, location, marks)
+        groups.append(f"<g{_attributes(own)}><title>{escape(marks.summary)}</title>{drawing}</g>")
     about = f"{sheet.name}'s body" if attributes else ". ".join([f"{sheet.name}'s body", *summaries])
     root = {
         "xmlns": "http://www.w3.org/2000/svg",
@@ -97,18 +102,34 @@ def diagram(rules: Ruleset, sheet: SheetView, attributes: Callable[[str], Mappin
     return f"<svg{_attributes(root)}>{''.join(groups)}</svg>"
 
 
+def _marks(rules: Ruleset, sheet: SheetView, armor: Sequence[Piece], location: str) -> Marks:
+    bands = [wound.band for wound in sheet.wounds if wound.location == location]
+    caption, level, protection, facts = "", 0, None, []
+    if bands:
+        worst = max(bands, key=lambda band: grade(rules, band))
+        level = grade(rules, worst)
+        caption = f"{worst.capitalize()} ×{len(bands)}" if len(bands) > 1 else worst.capitalize()
+        facts.append(f"{len(bands)} wounds, the worst {worst}" if len(bands) > 1 else f"1 wound, {worst}")
+    if layers := [(armor[at].name, protection_of(rules, armor[at])) for at in pieces_over(armor, location)]:
+        protection = layered(rules, [own for _, own in layers])
+        each = listed([f"{name} {own}" for name, own in layers], "and")
+        facts.append(f"{each}, together {protection}" if len(layers) > 1 else each)
+    return Marks(caption, level, protection, "; ".join([location.capitalize(), *facts]))
+
+
 def _attributes(values: Mapping[str, str]) -> str:
     return "".join(f' {name}="{escape(value)}"' for name, value in values.items())
 
 
 @lru_cache(maxsize=2048)
-def _drawn(region: Region, location: str, wounds: str, level: int, protection: int | None) -> str:
-    return "".join(_elements(region, location, wounds, level, protection))
+def _drawn(region: Region, location: str, marks: Marks) -> str:
+    return "".join(_elements(region, location, marks))
 
 
-def _elements(region: Region, location: str, wounds: str, level: int, protection: int | None) -> Iterator[str]:
+def _elements(region: Region, location: str, marks: Marks) -> Iterator[str]:
+    wounds, protection = marks.wounds, marks.protection
     (x, y), (label_x, label_y) = region.spot, region.label
-    fill = "#dde5ea" if protection is not None and not level else _FILLS[level]
+    fill = "#dde5ea" if protection is not None and not marks.grade else _FILLS[marks.grade]
     # The name is part of the target, which makes even a hand as large as a thumb.
     yield f'<rect class="reach" x="{label_x - 34}" y="{label_y - 23}" width="68" height="46" fill-opacity="0"/>'
     yield f'<path class="flesh" d="{region.shape}" fill="{fill}" stroke="{_INK}"/>'

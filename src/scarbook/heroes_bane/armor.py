@@ -75,6 +75,16 @@ def protection_of(rules: Ruleset, piece: Piece) -> int:
     return rules.materials[piece.material].protection if piece.protection is None else piece.protection
 
 
+def pieces_over(armor: Sequence[Piece], location: str | None) -> tuple[int, ...]:
+    """The places, in `armor`, of the pieces that protect a location."""
+    return tuple(at for at, piece in enumerate(armor) if location in piece.covers and piece.intact)
+
+
+def layered(rules: Ruleset, protections: Sequence[int]) -> int:
+    """The Protection that one or more layers give together."""
+    return sum(protections) if rules.settings.layers == "sum" else max(protections)
+
+
 def repaired(piece: Piece, amount: int | None = None) -> Piece:
     """The piece with some of its Durability restored, or all of it."""
     if piece.durability is None or piece.max_durability is None:
@@ -121,20 +131,19 @@ def protect(
 ) -> tuple[int, int]:
     """Step 4: which of the `covering` pieces counts, and the Protection to subtract."""
     conduction = _conduction(rules, [armor[at] for at in covering], damage, dice)
-    counts, best, total = covering[0], -1, 0
+    protections = []
     for at in covering:
         protection, step = _effective(rules, armor[at], damage, conduction)
+        protections.append(protection)
         steps.append(step)
-        total += protection
-        if protection > best:
-            counts, best = at, protection
     if len(covering) == 1:
-        return counts, best
+        return covering[0], protections[0]
+    counts, together = covering[protections.index(max(protections))], layered(rules, protections)
     if rules.settings.layers == "sum":
-        steps.append(Step(f"Layers add up to {total}; the {armor[counts].name} takes the wear", "house"))
-        return counts, total
-    steps.append(Step(f"Of the layers, the {armor[counts].name} counts", "house"))
-    return counts, best
+        steps.append(Step(f"Layers add up to {together}; the {armor[counts].name} takes the wear", "house"))
+    else:
+        steps.append(Step(f"Of the layers, the {armor[counts].name} counts", "house"))
+    return counts, together
 
 
 def _conduction(rules: Ruleset, pieces: Sequence[Piece], damage: str, dice: Dice) -> int:

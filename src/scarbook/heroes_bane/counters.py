@@ -4,6 +4,7 @@ Play applies these changes to a `Fighter`; the odds apply the same ones to array
 which pieces are intact, and a condition's tick reads only that condition's own level and timer.
 """
 
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from scarbook.heroes_bane.blow import Outcome
@@ -26,7 +27,7 @@ EMPTIED = {VIGOR: COLLAPSED, MORALE: BROKEN}
 """The condition gained by a loss that leaves a pool at 0."""
 
 
-class Change(NamedTuple):
+class CounterChange(NamedTuple):
     """`add` stops at 0 and at `most`; `larger` keeps the larger value; `if unset` sets only a 0."""
 
     counter: Counter
@@ -43,25 +44,43 @@ class Change(NamedTuple):
         return self.value if self.how == "set" or not old else old
 
 
-def gain(name: str, rule: ConditionRule, amount: int = 1) -> tuple[Change, ...]:
+def emptying_loss(left: int) -> int:
+    """The least loss that empties a pool. Someone whom the GM got up at 0 stands until they next lose something."""
+    return max(1, left)
+
+
+def applied(rules: Ruleset, counters: Mapping[Counter, int], changes: Iterable[CounterChange]) -> dict[Counter, int]:
+    """These counters after the changes, with the condition that an emptied pool gives. Other counters are left out."""
+    now = dict(counters)
+    for change in changes:
+        if change.counter in now:
+            before = now[change.counter]
+            now[change.counter] = change.applied_to(before)
+            if change.counter in EMPTIED and -change.value >= emptying_loss(before):
+                name = EMPTIED[change.counter]
+                now = applied(rules, now, gain(name, rules.conditions[name]))
+    return now
+
+
+def gain(name: str, rule: ConditionRule, amount: int = 1) -> tuple[CounterChange, ...]:
     """What gaining a condition does to its counters."""
     level, timer = Counter("level", name), Counter("timer", name)
     match rule.lasts:
         case "rounds":
-            return Change(level, "set", 1), Change(timer, "set", rule.rounds)
+            return CounterChange(level, "set", 1), CounterChange(timer, "set", rule.rounds)
         case "treated":
-            return (Change(level, "add", 1, rule.most),)
+            return (CounterChange(level, "add", 1, rule.most),)
         case "draining":
-            return (Change(level, "add", amount, rule.most),)
+            return (CounterChange(level, "add", amount, rule.most),)
         case "delayed":
-            return Change(level, "add", amount, rule.most), Change(timer, "if unset", rule.rounds)
+            return CounterChange(level, "add", amount, rule.most), CounterChange(timer, "if unset", rule.rounds)
         case "wound":
-            return (Change(level, "set", 1),)
+            return (CounterChange(level, "set", 1),)
         case "cleared":
-            return (Change(level, "larger", amount),)
+            return (CounterChange(level, "larger", amount),)
 
 
-def tick(name: str, rule: ConditionRule, level: int, timer: int) -> tuple[Change, ...]:
+def tick(name: str, rule: ConditionRule, level: int, timer: int) -> tuple[CounterChange, ...]:
     """What the end of a round does with one condition at this level and timer."""
     if not level:
         return ()
@@ -69,25 +88,25 @@ def tick(name: str, rule: ConditionRule, level: int, timer: int) -> tuple[Change
     if rule.lasts == "delayed" and timer > 1:
         times = 0
     costs = ((VIGOR, rule.vigor * times), (MORALE, rule.morale * times))
-    changes = [Change(pool, "add", -cost) for pool, cost in costs if cost]
+    changes = [CounterChange(pool, "add", -cost) for pool, cost in costs if cost]
     if rule.lasts == "draining":
-        changes.append(Change(Counter("level", name), "add", -1))
+        changes.append(CounterChange(Counter("level", name), "add", -1))
     elif rule.lasts in ("rounds", "delayed"):
-        changes.append(Change(Counter("timer", name), "add", -1))
+        changes.append(CounterChange(Counter("timer", name), "add", -1))
         if timer <= 1:
-            changes.append(Change(Counter("level", name), "set", 0))
+            changes.append(CounterChange(Counter("level", name), "set", 0))
     return tuple(changes)
 
 
-def blow_changes(rules: Ruleset, outcome: Outcome) -> tuple[Change, ...]:
-    """What a blow does to the counters, in order. Emptied pools are left to `EMPTIED`."""
+def blow_changes(rules: Ruleset, outcome: Outcome) -> tuple[CounterChange, ...]:
+    """What a blow does to the counters, in order. Emptied pools are left to `applied`."""
     costs = ((VIGOR, outcome.vigor), (MORALE, outcome.morale))
-    changes = [Change(pool, "add", -cost) for pool, cost in costs if cost]
+    changes = [CounterChange(pool, "add", -cost) for pool, cost in costs if cost]
     for hurt in outcome.hurts:
         if hurt.wear and hurt.piece is not None:
-            changes.append(Change(Counter("durability", hurt.piece), "add", -hurt.wear))
+            changes.append(CounterChange(Counter("durability", hurt.piece), "add", -hurt.wear))
         if hurt.penalty and hurt.penalty_kind:
-            changes.append(Change(Counter("penalty", hurt.penalty_kind), "larger", hurt.penalty))
+            changes.append(CounterChange(Counter("penalty", hurt.penalty_kind), "larger", hurt.penalty))
         for name, amount in distinct_gains(rules, hurt.gains):
             changes += gain(name, rules.conditions[name], amount)
     return tuple(changes)

@@ -30,6 +30,10 @@ class Due(Struct, frozen=True):
     result: str
     step: Step
 
+    def fires_on(self, raw: int) -> bool:
+        """Whether this raw severity is enough for it."""
+        return self.effect.raw is None or raw >= self.effect.raw
+
 
 def named_effects(rules: Ruleset) -> Iterator[tuple[str, str, Effect]]:
     """Every effect's path and name, with the effect."""

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from scarbook.heroes_bane.blow import Outcome
-from scarbook.heroes_bane.counters import EMPTIED, MORALE, VIGOR, distinct_gains, gain
+from scarbook.heroes_bane.counters import EMPTIED, MORALE, VIGOR, distinct_gains, emptying_loss, gain
 from scarbook.heroes_bane.fighter import Cause, Condition, Fighter, Wound
 from scarbook.rulesets import Ruleset
 
@@ -38,9 +38,9 @@ def suffer(rules: Ruleset, target: Fighter, outcome: Outcome, cause: Cause = _UN
 def lose(rules: Ruleset, fighter: Fighter, vigor: int, morale: int) -> Fighter:
     """The fighter with less in their pools, and collapsed or broken if that empties one."""
     conditions = fighter.conditions
-    if vigor and vigor >= fighter.vigor:
+    if vigor >= emptying_loss(fighter.vigor):
         conditions = with_condition(rules, conditions, EMPTIED[VIGOR])
-    if morale and morale >= fighter.morale:
+    if morale >= emptying_loss(fighter.morale):
         conditions = with_condition(rules, conditions, EMPTIED[MORALE])
     return replace(
         fighter,

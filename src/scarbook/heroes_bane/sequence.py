@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from scarbook.dice import D6, Dice, parse_die
 from scarbook.errors import BadInput
-from scarbook.heroes_bane.armor import protect
+from scarbook.heroes_bane.armor import pieces_over, protect
 from scarbook.heroes_bane.blow import NO_OVERRIDE, Blow, Hurt, Outcome, Override
 from scarbook.heroes_bane.body import Anatomy, anatomy, locate
 from scarbook.heroes_bane.effects import Gains, effects_due, named_effects
@@ -123,7 +123,7 @@ def _hurt(rules: Ruleset, target: Fighter, body: Anatomy, landing: _Landing, dic
     wear = type_vigor = 0
     for due in effects_due(rules, damage, part, severity, material, rider):
         effect, step = due.effect, due.step
-        if effect.raw is not None and raw < effect.raw:
+        if not due.fires_on(raw):
             continue
         if effect.chance:
             face = dice.roll(due.name, D6, (effect.chance,))
@@ -163,11 +163,10 @@ def _severity(
     damage, location, rider, override = landing.damage, landing.location, landing.rider, landing.override
     raw, sum_so_far = landing.raw, landing.working
     kind = rules.types[damage]
-    covering = [
-        at
-        for at, piece in enumerate(target.armor)
-        if location in piece.covers and piece.intact and (not rider or (kind.needs_seal and piece.sealed))
-    ]
+    covering = pieces_over(target.armor, location)
+    if rider:
+        # A rider goes in through the wound, where only a seal can stop it.
+        covering = tuple(at for at in covering if kind.needs_seal and target.armor[at].sealed)
     counts, protection, label = None, 0, "Protection"
     if covering:
         counts, protection = protect(rules, target.armor, covering, damage, dice, steps)
@@ -197,6 +196,15 @@ def _severity(
         severity = override.severity
         steps.append(Step(f"Severity set to {severity}, {rules.bands[rules.band_of[severity]].title}", kind="override"))
     return counts, severity
+
+
+def highest_raw(rules: Ruleset, damage: str, severity: int, armored: bool) -> int | None:
+    """The highest raw severity that can end as this final one, or `None` if armor or the top of the scale hides it."""
+    if armored or severity == len(rules.band_of) - 1:
+        return None
+    kind = rules.types[damage]
+    # A rider gets nothing for bare flesh, so only a type that is weaker there can start higher than it ends.
+    return severity - min(0, kind.bare_flesh if kind.located else 0)
 
 
 @lru_cache(maxsize=256)

@@ -7,6 +7,9 @@ from scarbook.errors import BadInput, ScarbookError
 Progress = Callable[[float], None]
 """Called now and then, on the caller's thread, with the share that is done. Raise from it to stop the work."""
 
+CheckIn = Callable[[], None]
+"""Called often by work that cannot say how far it has come. It raises if the work is to stop."""
+
 
 class Cancelled(ScarbookError):
     """For a `Progress` to raise when the answer is no longer wanted."""

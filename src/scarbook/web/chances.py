@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scarbook.heroes_bane import Blow, Fighter, anatomy
+from scarbook.heroes_bane.armor import pieces_over
 from scarbook.names import listed
 from scarbook.odds.progress import TooLarge
 from scarbook.odds.questions.bag import BagOdds, Hands
@@ -42,7 +43,7 @@ def _spreads(rules: Ruleset, fighter: Fighter, blow: Blow) -> tuple[Spread, ...]
     if rules.types[blow.type].located:
         places = {"Rolled location": None}
         for location in anatomy(rules, fighter.body).parts:
-            over = [piece.name for piece in fighter.armor if location in piece.covers]
+            over = [fighter.armor[at].name for at in pieces_over(fighter.armor, location)]
             places.setdefault(f"On the {listed(over, 'and')}" if over else "Unarmored", location)
         if len(places) == 2:
             places = {"Anywhere": None}

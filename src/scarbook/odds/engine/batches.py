@@ -5,13 +5,14 @@ import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from math import ceil
 
 import numpy as np
 
 from scarbook.odds.engine.condition_states import Ints
-from scarbook.odds.progress import Cancelled, Progress
+from scarbook.odds.progress import Cancelled, CheckIn, Progress
 
-Batch = Callable[[int, np.random.Generator, Callable[[], None]], Ints]
+Batch = Callable[[int, np.random.Generator, CheckIn], Ints]
 """Plays so many trials and returns counts. It calls its last argument often, so that it can be stopped."""
 
 
@@ -21,12 +22,12 @@ def cores() -> int:
 
 def run(batch: Batch, trials: int, size: int, seed: int, progress: Progress, workers: int | None = None) -> Ints:
     """The sum of the counts of `trials` trials, at most `size` at a time."""
-    batches = -(-trials // size)
+    batches = ceil(trials / size)
     waiting = iter(range(batches))
     lock, stop = threading.Lock(), threading.Event()
     done = 0
 
-    def pulse() -> None:
+    def check_in() -> None:
         if stop.is_set():
             raise Cancelled("The simulation was stopped.")
 
@@ -39,11 +40,13 @@ def run(batch: Batch, trials: int, size: int, seed: int, progress: Progress, wor
             if number is None:
                 return counts
             random = np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=(number,))))
-            counts = counts + batch((trials + number) // batches, random, pulse)
+            # These sizes differ by one at most, and add up to `trials`.
+            counts = counts + batch((trials + number) // batches, random, check_in)
             with lock:
                 done += 1
 
-    # glibc hands freed memory back, and faults it in again, for every array, until it has seen a large block freed.
+    # glibc returns each freed array to the system, which is slow, until it has once seen a large block freed.
+    # Making and dropping one here has it keep the memory for the next array.
     np.empty(16_000_000, np.uint8)
     workers = min(workers or cores(), batches)
     with ThreadPoolExecutor(workers) as pool:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from scarbook.heroes_bane import Blow, Fighter, Outcome, anatomy, end_round, suffer
 from scarbook.heroes_bane.fighter import check_known
-from scarbook.odds.engine.outcomes import Spot, Strikes, damage_types, faces
+from scarbook.odds.engine.outcomes import Outcomes, Spot, damage_types, faces
 from scarbook.rulesets import Ruleset
 
 AFTERMATH = 3
@@ -36,15 +36,15 @@ class Toll:
         return 0 if fighter.down else fighter.vigor
 
 
-def best_on_twenty(strikes: Strikes, toll: Toll, target: Fighter, blow: Blow) -> list[Spot]:
+def best_on_twenty(outcomes: Outcomes, toll: Toll, target: Fighter, blow: Blow) -> list[Spot]:
     """For each face of the severity die, the aimed blow's natural 20 with the highest toll. The bonus wins ties."""
-    movable = strikes.rules.types[damage_types(strikes.rules, blow)[0]].located
-    choices = ("severity", *(anatomy(strikes.rules, target.body).adjacent[str(blow.at)] if movable else ()))
-    options = [spot for choice in choices for spot in strikes.spots(target, replace(blow, natural_20=choice))]
+    movable = outcomes.rules.types[damage_types(outcomes.rules, blow)[0]].located
+    choices = ("severity", *(anatomy(outcomes.rules, target.body).adjacent[str(blow.at)] if movable else ()))
+    options = [spot for choice in choices for spot in outcomes.spots(target, replace(blow, natural_20=choice))]
     return [
         max(
             (replace(spot, chance=chance, face=face) for spot in options),
-            key=lambda spot: round(strikes.falls(target, spot, spot.covering).mean(toll), 9),
+            key=lambda spot: round(outcomes.at_spot(target, spot, spot.covering).mean(toll), 9),
         )
-        for face, chance in faces(strikes.rules).items()
+        for face, chance in faces(outcomes.rules).items()
     ]

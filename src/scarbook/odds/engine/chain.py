@@ -1,32 +1,52 @@
 """Every state that one target can reach under a stream of blows, and the chance of each step between them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scarbook.odds.engine.condition_states import Ints
-from scarbook.odds.engine.tables import NOTHING, SLACK, Model, Zone
-from scarbook.odds.progress import TooLarge
+from scarbook.odds.engine.condition_states import Ints, look_up
+from scarbook.odds.engine.tables import NOTHING, SLACK, Model, Zone, row_number
+from scarbook.odds.progress import CheckIn, TooLarge
 
 Floats = NDArray[np.float64]
 
-_CHUNK = 1 << 18
+_MOVES_AT_ONCE = 2**18
+_MOST_KEYS = 2**62
+_MOST_DIGITS = 32
+"""A key must fit in 64 bits, and its digits in the dimensions that NumPy allows."""
+
+
+class _Moves(NamedTuple):
+    """Side by side: a state, a state that it can lead to, and the chance that it does."""
+
+    source: Ints
+    goal: Ints
+    chance: Floats
+
+
+class _Digits(NamedTuple):
+    """Some keys, taken apart."""
+
+    states: Sequence[Ints]
+    durability: dict[int, Ints]
+    lost: Sequence[Ints]
 
 
 class Steps:
-    """Moves between states, in the order in which their sources were first reached."""
+    """Moves between numbered states. `reached[n]` states can be reached within `n` turns, and they come first."""
 
-    def __init__(self, source: Ints, goal: Ints, chance: Floats, reached: Sequence[int]) -> None:
-        self._source, self._goal, self._chance = source, goal, chance
+    def __init__(self, moves: Sequence[_Moves], reached: Sequence[int]) -> None:
+        self._source, self._goal, self._chance = (np.concatenate(column) for column in zip(*moves, strict=True))
         self._size = reached[-1]
-        self._ends = np.searchsorted(source, reached).tolist()
+        self._ends = np.searchsorted(self._source, reached).tolist()
 
     def after(self, spread: Floats, turns: int) -> Floats:
         """The chance of each state one turn on. Those that `turns` so far cannot have reached are not visited."""
         end = self._ends[min(turns, len(self._ends) - 1)]
-        flow = spread.take(self._source[:end], mode="wrap")
+        flow = look_up(spread, self._source[:end])
         flow *= self._chance[:end]
         return np.bincount(self._goal[:end], flow, self._size).astype(np.float64, copy=False)
 
@@ -34,8 +54,12 @@ class Steps:
 class Chain:
     """The states within `turns` of the start, which is state 0. A state in which a pool is empty is left out.
 
-    A turn is a blow on one of `zones`, and then the end of the round if `lanes` are followed. Its chances add up to
-    that of those zones. `idle` gives the turn in which the blow lands elsewhere. Without `pools` no one falls.
+    `blow` has the steps of a turn with a blow on one of `zones`, and its chances add up to that of those zones.
+    With `elsewhere`, the steps of that name are those of a turn whose blow lands on none of them.
+    With `conditions`, each turn ends with the end of the round. Without `pools`, no one falls.
+
+    While states are being found, each is known by its key: one integer whose digits are its state in each table of
+    conditions, each piece's Durability, and what each pool has lost.
     """
 
     def __init__(
@@ -44,105 +68,116 @@ class Chain:
         zones: Sequence[Zone],
         turns: int,
         most_steps: int,
-        pulse: Callable[[], None],
+        check_in: CheckIn,
         *,
         pools: bool = True,
-        lanes: bool = False,
-        idle: bool = False,
+        conditions: bool = False,
+        elsewhere: bool = False,
     ) -> None:
         self._model, self._zones = model, zones
         self._pieces = sorted({piece for zone in zones for piece in zone.pieces})
-        self._lanes = model.lanes if lanes else []
+        self._tables = model.state_tables if conditions else []
         self._full = [left[0] for left in model.pools_left] if pools else []
         durability = [model.durability(0, piece) for piece in self._pieces]
-        # A state is one integer, whose digits are the lanes, each piece's Durability and what each pool has lost.
-        self._shape = [*(lane.size for lane in self._lanes), *(left + 1 for left in durability), *self._full, 1]
-        if prod(self._shape) >= 1 << 62 or len(self._shape) > 32:
+        # The last digit is always 0. It is there so that a state with nothing to follow still has a key.
+        self._shape = [*(table.size for table in self._tables), *(left + 1 for left in durability), *self._full, 1]
+        if prod(self._shape) >= _MOST_KEYS or len(self._shape) > _MOST_DIGITS:
             raise TooLarge("There are too many states.")
-        start = [*(int(lane.starts[0]) for lane in self._lanes), *durability, *(0 for _ in self._full), 0]
+        start = [*(int(table.starts[0]) for table in self._tables), *durability, *(0 for _ in self._full), 0]
         results = sorted({result for zone in zones for row in zone.rows for result in row})
-        self._results = np.array([*results, *[NOTHING] * idle], dtype=np.intp)
-        self._tables = [
-            np.array([[row.get(result, 0.0) for result in results] + [0.0] * idle for row in zone.rows])
-            for zone in zones
+        self._results = np.array(results, dtype=np.intp)
+        self._chances = [
+            np.array([[row.get(result, 0.0) for result in results] for row in zone.rows]) for zone in zones
         ]
-        self._idle = idle
-        self._explore(int(np.ravel_multi_index(start, self._shape)), turns, most_steps, pulse)
-
-    def _explore(self, start: int, turns: int, most_steps: int, pulse: Callable[[], None]) -> None:
-        known = frontier = np.array([start])
-        levels, reached = [frontier], [1]
-        moves: list[tuple[Ints, Ints, Floats]] = []
-        self.steps = 0
-        chunk = _CHUNK // max(1, len(self._results)) + 1
-        while len(frontier) and len(levels) <= turns:
-            met = []
-            for first in range(0, len(frontier), chunk):
-                pulse()
-                source, goal, chance = self._moves(frontier[first : first + chunk])
-                self.steps += len(source)
-                if self.steps > most_steps:
-                    raise TooLarge("There are too many steps between states.")
-                moves.append((source + (reached[-1] - len(frontier) + first), goal, chance))
-                met.append(_distinct(goal))
-            goals = met[0] if len(met) == 1 else _distinct(np.concatenate(met))
-            frontier = goals[known.take(np.searchsorted(known, goals), mode="clip") != goals]
-            known = np.sort(np.concatenate((known, frontier)))
-            levels.append(frontier)
-            reached.append(len(known))
-        keys = np.concatenate(levels)
-        number_of = np.argsort(keys)
-        for _, goal, _ in moves:
-            goal[:] = number_of[np.searchsorted(known, goal)]
-        source, goal, chance = (np.concatenate(column) for column in zip(*moves, strict=True))
-        self.size = len(keys)
-        _, self.durability, self.lost = self._digits(keys)
-        if self._idle:
-            elsewhere = chance < 0
-            self.idle = Steps(source[elsewhere], goal[elsewhere], -chance[elsewhere], reached)
-            source, goal, chance = source[~elsewhere], goal[~elsewhere], chance[~elsewhere]
-        self.blow = Steps(source, goal, chance, reached)
+        self._blows: list[_Moves] = []
+        self._misses: list[_Moves] | None = [] if elsewhere else None
+        self._steps_left = most_steps
+        self._number(self._explore(int(np.ravel_multi_index(start, self._shape)), turns, check_in))
 
     def start(self) -> Floats:
         spread = np.zeros(self.size)
         spread[0] = 1
         return spread
 
-    def _digits(self, keys: Ints) -> tuple[Sequence[Ints], dict[int, Ints], Sequence[Ints]]:
-        digits = np.unravel_index(keys, self._shape)
-        lanes, pools = len(self._lanes), len(self._lanes) + len(self._pieces)
-        return digits[:lanes], dict(zip(self._pieces, digits[lanes:pools], strict=True)), digits[pools:-1]
+    def _explore(self, start: int, turns: int, check_in: CheckIn) -> list[Ints]:
+        """The keys that are first reached on each turn. The moves from them are noted on the way."""
+        known = newest = np.array([start])
+        by_turn = [newest]
+        chunk = _MOVES_AT_ONCE // max(1, len(self._results)) + 1
+        while len(newest) and len(by_turn) <= turns:
+            met = []
+            for first in range(0, len(newest), chunk):
+                check_in()
+                met.append(self._note_moves(newest[first : first + chunk], len(known) - len(newest) + first))
+            goals = met[0] if len(met) == 1 else _distinct(np.concatenate(met))
+            newest = goals[known.take(np.searchsorted(known, goals), mode="clip") != goals]
+            known = np.sort(np.concatenate((known, newest)))
+            by_turn.append(newest)
+        return by_turn
 
-    def _moves(self, keys: Ints) -> tuple[Ints, Ints, Floats]:
-        """Where each state can go and stay standing. The idle turn is told apart by a chance of −1."""
-        model = self._model
-        states, durability, lost = self._digits(keys)
+    def _number(self, by_turn: Sequence[Ints]) -> None:
+        """Number the states in the order in which they were reached, and restate the moves in those numbers."""
+        keys = np.concatenate(by_turn)
+        number_of = np.argsort(keys)
+        in_order = keys[number_of]
+        for moves in (*self._blows, *(self._misses or ())):
+            moves.goal[:] = number_of[np.searchsorted(in_order, moves.goal)]
+        reached = np.cumsum([len(found) for found in by_turn]).tolist()
+        self.size = len(keys)
+        _, self.durability, self.lost = self._digits(keys)
+        self.blow = Steps(self._blows, reached)
+        if self._misses:
+            self.elsewhere = Steps(self._misses, reached)
+        self._blows, self._misses = [], None
+
+    def _digits(self, keys: Ints) -> _Digits:
+        digits = np.unravel_index(keys, self._shape)
+        pieces_from, pools_from = len(self._tables), len(self._tables) + len(self._pieces)
+        durability = dict(zip(self._pieces, digits[pieces_from:pools_from], strict=True))
+        return _Digits(digits[:pieces_from], durability, digits[pools_from:-1])
+
+    def _note_moves(self, keys: Ints, first_number: int) -> Ints:
+        """Note the moves from these states, which are numbered from `first_number`. Returns the keys reached."""
+        digits = self._digits(keys)
         chances = np.zeros((len(keys), len(self._results)))
-        for zone, table in zip(self._zones, self._tables, strict=True):
-            chances += table[sum((durability[piece] == 0) << bit for bit, piece in enumerate(zone.pieces))]
-        if self._idle:
-            chances[:, -1] = -1
+        for zone, rows in zip(self._zones, self._chances, strict=True):
+            chances += rows[row_number(digits.durability[piece] == 0 for piece in zone.pieces)]
         possible = chances != 0
         source, column = np.nonzero(possible)
-        result = self._results[column]
-        lost = [so_far[source] + losses[result] for so_far, losses in zip(lost, model.losses, strict=False)]
+        goal, standing = self._after(digits, source, self._results[column])
+        goal = goal[standing]
+        self._blows.append(_Moves(source[standing] + first_number, goal, chances[possible][standing]))
+        if self._misses is not None:
+            source = np.arange(len(keys))
+            unhit, standing = self._after(digits, source, np.full(len(keys), NOTHING))
+            self._misses.append(_Moves(source[standing] + first_number, unhit[standing], np.ones(standing.sum())))
+            goal = np.concatenate((goal, unhit[standing]))
+        self._steps_left -= len(goal)
+        if self._steps_left < 0:
+            raise TooLarge("There are too many steps between states.")
+        return _distinct(goal)
+
+    def _after(self, digits: _Digits, source: Ints, result: Ints) -> tuple[Ints, NDArray[np.bool_]]:
+        """The key that each `source` comes to after a turn with that `result`, and whether they still stand."""
+        model = self._model
+        lost = [so_far[source] + losses[result] for so_far, losses in zip(digits.lost, model.losses, strict=False)]
         goal = np.zeros(len(source), np.intp)
-        for lane, state in zip(self._lanes, states, strict=True):
-            struck = lane.after_blow.take(lane.offset[result] + state[source])
-            lost = [so_far + costs.take(struck) for so_far, costs in zip(lost, lane.costs, strict=True)]
-            goal = goal * lane.size + lane.after_round.take(struck)
-        for piece, left in durability.items():
+        for table, state in zip(self._tables, digits.states, strict=True):
+            struck = table.after_blow.take(table.offset[result] + state[source])
+            lost = [so_far + costs.take(struck) for so_far, costs in zip(lost, table.costs, strict=True)]
+            goal = goal * table.size + table.after_round.take(struck)
+        for piece, before in digits.durability.items():
             whole = model.durability(0, piece)
-            worn = np.maximum(left[source] - model.wear[piece][result], 0)
+            left = np.maximum(before[source] - model.wear[piece][result], 0)
             # A piece that is sure to outlast its wearer might as well be new, which makes many states one.
             for rate, so_far, full in zip(model.wear_rates[0, piece], lost, self._full, strict=False):
-                worn[worn > rate * (full - SLACK - so_far)] = whole
-            goal = goal * (whole + 1) + worn
+                left[left > rate * (full - SLACK - so_far)] = whole
+            goal = goal * (whole + 1) + left
         standing = np.ones(len(source), bool)
         for so_far, full in zip(lost, self._full, strict=True):
             standing &= so_far < full
             goal = goal * full + so_far
-        return source[standing], goal[standing], chances[possible][standing]
+        return goal, standing
 
 
 def _distinct(keys: Ints) -> Ints:

@@ -1,46 +1,66 @@
-"""Conditions and penalties as small machines: a number for each state, and tables of what comes next.
+"""Conditions and penalties as numbered states, with tables of the state that a blow or a round's end leads to.
 
-A track is one condition, worked out with the real `Change`s and `tick`. A lane runs several tracks as one,
-so that the arrays need few look-ups.
+Each condition's states are found by applying the real rules. Several conditions are then joined into one
+`StateTable`, whose states are their combinations, so that the array code needs few look-ups.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from math import prod
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scarbook.heroes_bane import Fighter
-from scarbook.heroes_bane.counters import EMPTIED, MORALE, VIGOR, Change, Counter, gain, read, tick
+from scarbook.heroes_bane.counters import MORALE, VIGOR, Counter, CounterChange, applied, read, tick
 from scarbook.odds.engine.outcomes import LASTING
 from scarbook.odds.progress import TooLarge
 from scarbook.rulesets import Ruleset
 
 Ints = NDArray[Any]
 """Whole numbers, of whatever width is quickest."""
-Marks = tuple[Change, ...]
+Changes = tuple[CounterChange, ...]
+Value = TypeVar("Value", bound=Hashable)
 
 FELLED = 10_000
 """A loss that empties any pool."""
-MAX_TRACK_STATES = 30_000
-_LANE_STATES = 1024
+MAX_CONDITION_STATES = 30_000
+_JOINED_STATES = 1024
 
 
-class Track:
-    """Every state that some counters can reach, from where `fighters` start, through blows and round ends."""
+def numbered(values: Iterable[Value]) -> tuple[list[Value], list[int]]:
+    """The distinct values, and for each of `values` its place among those.
+
+    >>> numbered("abac")
+    (['a', 'b', 'c'], [0, 1, 0, 2])
+    """
+    places: dict[Value, int] = {}
+    numbers = [places.setdefault(value, len(places)) for value in values]
+    return list(places), numbers
+
+
+def look_up(table: Ints, places: Ints) -> Ints:
+    """`table[places]`, for places that are known to be in range. Not checking them is quicker."""
+    return table.take(places, mode="wrap")
+
+
+class ConditionStates:
+    """Every state that some counters can reach, from where `fighters` start, through blows and round ends.
+
+    `results` has the changes of each result that a blow can have. Those that do the same to these counters are
+    of one kind, and a blow leads from a state to `after_blow[state][kind_of[result]]`.
+    """
 
     def __init__(
-        self, rules: Ruleset, counters: Sequence[Counter], marks: Sequence[Marks], fighters: Sequence[Fighter]
+        self, rules: Ruleset, counters: Sequence[Counter], results: Sequence[Changes], fighters: Sequence[Fighter]
     ) -> None:
         self._rules = rules
         self.counters = counters
         self.states: list[tuple[int, ...]] = []
         self._numbers: dict[tuple[int, ...], int] = {}
-        letters: dict[Marks, int] = {}
-        own = (tuple(change for change in changes if change.counter in counters) for changes in marks)
-        self.letter_of = [letters.setdefault(changes, len(letters)) for changes in own]
-        """Results that do the same to these counters share a letter."""
+        kinds, self.kind_of = numbered(
+            tuple(change for change in changes if change.counter in counters) for changes in results
+        )
         self.starts = [
             self._number(0 if counter == LASTING else read(rules, fighter, counter) for counter in counters)
             for fighter in fighters
@@ -50,34 +70,25 @@ class Track:
         self.costs: dict[Counter, list[int]] = {VIGOR: [], MORALE: []}
         # The list grows as new states are met.
         for state in self.states:
-            self.after_blow.append([self._after(state, changes) for changes in letters])
-            ticks = self._ticks(state)
-            self.after_round.append(self._after(state, ticks))
+            now = dict(zip(counters, state, strict=True))
+            self.after_blow.append([self._number(applied(rules, now, changes).values()) for changes in kinds])
+            ticks = self._ticks(now)
+            self.after_round.append(self._number(applied(rules, now, ticks).values()))
             for pool, costs in self.costs.items():
                 costs.append(-sum(change.value for change in ticks if change.counter == pool))
 
     def _number(self, values: Iterable[int]) -> int:
         state = tuple(values)
         if state not in self._numbers:
-            if len(self.states) == MAX_TRACK_STATES:
-                raise TooLarge(f"A condition here has more than {MAX_TRACK_STATES:,} states, which is past the limit.")
+            if len(self.states) == MAX_CONDITION_STATES:
+                raise TooLarge(
+                    f"A condition here has more than {MAX_CONDITION_STATES:,} states, which is past the limit."
+                )
             self._numbers[state] = len(self.states)
             self.states.append(state)
         return self._numbers[state]
 
-    def _after(self, state: tuple[int, ...], changes: Iterable[Change]) -> int:
-        now = dict(zip(self.counters, state, strict=True))
-        for change in changes:
-            if change.counter in now:
-                now[change.counter] = change.applied_to(now[change.counter])
-                if change.counter in EMPTIED and not now[change.counter]:
-                    name = EMPTIED[change.counter]
-                    for gained in gain(name, self._rules.conditions[name]):
-                        now[gained.counter] = gained.applied_to(now[gained.counter])
-        return self._number(now.values())
-
-    def _ticks(self, state: tuple[int, ...]) -> list[Change]:
-        now = dict(zip(self.counters, state, strict=True))
+    def _ticks(self, now: Mapping[Counter, int]) -> list[CounterChange]:
         return [
             change
             for (kind, name), level in now.items()
@@ -86,52 +97,92 @@ class Track:
         ]
 
 
-class Lane:
-    """Several tracks as one. After result `r`, state `s` becomes `after_blow[offset[r] + s]`."""
+class StateTable:
+    """Several conditions as one. A blow leads from a state to `after_blow[offset[result] + state]`.
 
-    def __init__(self, tracks: Sequence[Track], pools: Sequence[Counter]) -> None:
-        shape = [len(track.states) for track in tracks]
+    By state, `after_round` is where a round's end leads, `costs` is what that takes from each of `pools`, and
+    `values` is what each counter reads. `starts` has each fighter's first state.
+    """
+
+    def __init__(self, conditions: Sequence[ConditionStates], pools: Sequence[Counter]) -> None:
+        shape = [len(one.states) for one in conditions]
         self.size = prod(shape)
-        digits = list(zip(tracks, np.unravel_index(np.arange(self.size), shape), strict=True))
-        letters: dict[tuple[int, ...], int] = {}
-        spelled = zip(*(track.letter_of for track in tracks), strict=True)
-        self.offset = np.array([letters.setdefault(word, len(letters)) * self.size for word in spelled])
-        words = np.array(list(letters))
+        # Each condition, with its own state in each of the joined ones.
+        parts = list(zip(conditions, np.unravel_index(np.arange(self.size), shape), strict=True))
 
-        def joined(parts: Sequence[Ints | Sequence[int]]) -> Ints:
-            return np.asarray(np.ravel_multi_index(tuple(parts), shape), dtype=np.int16).ravel()
+        def joined(own_states: Sequence[Ints | Sequence[int]]) -> Ints:
+            return np.asarray(np.ravel_multi_index(tuple(own_states), shape), dtype=np.int16).ravel()
 
+        kinds, kind_of = numbered(zip(*(one.kind_of for one in conditions), strict=True))
+        self.offset = np.array(kind_of) * self.size
         self.after_blow = joined(
-            [np.array(track.after_blow)[digit, words[:, at, None]] for at, (track, digit) in enumerate(digits)]
+            [
+                np.array(one.after_blow)[own, own_kinds[:, None]]
+                for (one, own), own_kinds in zip(parts, np.array(kinds).T, strict=True)
+            ]
         )
-        self.after_round = joined([np.take(track.after_round, digit) for track, digit in digits])
-        self.starts = joined([track.starts for track in tracks])
+        self.after_round = joined([np.take(one.after_round, own) for one, own in parts])
+        self.starts = joined([one.starts for one in conditions])
         self.costs = [
-            np.sum([np.take(track.costs[pool], digit) for track, digit in digits], axis=0).clip(0, FELLED).astype("i4")
+            np.sum([np.take(one.costs[pool], own) for one, own in parts], axis=0).clip(0, FELLED).astype(np.int32)
             for pool in pools
         ]
-        """What the end of a round takes from each pool, in each state."""
         self.values: dict[Counter, Ints] = {
-            counter: column[digit]
-            for track, digit in digits
-            for counter, column in zip(track.counters, np.array(track.states).T, strict=True)
+            counter: column[own]
+            for one, own in parts
+            for counter, column in zip(one.counters, np.array(one.states).T, strict=True)
         }
 
 
-def make_lanes(
-    rules: Ruleset,
-    followed: Iterable[Sequence[Counter]],
-    marks: Sequence[Marks],
-    fighters: Sequence[Fighter],
-    pools: Sequence[Counter],
-) -> list[Lane]:
-    """Lanes for those of the `followed` counters that are ever above 0."""
-    packs: list[list[Track]] = []
-    for counters in followed:
-        track = Track(rules, counters, marks, fighters)
-        if not any(map(any, track.states)):
+def state_tables(conditions: Iterable[ConditionStates], pools: Sequence[Counter]) -> list[StateTable]:
+    """The conditions joined into a few small tables, leaving out those that no one ever has."""
+    groups: list[list[ConditionStates]] = []
+    for condition in conditions:
+        if not any(map(any, condition.states)):
             continue
-        if not packs or prod(len(one.states) for one in (*packs[-1], track)) > _LANE_STATES:
-            packs.append([])
-        packs[-1].append(track)
-    return [Lane(pack, pools) for pack in packs]
+        if not groups or prod(len(one.states) for one in (*groups[-1], condition)) > _JOINED_STATES:
+            groups.append([])
+        groups[-1].append(condition)
+    return [StateTable(group, pools) for group in groups]
+
+
+def reads(rule: Callable[[Mapping[Counter, int]], object], counter: Counter) -> bool:
+    """Whether a counter makes any difference to a rule."""
+    return rule({counter: 1}) != rule({})
+
+
+class TabulatedRule(Generic[Value]):
+    """A rule that reads counters, run beforehand for every state, so that it can be looked up for many fighters.
+
+    There are too many combinations to try each. So counters are added one at a time, and one example is kept of each
+    answer so far. The rule must allow that: counters that give one answer must still do so when another is added.
+    """
+
+    def __init__(self, rule: Callable[[Mapping[Counter, int]], Value], tables: Sequence[StateTable]) -> None:
+        self._rule = rule
+        self._examples: dict[Value, dict[Counter, int]] = {rule({}): {}}
+        self._steps: list[tuple[int, int, Ints]] = []
+        for number, table in enumerate(tables):
+            if counters := [counter for counter in table.values if reads(rule, counter)]:
+                # A row for each answer so far, and a column for each of this table's states.
+                answer = np.arange(len(self._examples))[:, None]
+                for counter in counters:
+                    amounts, amount_in = numbered(table.values[counter].tolist())
+                    answer = self._add(counter, amounts)[answer, amount_in]
+                self._steps.append((number, table.size, answer.ravel()))
+        self.answers = list(self._examples)
+
+    def _add(self, counter: Counter, amounts: Sequence[int]) -> Ints:
+        """For each answer so far and each amount of one more counter, the number of the new answer."""
+        cases = [example | {counter: amount} for example in self._examples.values() for amount in amounts]
+        answers = [self._rule(case) for case in cases]
+        self._examples = dict(zip(answers, cases, strict=True))
+        return np.reshape(numbered(answers)[1], (-1, len(amounts)))
+
+    def numbers(self, states: Sequence[Ints], slots: Ints) -> Ints:
+        """The place in `answers` of the rule's answer for each of `slots`, given everyone's state in each table."""
+        answer = None
+        for number, size, step in self._steps:
+            state = look_up(states[number], slots)
+            answer = look_up(step, state if answer is None else answer * size + state)
+        return np.zeros(slots.shape, np.intp) if answer is None else answer

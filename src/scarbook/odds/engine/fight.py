@@ -1,83 +1,119 @@
-"""Many fights at once, as arrays. Who attacks whom, and whether it lands, is here; what it does is looked up."""
+"""Many fights at once, as arrays. Who attacks whom is here; whether a blow lands and what it does are the rules'."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, partial
+from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 
 from scarbook.characters import Character
 from scarbook.heroes_bane import Fighter
+from scarbook.heroes_bane.attack import NATURAL_20, AttackRoll, defense_penalty, full_defense, handicap
 from scarbook.heroes_bane.counters import MORALE, VIGOR, Counter
-from scarbook.odds.engine.condition_states import Ints
-from scarbook.odds.engine.outcomes import LASTING, Spot, Strikes
+from scarbook.odds.engine.condition_states import Ints, TabulatedRule, look_up, reads
+from scarbook.odds.engine.outcomes import LASTING, Outcomes, Spot
 from scarbook.odds.engine.policies import Policies, landings
-from scarbook.odds.engine.sampler import Crowd, Lookup, kept
+from scarbook.odds.engine.sampler import Copies, Sampler, kept
 from scarbook.odds.engine.tables import Model, Pairing, condition, draining
-from scarbook.odds.progress import TooLarge
-from scarbook.rulesets import DEATH_RISK
+from scarbook.odds.progress import CheckIn, TooLarge
+from scarbook.rulesets import DEATH_RISK, Ruleset
 
 MAX_PAIRINGS = 5000
-WEAPON, MOBILITY = Counter("penalty", "weapon"), Counter("penalty", "mobility")
-FATES = ("down", "out", "death_risk", "lasting_wound")
+_DEATH_RISK = Counter("level", DEATH_RISK)
+_RANDOM_RANGE = 2**32
+"""Dice and targets are picked with raw random numbers below this, which are quicker than `random.integers`."""
+_NUMBERS_PER_FACE = np.uint32(ceil(_RANDOM_RANGE / NATURAL_20))
+_OUT = -1
+"""In place of a position in the list of those who stand."""
+_NEVER_CHOSEN = np.iinfo(np.int32).max
 
-# What the lanes do to an attacker is one sum: the weapon penalty, then hindrances, then what stops the attack.
-_HINDERED, _STOPPED = 1 << 14, 1 << 22
-Readings = list[tuple[int, Ints]]
+
+class Tally(NamedTuple):
+    """How fights ended. `wins` is by side, with the draws last; `lengths` is by round; the rest are by character."""
+
+    wins: Ints
+    lengths: Ints
+    down: Ints
+    out: Ints
+    death_risk: Ints
+    lasting_wound: Ints
 
 
-class Melee:
+class FightPlan:
     """One fight made ready to be played many times. `characters` are in order of side, numbered by `sides`."""
 
     def __init__(
-        self, strikes: Strikes, characters: Sequence[Character], sides: Sequence[int], policies: Policies
+        self, outcomes: Outcomes, characters: Sequence[Character], sides: Sequence[int], policies: Policies
     ) -> None:
-        rules = strikes.rules
-        self.rounds, self.hindrance, self.target_policy = rules.fight.rounds, rules.fight.hindrance, policies.target
+        rules = outcomes.rules
+        self.rounds, self.target_policy = rules.fight.rounds, policies.target
         self.side = np.array(sides, np.int16)
         self.side_sizes = np.bincount(self.side).tolist()
-        self.bonus = np.array([one.attack_bonus for one in characters], np.int32)
-        self.unarmed = np.array([0 if one.attacks else _STOPPED for one in characters], np.int32)
-        defenses = [rules.fight.defense if one.defense is None else one.defense for one in characters]
-        self.defense = np.array(defenses, np.int32)
-        self.pairing, pairings = _pairings(strikes, characters, sides, policies)
-        on_attack = {
-            name: _HINDERED * rule.hinders + _STOPPED * rule.stops_attack for name, rule in rules.conditions.items()
-        }
-        on_defense = {name: rule.defense for name, rule in rules.conditions.items()}
-        followed = draining(rules, (VIGOR, MORALE))
-        # Those that are read together sit side by side, so that they tend to share a lane.
-        wanted = [condition(name) for name, weight in on_defense.items() if weight]
-        wanted += [(MOBILITY,), (LASTING,), condition(DEATH_RISK), (WEAPON,)]
-        wanted += [condition(name) for name, weight in on_attack.items() if weight]
-        followed += [counters for counters in dict.fromkeys(wanted) if not any(counters[0] in one for one in followed)]
-        self.lookup = Lookup(Model(strikes, [one.fighter for one in characters], pairings, (VIGOR, MORALE), followed))
-        self.attack_readings = self._readings(on_attack, WEAPON)
-        self.defense_readings = self._readings(on_defense, MOBILITY)
-        self.fate_readings = self._readings({DEATH_RISK: 1}), self._readings({}, LASTING)
+        self.pairing, pairings = _pairings(outcomes, characters, sides, policies)
+        model = Model(outcomes, [one.fighter for one in characters], pairings, (VIGOR, MORALE), _followed(rules))
+        self.sampler = Sampler(model)
+        self._armed = np.array([bool(one.attacks) for one in characters])
+        self._bonus = np.array([one.attack_bonus for one in characters], np.int32)
+        self._defense = np.array([full_defense(rules, one.defense) for one in characters], np.int32)
+        self._handicaps = TabulatedRule(partial(handicap, rules), model.state_tables)
+        self._unhampered = np.array([not one.cannot_attack for one in self._handicaps.answers])
+        self._attack_penalty = np.array([one.attack_penalty(rules) for one in self._handicaps.answers], np.int32)
+        self._defense_penalties = TabulatedRule(partial(defense_penalty, rules), model.state_tables)
+        self._defense_penalty = np.array(self._defense_penalties.answers, np.int32)
+        self._marks = [TabulatedRule(partial(_has, mark), model.state_tables) for mark in (_DEATH_RISK, LASTING)]
 
-    def _readings(self, weights: dict[str, int], amount: Counter | None = None) -> Readings:
-        """For each lane that has a say: by state, the `weights` of the conditions in force plus one counter."""
-        found = []
-        for number, lane in enumerate(self.lookup.model.lanes):
-            table = np.zeros(lane.size, np.int32)
-            for counter, values in lane.values.items():
-                if counter == amount:
-                    table += values
-                elif counter.kind == "level":
-                    table += (values > 0) * weights.get(str(counter.key), 0)
-            if table.any():
-                found.append((number, table))
-        return found
+    def lands(self, d20: Ints, copies: Copies, firsts: Ints, attackers: Ints, targets: Ints) -> Ints:
+        """Whether each attack is made and lands. `firsts` has the first slot of the trial in which it happens."""
+        handicaps = self._handicaps.numbers(copies.states, firsts + attackers)
+        lowered = self._defense_penalties.numbers(copies.states, firsts + targets)
+        roll = AttackRoll(
+            bonus=look_up(self._bonus, attackers),
+            attack_penalty=look_up(self._attack_penalty, handicaps),
+            defense=look_up(self._defense, targets),
+            defense_penalty=look_up(self._defense_penalty, lowered),
+        )
+        landed: Ints = roll.lands(d20) & look_up(self._armed, attackers) & look_up(self._unhampered, handicaps)
+        return landed
 
-    def play(self, trials: int, random: np.random.Generator, pulse: Callable[[], None]) -> Ints:
-        """Counts, end to end: each side's wins, the draws, fights by length, and each of `FATES` by character."""
-        return _Fights(self, trials, random).play(pulse)
+    def marks(self, copies: Copies, slots: Ints) -> list[Ints]:
+        """Whether each of `slots` is at risk of death, and whether each has taken a lasting wound."""
+        return [look_up(np.array(mark.answers), mark.numbers(copies.states, slots)) for mark in self._marks]
+
+    def play(self, trials: int, random: np.random.Generator, check_in: CheckIn) -> Ints:
+        """A `Tally` of so many fights, laid end to end so that batches can be added up."""
+        return np.concatenate(_Fights(self, trials, random).play(check_in))
+
+    def tally(self, end_to_end: Ints) -> Tally:
+        """What `play` returned, taken apart again."""
+        wins, lengths, fates = np.split(end_to_end, np.cumsum([len(self.side_sizes) + 1, self.rounds + 1]))
+        return Tally(wins, lengths, *fates.reshape(-1, len(self.side)))
+
+
+def _has(counter: Counter, counters: Mapping[Counter, int]) -> bool:
+    return counters.get(counter, 0) > 0
+
+
+def _followed(rules: Ruleset) -> list[tuple[Counter, ...]]:
+    """The counters that a fight must follow: those that drain a pool, change the attack roll or are reported."""
+    conditions = [condition(name) for name in rules.conditions]
+    kinds = (*rules.fight.defense_penalties, *rules.fight.attack_penalties)
+    penalties = [(Counter("penalty", kind),) for kind in kinds]
+    # Those that are read together sit side by side, so that they tend to share a table.
+    wanted = [one for one in (*conditions, *penalties) if reads(partial(defense_penalty, rules), one[0])]
+    wanted += [(LASTING,), condition(DEATH_RISK)]
+    wanted += [one for one in (*penalties, *conditions) if reads(partial(handicap, rules), one[0])]
+    drains = draining(rules, (VIGOR, MORALE))
+    return drains + [one for one in dict.fromkeys(wanted) if not any(one[0] in drain for drain in drains)]
 
 
 def _pairings(
-    strikes: Strikes, characters: Sequence[Character], sides: Sequence[int], policies: Policies
+    outcomes: Outcomes, characters: Sequence[Character], sides: Sequence[int], policies: Policies
 ) -> tuple[Ints, list[Pairing]]:
-    """The pairing for each attacker, target and natural 20 or not. Characters who are alike share them."""
+    """The number of the pairing at `[attacker, target, natural 20 or not]`, and the pairings.
+
+    Characters who are alike share them. Where there can be no blow the number is 0, and is never read.
+    """
     numbers: dict[Pairing, int] = {}
     fighters: dict[Fighter, int] = {}
     attacks: dict[object, int] = {}
@@ -93,137 +129,153 @@ def _pairings(
     def both(attacker: int, target: int) -> tuple[int, int]:
         if not characters[attacker].attacks:
             return 0, 0
-        hits = partial(landings, strikes, policies, characters[attacker], characters[target].fighter)
+        hits = partial(landings, outcomes, policies, characters[attacker], characters[target].fighter)
         return number(target, hits(natural_20=False)), number(target, hits(natural_20=True))
 
     @cache
     def row(attacker: int, own: int) -> Ints:
         pairs = [(0, 0) if side == own else both(attacker, at) for at, side in zip(as_target, sides, strict=True)]
-        return np.array(pairs, np.int16).ravel()
+        return np.array(pairs, np.int16)
 
-    return np.concatenate([row(*one) for one in zip(as_attacker, sides, strict=True)]), list(numbers)
+    return np.stack([row(*one) for one in zip(as_attacker, sides, strict=True)]), list(numbers)
+
+
+class _Standing:
+    """Who still stands in each trial, kept so that a random enemy can be picked without a search.
+
+    Each trial has a list of characters, with a stretch for each side. Those who stand are at the front of their
+    side's stretch, and `left[side, trial]` counts them. `position` has each slot's place in that list, or `_OUT`.
+    """
+
+    def __init__(self, plan: FightPlan, trials: int) -> None:
+        self._side, self._side_sizes, self._size = plan.side, plan.side_sizes, len(plan.side)
+        self._side_starts = np.cumsum([0, *plan.side_sizes[:-1]])
+        self._listed = np.tile(np.arange(self._size, dtype=np.int16), trials)
+        self.position = self._listed.copy()
+        self.left = np.repeat(np.array(plan.side_sizes, np.int16)[:, None], trials, axis=1)
+
+    def random_enemies(self, trials: Ints, own_side: Ints, luck: Ints) -> tuple[Ints, Ints]:
+        """An enemy in each of `trials`, picked by a raw random number, and whether there is one."""
+        enemies = [left.take(trials) * (own_side != side) for side, left in enumerate(self.left)]
+        total = sum(enemies[1:], enemies[0])
+        nth = (luck * total.astype(np.int64) // _RANDOM_RANGE).astype(np.int16)
+        # To find the nth enemy in the list, pass over the fallen, and the attacker's own side, on the way.
+        position, passed = nth, np.zeros_like(nth)
+        for count, size in zip(enemies[:-1], self._side_sizes, strict=False):
+            passed += count
+            position = position + (nth >= passed) * (size - count)
+        return look_up(self._listed, trials * self._size + position).astype(np.intp), total > 0
+
+    def lowest_enemies(self, trials: Ints, own_side: Ints, score: Ints | int) -> tuple[Ints, Ints]:
+        """The first enemy with the lowest `score` in each of `trials`, and whether there is one."""
+        stands = self.position.reshape(-1, self._size).take(trials, axis=0) != _OUT
+        enemies = stands & (self._side != own_side[:, None])
+        targets = np.where(enemies, score, _NEVER_CHOSEN).argmin(axis=1)
+        return targets, enemies[np.arange(len(trials)), targets]
+
+    def remove(self, slots: Ints) -> None:
+        """Take these out, at most one in each trial. The last of their side who stands takes their position."""
+        trials = slots // self._size
+        firsts = trials * self._size
+        sides = self._side.take(slots - firsts).astype(np.intp)
+        left, cells = self.left.ravel(), sides * self.left.shape[1] + trials
+        left[cells] = remaining = left.take(cells) - 1
+        positions = self.position.take(slots)
+        last = self._listed.take(firsts + self._side_starts.take(sides) + remaining)
+        self._listed[firsts + positions] = last
+        self.position[firsts + last] = positions
+        self.position[slots] = _OUT
+
+    def keep(self, trials: Ints) -> None:
+        """Drop every trial but these."""
+        before = self.left.shape[1]
+        self._listed, self.position = kept(self._listed, before, trials), kept(self.position, before, trials)
+        self.left = self.left.take(trials, axis=1)
 
 
 class _Fights:
-    """A batch of fights. Each trial lists its standing characters, side by side, at the front of each side's slots."""
+    """One batch of fights, played in step with each other. Those that end are counted and dropped."""
 
-    def __init__(self, melee: Melee, trials: int, random: np.random.Generator) -> None:
-        self.melee, self.random = melee, random
-        size = self.size = len(melee.side)
-        self.crowd = Crowd(melee.lookup, trials)
+    def __init__(self, plan: FightPlan, trials: int, random: np.random.Generator) -> None:
+        self.plan, self.random = plan, random
+        size = self.size = len(plan.side)
+        self.copies, self.standing = Copies(plan.sampler, trials), _Standing(plan, trials)
         everyone = np.tile(np.arange(size, dtype=np.int16), (trials, 1))
         self.order = np.ascontiguousarray(random.permuted(everyone, axis=1).T)
-        self.listed = everyone.ravel()
-        self.place = self.listed.copy()
-        """Where each slot is in its trial's list, or −1 once it is out."""
-        self.side_starts = np.cumsum([0, *melee.side_sizes[:-1]])
-        self.left = np.repeat(np.array(melee.side_sizes, np.int16)[:, None], trials, axis=1)
-        self.wins = np.zeros(len(melee.side_sizes) + 1, np.int64)
-        self.lengths = np.zeros(melee.rounds + 1, np.int64)
-        self.fates = np.zeros((len(FATES), size), np.int64)
+        """Who acts, at `[turn, trial]`."""
+        counts = (len(plan.side_sizes) + 1, plan.rounds + 1, size, size, size, size)
+        self.tally = Tally(*(np.zeros(count, np.int64) for count in counts))
 
-    def play(self, pulse: Callable[[], None]) -> Ints:
-        self._sweep()
-        self._settle(0)
-        for number in range(1, self.melee.rounds + 1):
-            if not self.crowd.trials:
+    def play(self, check_in: CheckIn) -> Tally:
+        self._remove_fallen()
+        self._count_ended(0)
+        for number in range(1, self.plan.rounds + 1):
+            if not self.copies.trials:
                 break
-            firsts = np.arange(self.crowd.trials) * self.size
+            firsts = np.arange(self.copies.trials) * self.size
             for attackers in self.order:
-                pulse()
+                check_in()
                 self._turn(firsts, attackers)
-            self._settle(number)
-            self.crowd.end_round()
-            self._sweep()
-            self._settle(number, last=number == self.melee.rounds)
-        return np.concatenate((self.wins, self.lengths, self.fates.ravel()))
-
-    def _read(self, readings: Readings, slots: Ints, start: Ints) -> Ints:
-        for lane, table in readings:
-            start = start + table.take(self.crowd.states[lane].take(slots, mode="wrap"), mode="wrap")
-        return start
+            self._count_ended(number)
+            self.copies.end_round()
+            self._remove_fallen()
+            self._count_ended(number, last=number == self.plan.rounds)
+        return self.tally
 
     def _turn(self, firsts: Ints, attackers: Ints) -> None:
-        melee = self.melee
-        slots = firsts + attackers
-        trials = np.flatnonzero(self.place.take(slots, mode="wrap") >= 0)
-        slots, attackers = slots.take(trials), attackers.take(trials).astype(np.intp)
-        firsts = slots - attackers
-        burden = self._read(melee.attack_readings, slots, melee.unarmed.take(attackers))
-        die, choice = self.random.bit_generator.random_raw(len(trials)).view(np.uint32).reshape(2, -1)
-        d20 = (die // np.uint32(-(-(1 << 32) // 20))).view(np.int32) + 1
-        targets, found = self._choose(trials, firsts, melee.side.take(attackers), choice)
-        struck = firsts + targets
-        penalties = (burden & _HINDERED - 1) + (burden >= _HINDERED) * np.int32(melee.hindrance)
-        margin = d20 + melee.bonus.take(attackers) - penalties - melee.defense.take(targets, mode="wrap")
-        twenty = d20 == 20
-        reached = self._read(melee.defense_readings, struck, margin) >= 0
-        lands = np.flatnonzero((reached | twenty) & found & (burden < _STOPPED))
-        struck = struck.take(lands)
-        pair = (attackers.take(lands) * self.size + targets.take(lands)) * 2 + twenty.take(lands)
-        self.crowd.hit(self.random, struck, melee.pairing.take(pair).astype(np.intp))
-        self._remove(struck[~self.crowd.standing(struck)])
+        """In each trial, whose first slot is in `firsts`, one character attacks if they stand."""
+        trials = np.flatnonzero(look_up(self.standing.position, firsts + attackers) != _OUT)
+        firsts, attackers = firsts.take(trials), attackers.take(trials).astype(np.intp)
+        for_die, for_target = self.random.bit_generator.random_raw(len(trials)).view(np.uint32).reshape(2, -1)
+        d20 = (for_die // _NUMBERS_PER_FACE).view(np.int32) + 1
+        targets, has_target = self._targets(trials, self.plan.side.take(attackers), for_target)
+        landed = np.flatnonzero(self.plan.lands(d20, self.copies, firsts, attackers, targets) & has_target)
+        attackers, targets = attackers.take(landed), targets.take(landed)
+        struck = firsts.take(landed) + targets
+        # This is `pairing[attackers, targets, natural]`, which NumPy finds more slowly.
+        pairing = self.plan.pairing.take((attackers * self.size + targets) * 2 + (d20.take(landed) == NATURAL_20))
+        self.copies.hit(self.random, struck, pairing.astype(np.intp))
+        self.standing.remove(struck[~self.copies.standing(struck)])
 
-    def _choose(self, trials: Ints, firsts: Ints, own: Ints, bits: Ints) -> tuple[Ints, np.ndarray]:
+    def _targets(self, trials: Ints, own_side: Ints, luck: Ints) -> tuple[Ints, Ints]:
         """Each attacker's target, and whether they have one."""
-        melee = self.melee
-        if melee.target_policy != "random":
-            enemies = (self.place.reshape(-1, self.size).take(trials, axis=0) >= 0) & (melee.side != own[:, None])
-            vigor = self.crowd.pools[0].reshape(-1, self.size).take(trials, axis=0)
-            targets = np.where(enemies, vigor if melee.target_policy == "weakest" else 0, 1 << 30).argmin(axis=1)
-            return targets, enemies[np.arange(len(trials)), targets]
-        counts = [left.take(trials) * (own != side) for side, left in enumerate(self.left)]
-        total = sum(counts[1:], counts[0])
-        nth = (bits * total.astype(np.int64) >> 32).astype(np.int16)
-        # The nth enemy's place in the list: pass over the empty slots, and the attacker's own side, on the way.
-        place, passed = nth, np.zeros_like(nth)
-        for count, size in zip(counts[:-1], melee.side_sizes, strict=False):
-            passed += count
-            place = place + (nth >= passed) * (size - count)
-        return self.listed.take(firsts + place, mode="wrap").astype(np.intp), total > 0
+        if self.plan.target_policy == "random":
+            return self.standing.random_enemies(trials, own_side, luck)
+        if self.plan.target_policy == "first":
+            return self.standing.lowest_enemies(trials, own_side, 0)
+        vigor = self.copies.pools[0].reshape(-1, self.size).take(trials, axis=0)
+        return self.standing.lowest_enemies(trials, own_side, vigor)
 
-    def _remove(self, slots: Ints) -> None:
-        """Take these out, at most one in each trial. The last of their side who stands takes their place."""
-        trials = slots // self.size
-        firsts = trials * self.size
-        sides = self.melee.side.take(slots - firsts).astype(np.intp)
-        cells = sides * self.crowd.trials + trials
-        left = self.left.ravel()
-        left[cells] = remaining = left.take(cells) - 1
-        places = self.place.take(slots)
-        last = self.listed.take(firsts + self.side_starts.take(sides) + remaining)
-        self.listed[firsts + places] = last
-        self.place[firsts + last] = places
-        self.place[slots] = -1
-
-    def _sweep(self) -> None:
+    def _remove_fallen(self) -> None:
         """Take out everyone whom the end of the round, or their state at the start, has put out."""
-        slots = np.flatnonzero((self.place >= 0) & ~self.crowd.standing())
+        slots = np.flatnonzero((self.standing.position != _OUT) & ~self.copies.standing())
         while len(slots):
-            first = np.diff(slots // self.size, prepend=-1) != 0
-            self._remove(slots[first])
-            slots = slots[~first]
+            first_in_trial = np.diff(slots // self.size, prepend=-1) != 0
+            self.standing.remove(slots[first_in_trial])
+            slots = slots[~first_in_trial]
 
-    def _settle(self, number: int, last: bool = False) -> None:
+    def _count_ended(self, round_number: int, last: bool = False) -> None:
         """Count the fights that are over, and drop them."""
-        present = self.left > 0
+        present = self.standing.left > 0
         sides = present.sum(axis=0, dtype=np.int16)
         ended = (sides <= 1) | last
         over = np.flatnonzero(ended)
         if not len(over):
             return
-        crowd, trials = self.crowd, self.crowd.trials
-        won = np.count_nonzero(present & (sides == 1), axis=1)
-        self.wins += [*won, len(over) - won.sum()]
-        self.lengths[number] += len(over)
+        tally, won = self.tally, np.count_nonzero(present & (sides == 1), axis=1)
+        tally.wins[:] += [*won, len(over) - won.sum()]
+        tally.lengths[round_number] += len(over)
         # A row for each character makes the sums run along memory.
         slots = over * self.size + np.arange(self.size)[:, None]
-        marks = (
-            self._read(readings, slots, np.zeros(slots.shape, np.int32)) > 0 for readings in self.melee.fate_readings
-        )
-        fates = (crowd.pools[0].take(slots) <= 0, self.place.take(slots) < 0, *marks)
-        self.fates += [fate.sum(axis=1, dtype=np.int32) for fate in fates]
+        death_risk, lasting_wound = self.plan.marks(self.copies, slots)
+        for count, happened in (
+            (tally.down, self.copies.pools[0].take(slots) <= 0),
+            (tally.out, self.standing.position.take(slots) == _OUT),
+            (tally.death_risk, death_risk),
+            (tally.lasting_wound, lasting_wound),
+        ):
+            count += happened.sum(axis=1, dtype=np.int32)
         going = np.flatnonzero(~ended)
-        crowd.keep(going)
-        self.listed, self.place = kept(self.listed, trials, going), kept(self.place, trials, going)
-        self.order, self.left = self.order.take(going, axis=1), self.left.take(going, axis=1)
+        self.copies.keep(going)
+        self.standing.keep(going)
+        self.order = self.order.take(going, axis=1)

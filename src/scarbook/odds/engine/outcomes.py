@@ -17,18 +17,20 @@ from msgspec.structs import replace
 from scarbook.dice import Dice, Die, chances, every_way, parse_die
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Fighter, Hurt, Outcome, Piece, anatomy, locate, strike
-from scarbook.heroes_bane.counters import Change, Counter, blow_changes
+from scarbook.heroes_bane.armor import pieces_over
+from scarbook.heroes_bane.counters import Counter, CounterChange, blow_changes
 from scarbook.heroes_bane.fighter import check_known
 from scarbook.names import fold, pick
-from scarbook.odds.progress import TooLarge
+from scarbook.odds.progress import CheckIn, TooLarge
 from scarbook.rulesets import Ruleset
 
-MAX_STRIKES = 1_000_000
+MAX_OUTCOMES = 1_000_000
 LASTING = Counter("level", "Lasting wound")
 """Set by a lasting wound. The capital keeps it apart from every condition, whose names are in lower case."""
 
 
-_mechanics = attrgetter(*(key for key in Hurt.__struct_fields__ if key not in ("location", "raw", "severity")))
+_effect_of = attrgetter(*(key for key in Hurt.__struct_fields__ if key not in ("location", "raw", "severity")))
+"""What a hurt does, without how it came about. Hurts that do the same need their changes worked out only once."""
 
 
 class Spot(Struct, frozen=True):
@@ -44,8 +46,11 @@ class Spot(Struct, frozen=True):
     face: int | None = None
 
 
-class Falls(Struct, frozen=True, eq=False):
-    """Each outcome, without its working, has a chance of its weight in `total`. A hurt's `piece` is a layer."""
+class Weighted(Struct, frozen=True, eq=False):
+    """The outcomes of a blow at one spot, each with a chance of its weight in `total`.
+
+    They have no working, and a hurt's `piece` counts among the layers that were met, not in the target's armor.
+    """
 
     weights: dict[Outcome, int]
     total: int
@@ -84,7 +89,7 @@ def spots(rules: Ruleset, target: Fighter, blow: Blow) -> list[Spot]:
     found: dict[object, Spot] = {}
     for location, chance in chances(lambda dice: locate(body, blow.at, dice, [])).items():
         struck = location if choice == "severity" else body.location(choice)
-        covering = tuple(at for at, piece in enumerate(target.armor) if piece.intact and struck in piece.covers)
+        covering = pieces_over(target.armor, struck)
         # Whether a move is allowed depends on the side that it starts from.
         part = body.parts[location] if choice == "severity" else location
         spot = found.get((part, covering)) or Spot(replace(blow, at=location), part, covering, Fraction(0))
@@ -98,7 +103,7 @@ def faces(rules: Ruleset) -> dict[int, Fraction]:
     return {face: Fraction(weight, die.total) for face, weight in zip(die.faces, die.weights, strict=True)}
 
 
-class _Showing:
+class _KnownSeverity:
     """Dice whose severity die has already been rolled."""
 
     def __init__(self, face: int, dice: Dice) -> None:
@@ -114,65 +119,65 @@ class _Showing:
         return self._dice.choose(name, options)
 
 
-class Strikes:
-    """The blows worked out so far for one question. `pulse` is called before each new piece of work."""
+class Outcomes:
+    """The blows worked out so far for one question. `check_in` is called before each new piece of work."""
 
-    def __init__(self, rules: Ruleset, pulse: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, rules: Ruleset, check_in: CheckIn = lambda: None) -> None:
         self.rules = rules
-        self._pulse = pulse
-        self._known: dict[object, Falls] = {}
+        self._check_in = check_in
+        self._known: dict[object, Weighted] = {}
         self._runs = 0
-        self._changes: dict[Falls, dict[int, int]] = {}
+        self._changes: dict[Weighted, dict[int, int]] = {}
         self._numbers: dict[object, int] = {}
-        self.all_changes: list[tuple[Change, ...]] = []
+        self.all_changes: list[tuple[CounterChange, ...]] = []
         self.spots = cache(partial(spots, rules))
 
-    def falls(self, target: Fighter, spot: Spot, layers: Sequence[int], face: int | None = None) -> Falls:
+    def at_spot(self, target: Fighter, spot: Spot, layers: Sequence[int], face: int | None = None) -> Weighted:
         """What a blow at `spot` can do under just the pieces at `layers`. `face` is the severity die's, if known."""
         face = spot.face if face is None else face
         pieces = [target.armor[at] for at in layers]
         worn = tuple((one.material, one.protection, one.sealed, one.durability is None) for one in pieces)
         key = replace(spot.blow, at=None), spot.part, worn, face
         if key not in self._known:
-            self._pulse()
+            self._check_in()
             self._known[key] = self._enumerate(target.body, pieces, spot.blow, face)
         return self._known[key]
 
-    def outcomes(self, target: Fighter, blow: Blow) -> Iterator[tuple[Spot, Falls]]:
+    def of_blow(self, target: Fighter, blow: Blow) -> Iterator[tuple[Spot, Weighted]]:
         """One blow on the target as they stand."""
         for spot in self.spots(target, blow):
-            yield spot, self.falls(target, spot, spot.covering)
+            yield spot, self.at_spot(target, spot, spot.covering)
 
     def mean(self, target: Fighter, blow: Blow, measure: Callable[[Outcome], float]) -> float:
-        return sum(spot.chance * falls.mean(measure) for spot, falls in self.outcomes(target, blow))
+        return sum(spot.chance * weighted.mean(measure) for spot, weighted in self.of_blow(target, blow))
 
-    def changes(self, falls: Falls) -> dict[int, int]:
+    def changes(self, weighted: Weighted) -> dict[int, int]:
         """The weight of each thing that these outcomes do to the counters, by its place in `all_changes`."""
-        if falls not in self._changes:
-            weights = self._changes[falls] = defaultdict(int)
-            for outcome, weight in falls.weights.items():
-                key = tuple(map(_mechanics, outcome.hurts))
+        if weighted not in self._changes:
+            weights = self._changes[weighted] = defaultdict(int)
+            for outcome, weight in weighted.weights.items():
+                key = tuple(map(_effect_of, outcome.hurts))
                 if key not in self._numbers:
                     self._numbers[key] = len(self.all_changes)
-                    maimed = (Change(LASTING, "set", 1),) * is_lasting(self.rules, outcome)
+                    maimed = (CounterChange(LASTING, "set", 1),) if is_lasting(self.rules, outcome) else ()
                     self.all_changes.append(blow_changes(self.rules, outcome) + maimed)
                 weights[self._numbers[key]] += weight
-        return self._changes[falls]
+        return self._changes[weighted]
 
-    def _enumerate(self, body: str, pieces: Sequence[Piece], blow: Blow, face: int | None) -> Falls:
+    def _enumerate(self, body: str, pieces: Sequence[Piece], blow: Blow, face: int | None) -> Weighted:
         dummy = Fighter(1, 1, 1, 1, body, tuple(pieces))
         found: dict[tuple[Outcome, int], int] = defaultdict(int)
 
         def rule(dice: Dice) -> Outcome:
-            return strike(self.rules, dummy, blow, dice if face is None else _Showing(face, dice))
+            return strike(self.rules, dummy, blow, dice if face is None else _KnownSeverity(face, dice))
 
         for outcome, weight, total in every_way(rule):
             found[Outcome(outcome.hurts, ()), total] += weight
             self._runs += 1
-            if self._runs > MAX_STRIKES:
-                raise TooLarge(f"These blows can fall in more than {MAX_STRIKES:,} ways, which is past the limit.")
+            if self._runs > MAX_OUTCOMES:
+                raise TooLarge(f"These blows can fall in more than {MAX_OUTCOMES:,} ways, which is past the limit.")
         common = lcm(*{total for _, total in found})
         weights: dict[Outcome, int] = defaultdict(int)
         for (outcome, total), weight in found.items():
             weights[outcome] += weight * (common // total)
-        return Falls(weights, common)
+        return Weighted(weights, common)

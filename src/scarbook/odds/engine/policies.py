@@ -9,7 +9,7 @@ from scarbook.characters import Character, blow_of
 from scarbook.dice import chances
 from scarbook.heroes_bane import Blow, Fighter, anatomy, locate
 from scarbook.odds.engine.blow_cost import Toll, best_on_twenty
-from scarbook.odds.engine.outcomes import Spot, Strikes
+from scarbook.odds.engine.outcomes import Outcomes, Spot
 from scarbook.reading import Name
 from scarbook.rulesets import Ruleset
 from scarbook.rulesets.places import ROLLED
@@ -39,7 +39,7 @@ class Policies(Struct, frozen=True):
     natural_20: Literal["severity", "best", "none"] = "severity"
     attack: Literal["first", "random"] = "first"
 
-    def told(self) -> str:
+    def in_words(self) -> str:
         aim = _AIMS.get(self.aim, f"the {self.aim}, or a rolled location on a body with none")
         return (
             f"Policies: everyone uses {_ATTACKS[self.attack]} (attack: {self.attack}) on {_TARGETS[self.target]} "
@@ -49,7 +49,7 @@ class Policies(Struct, frozen=True):
 
 
 def landings(
-    strikes: Strikes, policies: Policies, attacker: Character, target: Fighter, natural_20: bool
+    outcomes: Outcomes, policies: Policies, attacker: Character, target: Fighter, natural_20: bool
 ) -> tuple[Spot, ...]:
     """Where and how `attacker` hits `target`, on a natural 20 or on any other roll that lands."""
     attacks = attacker.attacks[:1] if policies.attack == "first" else attacker.attacks
@@ -57,28 +57,28 @@ def landings(
     return tuple(
         replace(spot, chance=spot.chance / len(attacks))
         for attack in attacks
-        for spot in _spots(strikes, choice, _aimed(strikes, policies.aim, blow_of(attack), target), target)
+        for spot in _spots(outcomes, choice, _aimed(outcomes, policies.aim, blow_of(attack), target), target)
     )
 
 
-def _spots(strikes: Strikes, choice: str, blow: Blow, target: Fighter) -> list[Spot]:
+def _spots(outcomes: Outcomes, choice: str, blow: Blow, target: Fighter) -> list[Spot]:
     if choice != "best":
-        return strikes.spots(target, blow if choice == "none" else replace(blow, natural_20="severity"))
-    body, toll = anatomy(strikes.rules, target.body), Toll(strikes.rules, target)
+        return outcomes.spots(target, blow if choice == "none" else replace(blow, natural_20="severity"))
+    body, toll = anatomy(outcomes.rules, target.body), Toll(outcomes.rules, target)
     return [
         replace(spot, chance=spot.chance * chance)
         for at, chance in chances(lambda dice: locate(body, blow.at, dice, [])).items()
-        for spot in best_on_twenty(strikes, toll, target, replace(blow, at=at))
+        for spot in best_on_twenty(outcomes, toll, target, replace(blow, at=at))
     ]
 
 
-def _aimed(strikes: Strikes, aim: str, blow: Blow, target: Fighter) -> Blow:
+def _aimed(outcomes: Outcomes, aim: str, blow: Blow, target: Fighter) -> Blow:
     if aim == "best":
-        toll = Toll(strikes.rules, target)
-        options = (replace(blow, at=at) for at in anatomy(strikes.rules, target.body).parts)
-        return max(options, key=lambda option: round(strikes.mean(target, option, toll), 9))
+        toll = Toll(outcomes.rules, target)
+        options = (replace(blow, at=at) for at in anatomy(outcomes.rules, target.body).parts)
+        return max(options, key=lambda option: round(outcomes.mean(target, option, toll), 9))
     at = blow.at if aim == "rolled" else aim
-    return replace(blow, at=at if at not in ROLLED and has_location(strikes.rules, target, str(at)) else None)
+    return replace(blow, at=at if at not in ROLLED and has_location(outcomes.rules, target, str(at)) else None)
 
 
 def has_location(rules: Ruleset, target: Fighter, at: str) -> bool:

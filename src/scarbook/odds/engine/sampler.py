@@ -1,144 +1,194 @@
-"""Many copies of some fighters, as arrays, taking random blows."""
+"""Random blows on many copies of some fighters at once, as arrays."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 
-from scarbook.odds.engine.condition_states import Ints
+from scarbook.odds.engine.condition_states import Ints, look_up
 from scarbook.odds.engine.tables import Model
-from scarbook.odds.progress import TooLarge
+from scarbook.odds.progress import CheckIn, TooLarge
 
 MAX_ROWS = 100_000
 EVERYONE = slice(None)
+_WORD_BITS = 31
+"""The bits of a 32-bit integer, less its sign."""
+_MIXED = -1
+"""In place of a result's number, for a cell that holds more than one result."""
+_FINE_STEPS = 2**32
+"""The steps into which a mixed cell is cut. More would not fit in a float beside the number of the row."""
 
 
-class Lookup:
-    """A model laid out so that a blow is a few look-ups.
+class Flag(NamedTuple):
+    """Where `PackedArmor` says that one piece is destroyed: in which of a fighter's integers, and by which bit."""
 
-    A pairing's zones divide the numbers from 0 to 1 by their chances, and each zone's results divide its part again.
-    That line is cut into cells, and a few random bits pick one. Nearly always the whole cell has one result. If it
-    does not, it holds −1, and more bits place the number exactly.
+    word: int
+    bit: int
+
+
+class PackedArmor:
+    """The wear of several pieces in one integer, a word, so that one addition wears them all.
+
+    Each piece has some bits of its own. They count up from a start that is chosen so that they carry into the piece's
+    flag just as its Durability runs out. With Durability 3 they start at 001, and three points of wear make 100.
+    `starts[word]` is by fighter, and `wear[word]` is what each result adds.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self.starts: list[Ints] = []
+        self.wear: list[Ints] = []
+        self.flags: dict[int, Flag] = {}
+        used = _WORD_BITS
+        for piece, wear in model.wear.items():
+            durability = [
+                model.durability(at, piece) if piece < len(fighter.armor) else 0
+                for at, fighter in enumerate(model.fighters)
+            ]
+            width = (max(durability) - 1).bit_length()
+            if used + width >= _WORD_BITS:
+                self.wear.append(np.zeros(len(wear), np.int32))
+                self.starts.append(np.zeros(len(durability), np.int32))
+                used = 0
+            one_point, destroyed_at = 2**used, 2**width
+            self.wear[-1] += wear.clip(0, destroyed_at) * one_point
+            self.starts[-1] += (destroyed_at - np.array(durability)) * one_point
+            self.flags[piece] = Flag(len(self.wear) - 1, destroyed_at * one_point)
+            used += width + 1
+
+
+class _Layer(NamedTuple):
+    """The flags, in one word, of the pieces at one depth: by zone and by cell, with 0 where there is no such piece.
+
+    A destroyed piece at this depth moves a blow `rows_on` rows further, as `row_number` counts them.
+    """
+
+    rows_on: int
+    word: int
+    by_zone: Ints
+    by_cell: Ints
+
+
+class Sampler:
+    """A model laid out so that a random blow is a few look-ups.
+
+    A row is the line from 0 to 1, shared out among a pairing's zones by their chances, and within each zone among its
+    results. A pairing has a row for each choice of destroyed layers, and all the rows lie end to end. Each is cut
+    into equal cells, and a blow picks one at random. Nearly always the whole cell has one result. If it is mixed, a
+    second random number picks a point within it.
     """
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self._pack_armor()
-        zones = [zone for pairing in model.zones for zone in pairing]
-        self._depth = max(len(zone.rows) for zone in zones)
-        rows = len(model.zones) * self._depth
+        self.armor = PackedArmor(model)
+        self._rows_each = max(len(zone.rows) for pairing in model.zones for zone in pairing)
+        rows = len(model.zones) * self._rows_each
         if rows > MAX_ROWS:
             raise TooLarge("There are too many different fighters here for so many layers of armor.")
-        # Finer cells are split less often, but the table should stay in the cache.
-        self._bits = max(4, min(14, 19 - rows.bit_length()))
+        # Finer cells are mixed less often, but the whole table should stay in the processor's cache.
+        self._cell_bits = max(4, min(14, 19 - rows.bit_length()))
+        self._cells: int = 2**self._cell_bits
+        self._lay_out_rows()
+        self._result_in, mixed = self._by_cell(self._starts, self._results, rows)
+        self._result_in[mixed] = _MIXED
+        self._layers = self._find_layers()
+
+    def _lay_out_rows(self) -> None:
+        """Where each zone starts among the pairings, and where each result starts among the rows."""
         zone_starts, starts, results = [], [], []
-        for number, pairing in enumerate(model.zones):
-            lows = np.cumsum([0, *(zone.chance for zone in pairing[:-1])])
-            zone_starts.append(number + lows)
-            for destroyed in range(self._depth):
-                chances = [zone.rows[destroyed % len(zone.rows)] for zone in pairing]
-                shares = [share for row in chances for share in row.values()]
-                starts.append(number * self._depth + destroyed + np.cumsum([0, *shares[:-1]]))
-                results += [result for row in chances for result in row]
+        for number, pairing in enumerate(self.model.zones):
+            zone_starts.append(number + np.cumsum([0, *(zone.chance for zone in pairing[:-1])]))
+            for row in range(self._rows_each):
+                # A zone with fewer layers repeats its rows.
+                chances = [zone.rows[row % len(zone.rows)] for zone in pairing]
+                shares = [share for by_result in chances for share in by_result.values()]
+                starts.append(number * self._rows_each + row + np.cumsum([0, *shares[:-1]]))
+                results += [result for by_result in chances for result in by_result]
         self._zone_starts, self._starts = np.concatenate(zone_starts), np.concatenate(starts)
-        self._results = np.array(results, np.min_scalar_type(-len(model.results)))
-        self._result_in, split = self._cells(self._starts, self._results, rows)
-        self._result_in[split] = -1
-        masks = np.zeros((self._depth.bit_length() - 1, len(self.wear), len(zones)), np.int32)
+        smallest_signed = np.min_scalar_type(-len(self.model.results))
+        self._results = np.array(results, smallest_signed)
+
+    def _find_layers(self) -> list[_Layer]:
+        zones = [zone for pairing in self.model.zones for zone in pairing]
+        bits: dict[tuple[int, int], Ints] = defaultdict(lambda: np.zeros(len(zones), np.int32))
         for number, zone in enumerate(zones):
-            for layer, piece in enumerate(zone.pieces):
-                word, bit = self.gone_bit[piece]
-                masks[layer, word, number] = bit
-        self._probes = [
-            (layer, word, mask, self._cells(self._zone_starts, mask, len(model.zones))[0])
-            for layer, words in enumerate(masks)
-            for word, mask in enumerate(words)
-            if mask.any()
+            for depth, piece in enumerate(zone.pieces):
+                flag = self.armor.flags[piece]
+                bits[depth, flag.word][number] = flag.bit
+        return [
+            _Layer(2**depth, word, by_zone, self._by_cell(self._zone_starts, by_zone, len(self.model.zones))[0])
+            for (depth, word), by_zone in bits.items()
         ]
 
-    def _cells(self, starts: Ints, values: Ints, rows: int) -> tuple[Ints, Ints]:
-        """The value at the start of each cell, and the cells in which it changes."""
-        scaled = starts * (1 << self._bits)
+    def _by_cell(self, starts: Ints, values: Ints, rows: int) -> tuple[Ints, Ints]:
+        """The value at the start of each cell, and the cells within which it changes."""
+        scaled = starts * self._cells
         firsts = np.ceil(scaled).astype(np.intp)
-        cells = np.repeat(values, np.diff(firsts, append=rows << self._bits).clip(0))
+        cells = np.repeat(values, np.diff(firsts, append=rows * self._cells).clip(0))
         return cells, firsts[firsts != scaled] - 1
 
-    def _pack_armor(self) -> None:
-        """Several pieces share an integer. Each has a field that starts so that its top bit is set when it is gone."""
-        model = self.model
-        self.wear: list[Ints] = []
-        self.armor: list[Ints] = []
-        self.gone_bit: dict[int, tuple[int, int]] = {}
-        used = 31
-        for piece, wear in model.wear.items():
-            left = [
-                model.durability(at, piece) if piece < len(fighter.armor) else 0
-                for at, fighter in enumerate(model.fighters)
-            ]
-            width = (max(left) - 1).bit_length()
-            if used + width >= 31:
-                self.wear.append(np.zeros(len(wear), np.int32))
-                self.armor.append(np.zeros(len(left), np.int32))
-                used = 0
-            self.wear[-1] += wear.clip(0, 1 << width) << used
-            self.armor[-1] += ((1 << width) - np.array(left)) << used
-            self.gone_bit[piece] = len(self.wear) - 1, 1 << (used + width)
-            used += width + 1
+    def _random_cells(self, count: int, random: np.random.Generator) -> Ints:
+        """The top bits of random 16-bit numbers, four from each raw draw. That is quicker than `random.integers`."""
+        numbers = random.bit_generator.random_raw(count // 4 + 1).view(np.uint16)[:count]
+        numbers >>= 16 - self._cell_bits
+        return numbers.astype(np.intp)
 
     def results(self, armor: list[Ints], count: int, pairing: Ints | None, random: np.random.Generator) -> Ints:
         """The results of `count` blows on those who wear `armor`. With no `pairing` there is only one."""
-        bits = random.bit_generator.random_raw(count // 4 + 1).view(np.uint16)[:count]
-        bits >>= 16 - self._bits
-        cell = bits.astype(np.intp)
-        placed = cell if pairing is None else cell + (pairing << self._bits)
-        index = cell if pairing is None else cell + pairing * (self._depth << self._bits)
-        for layer, word, _, masks in self._probes:
-            gone = (masks.take(placed, mode="wrap") & armor[word]) != 0
-            index = index + gone * np.int32(1 << (self._bits + layer))
-        found = self._result_in.take(index, mode="wrap")
-        split = np.flatnonzero(found < 0)
-        if len(split):
-            # 32 bits more leave room, in a float, for the row that is added in front.
-            point = (cell[split] + random.integers(0, 1 << 32, len(split)) / (1 << 32)) / (1 << self._bits)
-            number = 0 if pairing is None else pairing[split]
-            zone = np.searchsorted(self._zone_starts, number + point, "right") - 1
-            row = number * self._depth
-            for layer, word, masks, _ in self._probes:
-                row = row + ((masks[zone] & armor[word][split] != 0) << layer)
-            found[split] = self._results[np.searchsorted(self._starts, row + point, "right") - 1]
+        cell = among_pairings = among_rows = self._random_cells(count, random)
+        if pairing is not None:
+            among_pairings = cell + pairing * self._cells
+            among_rows = cell + pairing * (self._rows_each * self._cells)
+        for layer in self._layers:
+            destroyed = (look_up(layer.by_cell, among_pairings) & armor[layer.word]) != 0
+            among_rows = among_rows + destroyed * np.int32(layer.rows_on * self._cells)
+        found = look_up(self._result_in, among_rows)
+        mixed = np.flatnonzero(found == _MIXED)
+        if len(mixed):
+            point = (cell[mixed] + random.integers(0, _FINE_STEPS, len(mixed)) / _FINE_STEPS) / self._cells
+            worn = [word[mixed] for word in armor]
+            found[mixed] = self._results_at(point, worn, 0 if pairing is None else pairing[mixed])
         return found.astype(np.intp)
 
+    def _results_at(self, point: Ints, armor: list[Ints], pairing: Ints | int) -> Ints:
+        """The results at exact points from 0 to 1, found by searching and not from the cells."""
+        zone = np.searchsorted(self._zone_starts, pairing + point, "right") - 1
+        row = pairing * self._rows_each
+        for layer in self._layers:
+            destroyed = (layer.by_zone[zone] & armor[layer.word]) != 0
+            row = row + destroyed * layer.rows_on
+        return self._results[np.searchsorted(self._starts, row + point, "right") - 1]
 
-class Crowd:
-    """The counters of every fighter in each trial. A slot is `trial * len(fighters) + fighter`."""
 
-    def __init__(self, lookup: Lookup, trials: int) -> None:
-        self._lookup, model = lookup, lookup.model
-        self.armor = [np.tile(start, trials) for start in lookup.armor]
-        self.pools = [np.tile(np.array(left, np.int32), trials) for left in model.pools_left]
-        self.states = [np.tile(lane.starts, trials) for lane in model.lanes]
+class Copies:
+    """The counters of every fighter in each of many trials. A slot is `trial * len(fighters) + fighter`."""
+
+    def __init__(self, sampler: Sampler, trials: int) -> None:
+        self._sampler, self._model = sampler, sampler.model
+        self.armor = [np.tile(start, trials) for start in sampler.armor.starts]
+        self.pools = [np.tile(np.array(left, np.int32), trials) for left in self._model.pools_left]
+        self.states = [np.tile(table.starts, trials) for table in self._model.state_tables]
         self.trials = trials
 
     def hit(self, random: np.random.Generator, slots: Ints | slice = EVERYONE, pairing: Ints | None = None) -> None:
         """Land one blow on each of `slots`, none of which may be given twice."""
-        lookup, model = self._lookup, self._lookup.model
         armor = [word[slots] for word in self.armor]
-        result = lookup.results(armor, self.trials if pairing is None else len(pairing), pairing, random)
-        for word, wear in zip(self.armor, lookup.wear, strict=True):
-            word[slots] += wear.take(result, mode="wrap")
-        for pool, losses in zip(self.pools, model.losses, strict=True):
-            pool[slots] -= losses.take(result, mode="wrap")
-        for state, lane in zip(self.states, model.lanes, strict=True):
-            index = lane.offset.take(result, mode="wrap")
-            index += state[slots]
-            state[slots] = lane.after_blow.take(index, mode="wrap")
+        result = self._sampler.results(armor, self.trials if pairing is None else len(pairing), pairing, random)
+        for word, wear in zip(self.armor, self._sampler.armor.wear, strict=True):
+            word[slots] += look_up(wear, result)
+        for pool, losses in zip(self.pools, self._model.losses, strict=True):
+            pool[slots] -= look_up(losses, result)
+        for state, table in zip(self.states, self._model.state_tables, strict=True):
+            place = look_up(table.offset, result)
+            place += state[slots]
+            state[slots] = look_up(table.after_blow, place)
 
     def end_round(self) -> None:
-        for at, lane in enumerate(self._lookup.model.lanes):
+        for at, table in enumerate(self._model.state_tables):
             state = self.states[at].astype(np.intp)
-            for pool, costs in zip(self.pools, lane.costs, strict=True):
+            for pool, costs in zip(self.pools, table.costs, strict=True):
                 if costs.any():
-                    pool -= costs.take(state, mode="wrap")
-            self.states[at] = lane.after_round.take(state, mode="wrap")
+                    pool -= look_up(costs, state)
+            self.states[at] = look_up(table.after_round, state)
 
     def standing(self, slots: Ints | slice = EVERYONE) -> np.ndarray:
         """Whether no watched pool is empty."""
@@ -148,7 +198,7 @@ class Crowd:
         return up
 
     def keep(self, trials: Ints) -> None:
-        """Drop every other trial."""
+        """Drop every trial but these."""
         for arrays in (self.armor, self.pools, self.states):
             arrays[:] = [kept(array, self.trials, trials) for array in arrays]
         self.trials = len(trials)
@@ -159,35 +209,33 @@ def kept(slots: Ints, trials: int, chosen: Ints) -> Ints:
     return slots.reshape(trials, len(slots) // trials).take(chosen, axis=0, mode="wrap").ravel()
 
 
-def count_fallen(
-    lookup: Lookup, rounds: int, trials: int, random: np.random.Generator, pulse: Callable[[], None]
-) -> Ints:
+def count_fallen(sampler: Sampler, rounds: int, trials: int, random: np.random.Generator, check_in: CheckIn) -> Ints:
     """In how many trials the one target has fallen by the end of each round."""
-    crowd = Crowd(lookup, trials)
+    copies = Copies(sampler, trials)
     fallen = np.full(rounds, trials)
     for number in range(rounds):
-        pulse()
-        crowd.hit(random)
-        crowd.end_round()
-        standing = crowd.standing()
+        check_in()
+        copies.hit(random)
+        copies.end_round()
+        standing = copies.standing()
         left = np.count_nonzero(standing)
         fallen[number] -= left
         if not left:
             break
         # The fallen stay fallen, so they can ride along until dropping them is worth the copy.
-        if left < 0.75 * crowd.trials:
-            crowd.keep(np.flatnonzero(standing))
+        if left < 0.75 * copies.trials:
+            copies.keep(np.flatnonzero(standing))
     return fallen
 
 
 def count_destroyed(
-    lookup: Lookup, rounds: int, horizon: int, trials: int, random: np.random.Generator, pulse: Callable[[], None]
+    sampler: Sampler, rounds: int, horizon: int, trials: int, random: np.random.Generator, check_in: CheckIn
 ) -> Ints:
     """For each round and piece, the trials in which it is gone. It stops once past `rounds` and every median."""
-    crowd = Crowd(lookup, trials)
+    copies = Copies(sampler, trials)
     counts: list[list[int]] = []
     while len(counts) < rounds or (len(counts) < horizon and min(counts[-1]) < trials / 2):
-        pulse()
-        crowd.hit(random)
-        counts.append([int(np.count_nonzero(crowd.armor[word] & bit)) for word, bit in lookup.gone_bit.values()])
+        check_in()
+        copies.hit(random)
+        counts.append([int(np.count_nonzero(copies.armor[word] & bit)) for word, bit in sampler.armor.flags.values()])
     return np.array(counts)

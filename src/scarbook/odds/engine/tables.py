@@ -4,22 +4,23 @@ The exact chain and the simulations look these tables up, and know nothing else 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, product
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from scarbook.heroes_bane import Fighter
-from scarbook.heroes_bane.counters import EMPTIED, MORALE, VIGOR, Counter, read
-from scarbook.odds.engine.condition_states import FELLED, Marks, make_lanes
-from scarbook.odds.engine.outcomes import Falls, Spot, Strikes
+from scarbook.heroes_bane.counters import EMPTIED, MORALE, VIGOR, Counter, emptying_loss, read
+from scarbook.odds.engine.condition_states import FELLED, Changes, ConditionStates, state_tables
+from scarbook.odds.engine.outcomes import Outcomes, Spot, Weighted
 from scarbook.odds.progress import TooLarge
 from scarbook.rulesets import BROKEN, Ruleset
 
 MAX_LAYERS = 10
 SLACK = 0.999999
-"""The last point of a pool cannot be spent standing. A hair under 1, so that rounding errs toward following a piece."""
+"""Someone who stands has lost at most their pool less 1. A hair under 1 makes rounding err toward "it can break"."""
 NOTHING = 0
 """The number of the result that changes no counter."""
 
@@ -29,18 +30,27 @@ class Result(NamedTuple):
 
     losses: tuple[int, ...]
     wear: tuple[tuple[int, int], ...]
-    marks: Marks
+    changes: Changes
 
 
 class Zone(NamedTuple):
     """The locations under the same breakable `pieces`, with the chance that a blow lands there.
 
-    `rows[destroyed]` gives each result's share of that chance, where bit `n` of `destroyed` stands for `pieces[n]`.
+    Each choice of destroyed pieces has a row, at its `row_number`, with each result's share of `chance`.
     """
 
     pieces: tuple[int, ...]
     chance: float
     rows: list[dict[int, float]]
+
+
+def row_number(destroyed: Iterable[Any]) -> Any:
+    """A zone's row, from whether each of its pieces is destroyed: the first counts 1, the next 2, the next 4.
+
+    >>> row_number([True, False, True])
+    5
+    """
+    return sum(gone * 2**layer for layer, gone in enumerate(destroyed))
 
 
 class Pairing(NamedTuple):
@@ -77,48 +87,52 @@ class Model:
 
     def __init__(
         self,
-        strikes: Strikes,
+        outcomes: Outcomes,
         fighters: Sequence[Fighter],
         pairings: Sequence[Pairing],
         pools: Sequence[Counter],
         followed: Sequence[Sequence[Counter]],
     ) -> None:
-        rules = strikes.rules
+        rules = outcomes.rules
         self.fighters, self.pools = fighters, pools
-        self._strikes = strikes
+        self._outcomes = outcomes
         self._followed = {counter for counters in followed for counter in counters}
         self.pools_left = [
-            # Someone whom the GM got up with an empty pool goes down at the next loss, as if they had 1.
-            [0 if one.has(EMPTIED[pool]) else max(1, read(rules, one, pool)) for one in fighters]
+            [0 if one.has(EMPTIED[pool]) else emptying_loss(read(rules, one, pool)) for one in fighters]
             for pool in pools
         ]
+        """For each pool and fighter, the loss that fells them."""
         self.wear_rates: dict[tuple[int, int], list[float]] = defaultdict(lambda: [0.0] * len(pools))
         """For a target and a piece, the most wear that a blow deals for each point that it takes from each pool."""
-        self._reduced: dict[Falls, dict[Result, float]] = {}
+        self._reduced: dict[Weighted, dict[Result, float]] = {}
         self._kept: dict[int, Result] = {}
         self._felling = {Counter("level", EMPTIED[pool]): pool for pool in pools}
         self.breakable: dict[int, set[int]] = {target: set() for target, _ in pairings}
         """For each target, the places of the pieces that these blows can destroy while their wearer stands."""
-        while True:
-            # A piece may be out of reach until the one above it is gone, so look again after each new find.
-            self._numbers = {Result((0,) * len(pools), (), ()): NOTHING}
-            self.zones = [self._zones(pairing) for pairing in pairings]
-            found = [
-                (at, piece)
-                for at, piece in self.wear_rates
-                if piece not in self.breakable[at] and self._can_break(at, piece)
-            ]
-            if not found:
-                break
-            for target, piece in found:
-                self.breakable[target].add(piece)
+        self.zones = self._all_zones(pairings)
         self.results = list(self._numbers)
         self.losses = [np.array([one.losses[at] for one in self.results], np.int32) for at in range(len(pools))]
         self.wear = {
             piece: np.array([dict(one.wear).get(piece, 0) for one in self.results])
             for piece in sorted(set[int]().union(*self.breakable.values()))
         }
-        self.lanes = make_lanes(rules, followed, [one.marks for one in self.results], fighters, pools)
+        changes = [one.changes for one in self.results]
+        self.state_tables = state_tables((ConditionStates(rules, one, changes, fighters) for one in followed), pools)
+
+    def _all_zones(self, pairings: Sequence[Pairing]) -> list[list[Zone]]:
+        """A piece may be out of reach until the one above it is gone, so this starts again until no more can break."""
+        while True:
+            self._numbers = {Result((0,) * len(self.pools), (), ()): NOTHING}
+            zones = [self._zones(pairing) for pairing in pairings]
+            found = [
+                (target, piece)
+                for target, piece in self.wear_rates
+                if piece not in self.breakable[target] and self._can_break(target, piece)
+            ]
+            if not found:
+                return zones
+            for target, piece in found:
+                self.breakable[target].add(piece)
 
     def durability(self, target: int, piece: int) -> int:
         return self.fighters[target].armor[piece].durability or 0
@@ -132,27 +146,27 @@ class Model:
         under: dict[tuple[int, ...], list[Spot]] = defaultdict(list)
         for spot in pairing.spots:
             under[tuple(piece for piece in spot.covering if piece in breakable)].append(spot)
-        zones = []
-        for pieces, found in under.items():
-            if len(pieces) > MAX_LAYERS:
-                raise TooLarge(f"Odds allow at most {MAX_LAYERS} breakable pieces over one location.")
-            rows: list[dict[int, float]] = [defaultdict(float) for _ in range(1 << len(pieces))]
-            shares = [float(spot.chance) for spot in found]
-            for destroyed, row in enumerate(rows):
-                gone = [piece for bit, piece in enumerate(pieces) if destroyed >> bit & 1]
-                for spot, share in zip(found, shares, strict=True):
-                    for result, chance in self._results(
-                        pairing.target, spot, [at for at in spot.covering if at not in gone]
-                    ):
-                        row[self._numbers.setdefault(result, len(self._numbers))] += share * chance
-            zones.append(Zone(pieces, sum(shares), rows))
-        return zones
+        return [self._zone(pairing.target, pieces, spots) for pieces, spots in under.items()]
+
+    def _zone(self, target: int, pieces: tuple[int, ...], spots: Sequence[Spot]) -> Zone:
+        if len(pieces) > MAX_LAYERS:
+            raise TooLarge(f"Odds allow at most {MAX_LAYERS} breakable pieces over one location.")
+        shares = [float(spot.chance) for spot in spots]
+        rows: list[dict[int, float]] = []
+        for destroyed in sorted(product((False, True), repeat=len(pieces)), key=row_number):
+            gone = set(compress(pieces, destroyed))
+            row: dict[int, float] = defaultdict(float)
+            for spot, share in zip(spots, shares, strict=True):
+                for result, chance in self._results(target, spot, [at for at in spot.covering if at not in gone]):
+                    row[self._numbers.setdefault(result, len(self._numbers))] += share * chance
+            rows.append(row)
+        return Zone(pieces, sum(shares), rows)
 
     def _results(self, target: int, spot: Spot, layers: Sequence[int]) -> Iterator[tuple[Result, float]]:
-        falls = self._strikes.falls(self.fighters[target], spot, layers)
-        if falls not in self._reduced:
-            self._reduced[falls] = self._reduce(falls)
-        for result, chance in self._reduced[falls].items():
+        weighted = self._outcomes.at_spot(self.fighters[target], spot, layers)
+        if weighted not in self._reduced:
+            self._reduced[weighted] = self._reduce(weighted)
+        for result, chance in self._reduced[weighted].items():
             if result.wear:
                 worn = [(layers[at], wear) for at, wear in result.wear]
                 for piece, wear in worn:
@@ -161,19 +175,19 @@ class Model:
                         max(rate, wear / loss if loss else inf) for rate, loss in zip(rates, result.losses, strict=True)
                     ]
                 wears = tuple(one for one in worn if one[0] in self.breakable[target])
-                result = Result(result.losses, wears, result.marks)
+                result = Result(result.losses, wears, result.changes)
             yield result, chance
 
-    def _reduce(self, falls: Falls) -> dict[Result, float]:
+    def _reduce(self, weighted: Weighted) -> dict[Result, float]:
         """Outcomes that do the same to the counters that matter are one result."""
         weights: dict[Result, int] = defaultdict(int)
-        for number, weight in self._strikes.changes(falls).items():
+        for number, weight in self._outcomes.changes(weighted).items():
             if number not in self._kept:
-                self._kept[number] = self._result(self._strikes.all_changes[number])
+                self._kept[number] = self._result(self._outcomes.all_changes[number])
             weights[self._kept[number]] += weight
-        return {result: weight / falls.total for result, weight in weights.items()}
+        return {result: weight / weighted.total for result, weight in weights.items()}
 
-    def _result(self, changes: Marks) -> Result:
+    def _result(self, changes: Changes) -> Result:
         losses = dict.fromkeys(self.pools, 0)
         wear = []
         for counter, _, value, _ in changes:
@@ -183,5 +197,5 @@ class Model:
                 losses[self._felling[counter]] = FELLED
             elif counter.kind == "durability":
                 wear.append((int(counter.key), -value))
-        marks = tuple(change for change in changes if change.counter in self._followed)
-        return Result(tuple(losses.values()), tuple(wear), marks)
+        followed = tuple(change for change in changes if change.counter in self._followed)
+        return Result(tuple(losses.values()), tuple(wear), followed)

@@ -13,7 +13,7 @@ from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Fighter, anatomy
 from scarbook.names import listed, pick
 from scarbook.odds.engine.blow_cost import ABOUT_TOLL, Toll, best_on_twenty
-from scarbook.odds.engine.outcomes import Strikes, is_lasting, is_located, wear_of
+from scarbook.odds.engine.outcomes import Outcomes, is_lasting, is_located, wear_of
 from scarbook.odds.progress import Progress, TooLarge, share, unwatched
 from scarbook.odds.questions.assumptions import about_rules, about_target, attack_name
 from scarbook.odds.report import Cell, Chart, Method, Report, ReportTable, Series, chance_cell, number_cell
@@ -138,31 +138,31 @@ def aim_odds(
     progress: Progress = unwatched,
 ) -> AimOdds:
     """Every location and the Reckless roll, ranked against `fighter`. The blow's own location is set aside."""
-    from scarbook.odds.engine.endurance import Stream
+    from scarbook.odds.engine.endurance import Endurance
 
     if by not in get_args(Ranking):
         pick(by, get_args(Ranking), "ranking")
     if not is_located(rules, blow):
         raise BadInput(f"A blow of {attack_name(blow)} has no location, so there is nowhere to aim.")
     blow, seed = replace(blow, natural_20=None), chosen_seed(seed)
-    strikes, toll = Strikes(rules, lambda: progress(0)), Toll(rules, fighter)
+    outcomes, toll = Outcomes(rules, lambda: progress(0)), Toll(rules, fighter)
     measures = (toll, attrgetter("vigor"), attrgetter("morale"), wear_of, partial(is_lasting, rules))
     until = "out" if by == "out" else "down"
     places = [*anatomy(rules, fighter.body).parts, "reckless"]
     aims = []
     for number, at in enumerate(places):
         aimed = replace(blow, at=at)
-        stream = Stream(strikes, fighter, aimed, HORIZON, seed)
+        endurance = Endurance(outcomes, fighter, aimed, HORIZON, seed)
         stage = share(progress, number / len(places), (number + 1) / len(places))
         try:
-            rounds, margin = _mean_rounds(stream.exact(until, stage, _STEPS))[0], None
+            rounds, margin = _mean_rounds(endurance.exact(until, stage, _STEPS))[0], None
         except TooLarge:
-            rounds, variance = _mean_rounds(stream.simulated(until, TRIALS, stage))
+            rounds, variance = _mean_rounds(endurance.simulated(until, TRIALS, stage))
             margin = Z * (variance / TRIALS) ** 0.5
-        means = (strikes.mean(fighter, aimed, measure) for measure in measures)
+        means = (outcomes.mean(fighter, aimed, measure) for measure in measures)
         aims.append(replace(Aim(at, rounds, *means), margin=margin))
     aims.sort(key=lambda aim: (round(_score(aim, by), 9) * (-1 if by in _TITLES else 1), -round(aim.toll, 9)))
-    twenties = tuple(_twenty(strikes, toll, fighter, replace(blow, at=one.at)) for one in aims if one.at != "reckless")
+    twenties = tuple(_twenty(outcomes, toll, fighter, replace(blow, at=one.at)) for one in aims if one.at != "reckless")
     assumptions = (
         about_target(fighter, name),
         f"Rounds are the average until {until}, counting at most {HORIZON}, if one blow lands there every round, "
@@ -183,8 +183,8 @@ def _mean_rounds(fallen: list[float]) -> tuple[float, float]:
     return mean, max(0, sum((2 * before + 1) * chance for before, chance in enumerate(played)) - mean**2)
 
 
-def _twenty(strikes: Strikes, toll: Toll, fighter: Fighter, blow: Blow) -> Twenty:
-    best = best_on_twenty(strikes, toll, fighter, blow)
+def _twenty(outcomes: Outcomes, toll: Toll, fighter: Fighter, blow: Blow) -> Twenty:
+    best = best_on_twenty(outcomes, toll, fighter, blow)
     choices = {spot.face or 0: str(spot.blow.natural_20) for spot in best}
-    chosen = sum(spot.chance * strikes.falls(fighter, spot, spot.covering).mean(toll) for spot in best)
-    return Twenty(str(blow.at), choices, strikes.mean(fighter, replace(blow, natural_20="severity"), toll), chosen)
+    chosen = sum(spot.chance * outcomes.at_spot(fighter, spot, spot.covering).mean(toll) for spot in best)
+    return Twenty(str(blow.at), choices, outcomes.mean(fighter, replace(blow, natural_20="severity"), toll), chosen)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from msgspec import Struct
 
 from scarbook.heroes_bane import Blow, Fighter
-from scarbook.odds.engine.outcomes import Strikes, wear_of
+from scarbook.odds.engine.outcomes import Outcomes, wear_of
 from scarbook.odds.questions.assumptions import about_blow, about_rules, about_target, attack_name
 from scarbook.odds.report import Cell, Chart, Method, Report, ReportTable, Series, chance_cell, number_cell
 from scarbook.rulesets import Ruleset
@@ -71,13 +71,13 @@ def blow_odds(rules: Ruleset, fighter: Fighter, blow: Blow, *, name: str = "The 
     >>> blow_odds(default_rules(), Fighter(12, 12, 6, 6, "humanoid"), Blow("blunt")).band["critical"]
     Fraction(1, 6)
     """
-    ways = list(Strikes(rules).outcomes(fighter, blow))
-    total = lcm(*(spot.chance.denominator * falls.total for spot, falls in ways))
+    ways = list(Outcomes(rules).of_blow(fighter, blow))
+    total = lcm(*(spot.chance.denominator * weighted.total for spot, weighted in ways))
     band, conditions = Counter(dict.fromkeys(rules.band_of, 0)), Counter[str]()
     vigor, morale, wear = Counter[int](), Counter[int](), Counter[int]()
-    for spot, falls in ways:
-        scale = int(spot.chance * total / falls.total)
-        for outcome, weight in falls.weights.items():
+    for spot, weighted in ways:
+        scale = int(spot.chance * total / weighted.total)
+        for outcome, weight in weighted.weights.items():
             weight *= scale
             band[outcome.hurts[0].band] += weight
             vigor[outcome.vigor] += weight

@@ -1,16 +1,18 @@
 """Finding rules that no blow can set off."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from itertools import product
 
 from scarbook.heroes_bane import anatomy
 from scarbook.heroes_bane.counters import EMPTIED
 from scarbook.heroes_bane.effects import effects_due, named_effects
+from scarbook.heroes_bane.sequence import highest_raw
+from scarbook.odds.progress import CheckIn
 from scarbook.rulesets import Ruleset
 from scarbook.rulesets.schema import Effect
 
 
-def never_firing(rules: Ruleset, fired: Collection[str], pulse: Callable[[], None]) -> list[str]:
+def never_firing(rules: Ruleset, fired: Collection[str], check_in: CheckIn) -> list[str]:
     """The paths of effects and conditions that no blow can reach, with any modifier, body or armor.
 
     Effects that are known to have `fired` are not looked for again.
@@ -18,7 +20,7 @@ def never_firing(rules: Ruleset, fired: Collection[str], pulse: Callable[[], Non
     parts = list(dict.fromkeys(part for body in rules.bodies for part in anatomy(rules, body).parts.values()))
     dead, given = [], {*EMPTIED.values(), *(kind.band_vigor for kind in rules.types.values())}
     for path, _, effect in named_effects(rules):
-        if path in fired or _can_fire(rules, path, effect, parts, pulse):
+        if path in fired or _can_fire(rules, path, effect, parts, check_in):
             given.update(effect.gives)
         else:
             dead.append(path)
@@ -26,20 +28,17 @@ def never_firing(rules: Ruleset, fired: Collection[str], pulse: Callable[[], Non
     return dead + [f"conditions.{name}" for name in rules.conditions if name not in given]
 
 
-def _can_fire(rules: Ruleset, path: str, effect: Effect, parts: list[str], pulse: Callable[[], None]) -> bool:
+def _can_fire(rules: Ruleset, path: str, effect: Effect, parts: list[str], check_in: CheckIn) -> bool:
     section, owner, *_ = path.split(".")
     types = [owner] if section == "types" and owner in rules.types else effect.types or rules.types
     places = [part for part in parts if section != "parts" or path.startswith(f"parts.{part}.")]
-    top = len(rules.band_of) - 1
     for damage in types:
-        for part, material in (
-            product(places, [None, *rules.materials]) if rules.types[damage].located else [(None,) * 2]
-        ):
-            pulse()
-            for severity in range(top, -1, -1):
-                # With no armor to take anything off, the raw severity is the final one unless that was held down.
-                too_mild = material is None and severity < top and severity < (effect.raw or 0)
-                due = () if too_mild else effects_due(rules, damage, part, severity, material, False)
-                if any(one.path == path for one in due):
-                    return True
+        landings = product(places, [None, *rules.materials]) if rules.types[damage].located else [(None, None)]
+        for part, material in landings:
+            check_in()
+            for severity in reversed(range(len(rules.band_of))):
+                raw = highest_raw(rules, damage, severity, armored=material is not None)
+                for due in effects_due(rules, damage, part, severity, material, False):
+                    if due.path == path and (raw is None or due.fires_on(raw)):
+                        return True
     return False

@@ -8,7 +8,7 @@ from msgspec import Struct, to_builtins
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Fighter
 from scarbook.names import counted
-from scarbook.odds.engine.outcomes import Strikes
+from scarbook.odds.engine.outcomes import Outcomes
 from scarbook.odds.progress import Progress, TooLarge, share, unwatched
 from scarbook.odds.questions.assumptions import about_blow, about_rules, about_target, attack_name
 from scarbook.odds.report import Cell, Chart, Method, Report, ReportTable, Series, chance_cell, percent
@@ -169,14 +169,14 @@ def endure_odds(
     >>> endure_odds(default_rules(), Fighter(12, 12, 6, 6, "humanoid"), Blow("slashing")).median
     3
     """
-    from scarbook.odds.engine.endurance import Stream
+    from scarbook.odds.engine.endurance import Endurance
 
     check_count("rounds", rounds, MAX_ROUNDS)
     if until not in ("down", "out"):
         raise BadInput("A target can be followed until they are down or out.")
     if simulate is not None:
         check_count("trials", simulate, MAX_BLOWS // rounds)
-    stream = Stream(Strikes(rules, lambda: progress(0)), fighter, blow, rounds, chosen_seed(seed), workers)
+    endurance = Endurance(Outcomes(rules, lambda: progress(0)), fighter, blow, rounds, chosen_seed(seed), workers)
     assumptions = [
         about_blow(rules, fighter, blow),
         about_target(fighter, name),
@@ -186,20 +186,20 @@ def endure_odds(
     trials, main = simulate, share(progress, 0, 0.9)
     if not trials:
         try:
-            fallen = stream.exact(until, main)
+            fallen = endurance.exact(until, main)
         except TooLarge:
             trials = FALLBACK_TRIALS
             assumptions.append("This is past the size that can be worked out exactly, so it was simulated.")
     if trials:
-        fallen = stream.simulated(until, trials, main)
+        fallen = endurance.simulated(until, trials, main)
     rest = share(progress, 0.9, 1)
-    rough = f"from {SIDE_TRIALS:,} trials with seed {stream.seed}, so within about one point"
+    rough = f"from {SIDE_TRIALS:,} trials with seed {endurance.seed}, so within about one point"
     out = fallen
     if until == "down" and details:
-        out, exactly = stream.out_by_round(SIDE_TRIALS, rest, exact=not trials)
+        out, exactly = endurance.out_by_round(SIDE_TRIALS, rest, exact=not trials)
         out = list(map(max, out, fallen))
         assumptions += [] if exactly else [f"The chance of being down or broken is simulated, {rough}."]
-    curves, exactly = stream.destroyed_by_round(MAX_ROUNDS, SIDE_TRIALS, lambda: rest(1)) if details else ({}, True)
+    curves, exactly = endurance.destroyed_by_round(MAX_ROUNDS, SIDE_TRIALS, lambda: rest(1)) if details else ({}, True)
     pieces = tuple(
         PieceLife(piece.name, True, _reaching(curves[at], 0.5), curves[at][rounds - 1])
         if at in curves
@@ -211,7 +211,7 @@ def endure_odds(
         how = "" if exactly else f" It is simulated, {rough}."
         assumptions.append(f"The life of armor is as if blows went on after its wearer fell.{how}")
     title = f"{name}: {counted(rounds, 'round')} of {attack_name(blow)}"
-    used = stream.seed if trials else None
+    used = endurance.seed if trials else None
     return EndureOdds(
         title,
         until,

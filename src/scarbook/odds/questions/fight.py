@@ -10,8 +10,9 @@ from msgspec import Struct, to_builtins
 from scarbook.characters import Character
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import anatomy
+from scarbook.heroes_bane.attack import penalty_counts
 from scarbook.names import listed
-from scarbook.odds.engine.outcomes import Strikes
+from scarbook.odds.engine.outcomes import Outcomes
 from scarbook.odds.engine.policies import Policies, has_location
 from scarbook.odds.progress import Progress, TooLarge, unwatched
 from scarbook.odds.questions.assumptions import about_rules
@@ -147,7 +148,7 @@ def fight_odds(
 ) -> FightOdds:
     """Play out a fight among those `characters` who are in the fight. A seed gives one result for any `workers`."""
     from scarbook.odds.engine import batches
-    from scarbook.odds.engine.fight import Melee
+    from scarbook.odds.engine.fight import FightPlan
 
     present = [one for one in characters if one.status == "in the fight"]
     sides = list(dict.fromkeys(one.side for one in present))
@@ -157,27 +158,49 @@ def fight_odds(
     trials = min(USUAL_TRIALS, _USUAL_SLOTS // len(present)) if trials is None else trials
     check_count("trials", trials, MAX_TRIAL_SLOTS // len(present))
     seed = chosen_seed(seed)
-    melee = Melee(Strikes(rules, lambda: progress(0)), present, [sides.index(one.side) for one in present], policies)
-    counts = batches.run(melee.play, trials, min(_BATCH, _BATCH_SLOTS // len(present)), seed, progress, workers)
-    shares = iter((counts / trials).tolist())
-    wins, draws = {side: next(shares) for side in sides}, next(shares)
-    lengths = [next(shares) for _ in range(rules.fight.rounds + 1)]
+    outcomes = Outcomes(rules, lambda: progress(0))
+    plan = FightPlan(outcomes, present, [sides.index(one.side) for one in present], policies)
+    counts = batches.run(plan.play, trials, min(_BATCH, _BATCH_SLOTS // len(present)), seed, progress, workers)
+    shares = plan.tally(counts / trials)
+    *wins, draws = shares.wins.tolist()
+    lengths = shares.lengths.tolist()
     while not lengths[-1]:
         lengths.pop()
-    by_fate = list(shares)
-    fates = tuple(Fate(one.name, one.side, *by_fate[at :: len(present)]) for at, one in enumerate(present))
+    fates = tuple(
+        Fate(one.name, one.side, **{key: float(getattr(shares, key)[at]) for key in _FATES})
+        for at, one in enumerate(present)
+    )
+    by_side = dict(zip(sides, wins, strict=True))
+    assumptions = _assumptions(rules, present, policies)
+    return FightOdds(by_side, draws, tuple(lengths), fates, trials, seed, policies, assumptions)
+
+
+def _assumptions(rules: Ruleset, present: list[Character], policies: Policies) -> tuple[str, ...]:
     unarmed = [one.name for one in present if not one.attacks]
-    assumptions = (
+    return (
         "The attack roll is a house rule for simulation only: each round everyone able attacks once, in an order "
         f"drawn for the fight, and lands on d20 + attack − penalties ≥ Defense ({rules.fight.defense} unless given).",
-        policies.told(),
+        *(
+            f"The {kind} penalty counts for nothing here: it is in neither fight.attack_penalties nor "
+            "fight.defense_penalties."
+            for kind in _penalty_kinds(rules, present)
+            if not penalty_counts(rules, kind)
+        ),
+        policies.in_words(),
         "The down and the broken are out, and their conditions still tick. No one flees or is treated. The fight ends "
         f"the moment that one side is left. With none left, or after {rules.fight.rounds} rounds, it is a draw.",
         "A death risk is a question for the GM, not a death. Lasting wounds count only those from this fight.",
         *([f"With no saved attack, and so not attacking: {listed(unarmed, 'and')}."] if unarmed else []),
         *about_rules(rules),
     )
-    return FightOdds(wins, draws, tuple(lengths), fates, trials, seed, policies, assumptions)
+
+
+def _penalty_kinds(rules: Ruleset, present: list[Character]) -> list[str]:
+    """The kinds of penalty that these characters have, or that a wound could give them."""
+    bodies = {one.fighter.body for one in present}
+    possible = {rules.parts[part].penalty for body in bodies for part in anatomy(rules, body).parts.values()}
+    held = {kind for one in present for kind in one.fighter.penalties}
+    return sorted(kind for kind in possible | held if kind)
 
 
 def _check(rules: Ruleset, present: list[Character], sides: list[str], policies: Policies) -> None:

@@ -12,7 +12,7 @@ from scarbook.heroes_bane import Blow, Fighter, Piece, anatomy
 from scarbook.heroes_bane.effects import effects_due, named_effects
 from scarbook.names import listed
 from scarbook.odds.engine.blow_cost import ABOUT_TOLL, Toll
-from scarbook.odds.engine.outcomes import MAX_STRIKES, Falls, Strikes, faces, spots, wear_of
+from scarbook.odds.engine.outcomes import MAX_OUTCOMES, Outcomes, Weighted, faces, spots, wear_of
 from scarbook.odds.progress import Progress, TooLarge, unwatched
 from scarbook.odds.questions.assumptions import about_rules, about_target
 from scarbook.odds.questions.dead_rules import never_firing
@@ -102,8 +102,8 @@ def matchup_odds(
     """
     columns = targets or wearing(rules)
     parts = {part for fighter in columns.values() for part in anatomy(rules, fighter.body).parts.values()}
-    if len(rules.types) * len(columns) * len(parts) * len(faces(rules)) > MAX_STRIKES:
-        raise TooLarge(f"This grid has more than {MAX_STRIKES:,} kinds of blow, which is past the limit.")
+    if len(rules.types) * len(columns) * len(parts) * len(faces(rules)) > MAX_OUTCOMES:
+        raise TooLarge(f"This grid has more than {MAX_OUTCOMES:,} kinds of blow, which is past the limit.")
     survey = _Survey(rules)
     tolls = {name: Toll(rules, fighter) for name, fighter in columns.items()}
     grid: dict[str, dict[str, Matchup]] = {damage: {} for damage in rules.types}
@@ -131,8 +131,8 @@ class _Survey:
     """Works out matchups, and notes each effect that fires on the way."""
 
     def __init__(self, rules: Ruleset) -> None:
-        self._rules, self._strikes = rules, Strikes(rules)
-        self._harms: dict[Falls, dict[str, float]] = {}
+        self._rules, self._outcomes = rules, Outcomes(rules)
+        self._harms: dict[Weighted, dict[str, float]] = {}
         self.fired: set[str] = set()
 
     def matchup(self, fighter: Fighter, blow: Blow, toll: Toll) -> Matchup:
@@ -143,27 +143,27 @@ class _Survey:
             materials = [fighter.armor[at].material for at in spot.covering]
             landing = float(spot.chance)
             for face, chance in rolls.items():
-                falls = self._strikes.falls(fighter, spot, spot.covering, face)
-                harm = self._harm(falls, spot.part, materials)
-                bare = self._harm(self._strikes.falls(fighter, spot, (), face), spot.part, [])
+                weighted = self._outcomes.at_spot(fighter, spot, spot.covering, face)
+                harm = self._harm(weighted, spot.part, materials)
+                bare = self._harm(self._outcomes.at_spot(fighter, spot, (), face), spot.part, [])
                 worse.update((name, None) for name, amount in harm.items() if amount > bare.get(name, 0) + 1e-12)
                 chance *= landing
-                tolled += chance * falls.mean(toll)
+                tolled += chance * weighted.mean(toll)
                 vigor += chance * harm["Vigor loss"]
                 morale += chance * harm["Morale loss"]
-                wear += chance * falls.mean(wear_of)
+                wear += chance * weighted.mean(wear_of)
         return Matchup(tolled, vigor, morale, wear, tuple(worse))
 
-    def _harm(self, falls: Falls, part: str | None, materials: list[str]) -> dict[str, float]:
+    def _harm(self, weighted: Weighted, part: str | None, materials: list[str]) -> dict[str, float]:
         """The average of each loss, and of each condition's amount."""
-        if falls not in self._harms:
-            harm = self._harms[falls] = defaultdict(float)
-            for outcome, weight in falls.weights.items():
+        if weighted not in self._harms:
+            harm = self._harms[weighted] = defaultdict(float)
+            for outcome, weight in weighted.weights.items():
                 (hurt,) = outcome.hurts
                 for name, amount in {"Vigor loss": hurt.vigor, "Morale loss": hurt.morale, **dict(hurt.gains)}.items():
-                    harm[name] += amount * weight / falls.total
+                    harm[name] += amount * weight / weighted.total
                 material = None if hurt.piece is None else materials[hurt.piece]
                 for due in effects_due(self._rules, hurt.type, part, hurt.severity, material, False):
-                    if due.effect.raw is None or hurt.raw >= due.effect.raw:
+                    if due.fires_on(hurt.raw):
                         self.fired.add(due.path)
-        return self._harms[falls]
+        return self._harms[weighted]
