@@ -114,8 +114,91 @@ def test_characters_as_they_stand_under_the_campaign_rules(cli, odds):
     assert data(odds, "blow", "A", "--by", "B", "--at", "torso")["band"]["absorbed"] == "1/4"
     cli("rules", "set", "materials.mail.protection", 6)
     assert data(odds, "blow", "A", "--by", "B", "--at", "torso")["band"]["absorbed"] == "1/2"
-    assert data(odds, "blow", GUARD)["band"]["absorbed"] == "7/30"
     assert data(odds, "bag", "A", "--need", "2C")["success"] == "17/28"
+
+
+@pytest.fixture
+def campaign_of_two(cli, odds):
+    cli("new", "test.scarbook")
+    cli("import", "duel.toml")
+
+
+def each(odds, key, *arguments):
+    return [one[key] for one in data(odds, "compare", *arguments)["answers"].values()]
+
+
+def test_a_file_is_asked_about_under_the_campaigns_rules(cli, odds):
+    torso = "blow", GUARD, "--at", "torso"
+    assert "Under the shipped rules" in odds(*torso).splitlines()[1]
+    cli("new", "test.scarbook")
+    cli("rules", "set", "materials.mail.protection", 9)
+    cli("rules", "set", "rhuna.draw", 1)
+    # Mail has 2 more against slashing, so it absorbs a d12 of up to 11, or 5 as shipped.
+    assert data(odds, *torso)["band"]["absorbed"] == "11/12"
+    assert "Under the campaign's rules" in odds(*torso).splitlines()[1]
+    assert data(odds, *torso, "--rules", "shipped")["band"]["absorbed"] == "5/12"
+    assert "Under the shipped rules" in odds(*torso, "--rules", "shipped").splitlines()[1]
+    assert "Under the rules in thin.toml" in odds(*torso, "--rules", "thin.toml").splitlines()[1]
+    assert data(odds, "bag", "--bag", "1C, 3x1I", "--need", "1C")["success"] == "1/4"
+    for asked in (["matchups", GUARD], ["fight", "duel.toml", "--trials", 300, "--seed", 1]):
+        assert data(odds, *asked) != data(odds, *asked, "--rules", "shipped")
+
+
+@pytest.mark.parametrize(
+    "vary",
+    [
+        "materials.mail.durability=1,9",
+        "armor.hauberk.durability=1,9",
+        "armor.hauberk.protection=1,6",
+        "foes.guard.vigor=5,20",
+        "foes.guard.morale=2,9",
+        "foes.guard.attack_bonus=0,9",
+        "attacks.spear.modifier=0,5",
+    ],
+)
+def test_an_unhurt_character_varies_as_the_same_one_in_a_roster_does(odds, campaign_of_two, vary):
+    how = "--trials", 500, "--seed", 1, "--vary", vary
+    low, high = each(odds, "characters", "fight", "A", "B", *how)
+    assert low != high
+    assert [low, high] == each(odds, "characters", "fight", "duel.toml", *how)
+
+
+def test_a_remade_character_keeps_their_losses_and_their_own_numbers(cli, odds, campaign_of_two):
+    def starts(name, *how):
+        lines = each(odds, "assumptions", "endure", name, "--type", "blunt", "--rounds", 1, *how)
+        return [next(line for line in one if "starts with" in line) for one in lines]
+
+    cli("add", "Ada", "--armor", "hauberk")
+    cli("add", "Giant", "--vigor", 40)
+    cli("set", "Ada", "--vigor", 9)
+    weak, usual, strong = starts("Ada", "--vary", "settings.vigor=2,12,20")
+    assert ("Vigor 1," in weak, "Vigor 9," in usual, "Vigor 17," in strong) == (True, True, True)
+    assert all("Vigor 40," in line for line in starts("Giant", "--vary", "settings.vigor=2,20"))
+    cli("rules", "set", "materials.mail.durability", 31)
+    assert ["Durability 31" in line for line in starts("Ada", "--rules", "shipped")] == [True, False]
+    assert "Durability 31" not in odds("endure", "Ada", "--type", "blunt")
+
+
+def test_a_riders_modifier_goes_over_the_attacks_own_rider(odds):
+    sting = "blow", KNIGHT, "--attack", "sting", "--at", "left hand"
+    stronger = data(odds, *sting, "--rider-modifier", 3)
+    assert stronger == data(odds, *sting, "--rider", "poison", "--rider-modifier", 3) != data(odds, *sting)
+
+
+def test_two_settings_give_the_grid_of_both(odds):
+    asked = "compare", "blow", GUARD, "--at", "torso", "--type", "blunt"
+    both = *asked, "--vary", "materials.mail.protection=2..6", "--vary", "bands.light.vigor=1..3"
+    found = data(odds, *both)
+    assert found["grid"] == {"materials.mail.protection": list("23456"), "bands.light.vigor": list("123")}
+    assert list(found["answers"]) == [f"{mail}, {light}" for mail in range(2, 7) for light in (1, 2, 3)]
+    Path("pair.toml").write_text("[materials.mail]\nprotection = 5\n[bands.light]\nvigor = 3\n")
+    assert found["answers"]["5, 3"] == data(odds, *asked[1:], "--rules", "pair.toml")
+    rows = list(csv.DictReader(io.StringIO(odds(*both, "--csv", "--plot", "grid.svg"))))
+    absorbed = {(row["row"], row["column"]): row["text"] for row in rows if row["table"] == "Absorbed"}
+    assert len(absorbed) == 15
+    assert absorbed["2", "1"] == absorbed["2", "3"] != absorbed["6", "1"]
+    drawn = " ".join(ElementTree.parse("grid.svg").getroot().itertext())
+    assert "Mail › Protection" in drawn and "materials.mail" not in drawn
 
 
 def test_a_name_stays_text(odds):
@@ -159,6 +242,10 @@ def test_a_scenario_as_people_write_it(odds):
         (["compare", "blow", GUARD], "Say what to compare"),
         (["compare", "blow", GUARD, "--vary", "settings.vigor"], "takes one setting"),
         (["compare", "blow", GUARD, "--vary", "settings.vigr=1..2"], "did you mean vigor"),
+        (["compare", "blow", GUARD, *["--vary", "settings.vigor=1..2"] * 2], "two different settings"),
+        (["compare", "blow", GUARD, *["--vary", "settings.vigor=1..2"] * 3], "can be given twice"),
+        (["blow", GUARD, "--rider-modifier", 2], "carries no rider"),
+        (["bag", "--need", "1C", "--bag", ""], "No tokens were given"),
         (["fight"], "no campaign"),
     ],
 )

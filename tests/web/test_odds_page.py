@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -69,10 +70,55 @@ def test_each_question_is_drawn_from_its_form(gm, campaign, cast):
     assert "Impulse Injury" in shown(_ask="bag", need="2C", name=cast["<i>Mira"].id)
     varied = shown(_ask="endure", **attack, **{"compare.setting": "bands.light.vigor", "compare.values": "1..3"})
     assert "by Bands › Light › Vigor lost" in varied and "series-2" in varied
+    second = {"compare.also.setting": "settings.vigor", "compare.also.values": "4, 20"}
+    grid = shown(
+        _ask="endure", **attack, **second, **{"compare.setting": "bands.light.vigor", "compare.values": "1..3"}
+    )
+    assert 'class="heat"' in grid
+    for page in (varied, grid, shown(_ask="matchups")):
+        assert not re.search(r"(bands|settings|types)\.\w+", page.partition('id="answer"')[2])
     campaign.do(SetRule("bands.light.vigor", 3))
     assert "as shipped" in shown(_ask="blow", _shipped="yes", **attack)
     assert "is not a need" in shown(_ask="bag", need="lots")
     assert gm.get("/odds?_job=gone&_ask=nothing").is_success
+
+
+def asked(gm, question, **body):
+    return gm.post(f"/api/odds/{question}?wait=30", json=body)
+
+
+def test_a_house_body_bars_only_its_owner_from_the_shipped_rules(gm, campaign, cast):
+    campaign.do(SetRule("bodies.drake", {"die": "d4", "table": {"1": "head", "2-4": "torso"}}))
+    campaign.do(Add((Sheet("Smoke", body="drake", attacks=("claw",)),)))
+    for question, body in {
+        "blow": {"target": "Guard", "by": "Smoke"},
+        "bag": {"name": "Smoke", "need": "2C"},
+        "fight": {"characters": ["<i>Mira", "Wolf"], "trials": 10},
+    }.items():
+        found = asked(gm, question, compare={}, **body).json()
+        assert list(found["answer"]["data"]["answers"]) == ["as shipped", "house rules"]
+    assert "the body drake, which Smoke has" in asked(gm, "blow", target="Smoke", type="fire", compare={}).text
+
+
+def test_the_api_takes_a_rider_and_a_bag_as_the_command_line_does(gm, cast):
+    sting = {"target": "Wolf", "attack": "sting"}
+    own, named = (
+        asked(gm, "blow", **sting, rider=rider).json()["answer"]["data"]
+        for rider in ({"modifier": 3}, {"type": "poison", "modifier": 3})
+    )
+    assert own == named != asked(gm, "blow", **sting).json()["answer"]["data"]
+    assert asked(gm, "bag", need="2C", bag="").status_code == 400
+
+
+def test_the_server_takes_a_path_for_a_name_and_reads_no_file(gm, cast, tmp_path):
+    (scenario := tmp_path / "own.toml").write_text('attack = "club"')
+    assert "no character" in asked(gm, "blow", target=str(scenario), type="fire").json()["error"]
+
+
+def test_a_form_has_every_choice_that_its_question_declares(gm, cast):
+    policies = re.search(r'name="policies.natural_20".*?</select>', gm.get("/odds?_ask=fight").text, re.DOTALL)[0]
+    assert re.findall(r'value="(\w+)"', policies) == ["severity", "best", "none"]
+    assert "Choose who fights" in gm.post("/odds/ask", data={"_ask": "fight"}).text
 
 
 def test_a_long_question_reports_progress_and_leaves_the_table_free(gm, cast):

@@ -1,12 +1,13 @@
 """The choices that a simulated fight has to make for the players, each under a name."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from scarbook.characters import Character, blow_of
 from scarbook.dice import chances
+from scarbook.fields import about
 from scarbook.heroes_bane import Blow, Fighter, anatomy, locate
 from scarbook.odds.engine.blow_cost import Toll, best_on_twenty
 from scarbook.odds.engine.outcomes import Outcomes, Spot
@@ -34,10 +35,35 @@ _ATTACKS = {"first": "their first saved attack", "random": "one of their saved a
 class Policies(Struct, frozen=True):
     """`aim` is `rolled`, `best` or a location. A body without the location that is aimed at has one rolled."""
 
-    target: Literal["random", "weakest", "first"] = "random"
-    aim: Name = "rolled"
-    natural_20: Literal["severity", "best", "none"] = "severity"
-    attack: Literal["first", "random"] = "first"
+    target: Annotated[
+        Literal["random", "weakest", "first"],
+        about(
+            "They go for",
+            "Which standing enemy is attacked.",
+            words={"random": "Anyone", "weakest": "The weakest", "first": "The first listed"},
+        ),
+    ] = "random"
+    aim: Annotated[
+        Name, about("They aim", "Rolled, best or a location.", offers="locations", also=("rolled", "best"))
+    ] = "rolled"
+    natural_20: Annotated[
+        Literal["severity", "best", "none"],
+        about(
+            "A natural 20",
+            "Best takes the bonus or moves the blow, whichever costs more.",
+            words={"severity": "Adds severity", "best": "Does its best", "none": "Only lands"},
+            more=True,
+        ),
+    ] = "severity"
+    attack: Annotated[
+        Literal["first", "random"],
+        about(
+            "They use",
+            "Which of their saved attacks.",
+            words={"first": "Their first attack", "random": "Any attack"},
+            more=True,
+        ),
+    ] = "first"
 
     def in_words(self) -> str:
         aim = _AIMS.get(self.aim, f"the {self.aim}, or a rolled location on a body with none")

@@ -1,12 +1,14 @@
 """The sentences in which answers state what they assume."""
 
 from scarbook.characters import attack_words
+from scarbook.fields import in_words
 from scarbook.heroes_bane import Blow, Fighter, Piece
 from scarbook.names import fold, listed
 from scarbook.odds.engine.outcomes import is_located
 from scarbook.rulesets import Attack, Ruleset, assemble, differences
 from scarbook.rulesets.files import written
 from scarbook.rulesets.places import ROLLED
+from scarbook.rulesets.schema import Tables
 
 
 def attack_name(blow: Blow) -> str:
@@ -37,8 +39,13 @@ def _piece(piece: Piece) -> str:
     return f"{piece.name} ({'sealed ' * piece.sealed}{piece.material}{own}, {wear})"
 
 
+def setting_words(setting: str) -> str:
+    """A rule's path as people say it, such as `Materials › Mail › Protection`."""
+    return in_words(Tables, tuple(setting.split(".")))
+
+
 def about_rules(rules: Ruleset) -> list[str]:
     changed = differences(assemble(rules.base, {}), rules) if rules.house else []
-    house = [f"{path} {'removed' if new is None else f'= {written(new)}'}" for path, _, new in changed]
+    house = [f"{setting_words(path)} {'removed' if new is None else f'= {written(new)}'}" for path, _, new in changed]
     ours = "The rules start from Scarbook's defaults, in which most amounts are house numbers and not the game's."
     return [ours, f"Changed: {listed(house, 'and')}."] if house else [ours]

@@ -2,22 +2,28 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from scarbook.errors import BadInput, located
+from scarbook.fields import labels
 from scarbook.names import quoted
 from scarbook.odds.progress import Progress, share, unwatched
+from scarbook.odds.questions.assumptions import setting_words
 from scarbook.odds.report import Answer, Cell, Chart, Method, Report, ReportTable, Series
 from scarbook.rulesets import Ruleset, with_value
 from scarbook.rulesets.files import typed_value
+from scarbook.rulesets.schema import Tables
 
 AskUnderRules = Callable[[Ruleset, Progress], Answer]
 """Asks one thing under the rules that it is given. It should make its characters under those rules, too."""
 
+Variant = TypeVar("Variant")
+"""What differs between the sides of a comparison: a ruleset, or something that holds one."""
+
 MAX_VARIANTS = 12
-_ABSENT = Cell("–")
+ABSENT = Cell("–")
 _MOST_ROWS = 25
 
 
@@ -26,6 +32,8 @@ class Comparison(Struct, frozen=True):
 
     answers: dict[str, Answer]
     setting: str | None = None
+    setting_name: str | None = None
+    """What the table calls the setting."""
 
     @property
     def method(self) -> Method:
@@ -42,26 +50,30 @@ class Comparison(Struct, frozen=True):
     def figures(self) -> dict[str, Cell]:
         return {f"{key} ({name})": cell for name, one in self.answers.items() for key, cell in one.figures().items()}
 
+    def basis(self) -> str:
+        return "; ".join(_merged({name: (one.report().basis,) for name, one in self.answers.items()}))
+
     def report(self) -> Report:
         reports = {name: one.report() for name, one in self.answers.items()}
         figures = [one.figures() for one in self.answers.values()]
         keys = dict.fromkeys(key for found in figures for key in found)
-        rows = [(Cell(key), *(found.get(key, _ABSENT) for found in figures)) for key in keys]
-        changed = [row for row in rows if any(_differ(cell, row[1]) for cell in row[2:])]
+        rows = [(Cell(key), *(found.get(key, ABSENT) for found in figures)) for key in keys]
+        changed = [row for row in rows if any(differ(cell, row[1]) for cell in row[2:])]
         notes = _merged({name: report.notes for name, report in reports.items()})
         if not changed:
             notes = ("These rules all give the same figures.", *notes)
         elif len(rows) > _MOST_ROWS and len(changed) < len(rows):
             notes += (f"{len(rows) - len(changed)} figures that do not change are left out.",)
             rows = changed
-        table = ReportTable(self.setting or "Side by side", ("Figure", *reports), tuple(rows))
-        title = next(iter(reports.values())).title + (f", by {self.setting}" if self.setting else ", compared")
-        basis = "; ".join(_merged({name: (report.basis,) for name, report in reports.items()}))
+        table = ReportTable(self.setting_name or self.setting or "Side by side", ("Figure", *reports), tuple(rows))
+        title = next(iter(reports.values())).title + (
+            f", by {setting_words(self.setting)}" if self.setting else ", compared"
+        )
         chart = _overlaid({name: report.chart for name, report in reports.items()}, self.setting)
-        return Report(title, basis, notes, (table,), chart, self.assumptions)
+        return Report(title, self.basis(), notes, (table,), chart, self.assumptions)
 
 
-def _differ(one: Cell, other: Cell) -> bool:
+def differ(one: Cell, other: Cell) -> bool:
     if one.value is None or other.value is None:
         return one.text != other.text
     return abs(one.value - other.value) > 1e-12 or one.flagged != other.flagged
@@ -76,17 +88,17 @@ def _merged(lines: Mapping[str, tuple[str, ...]]) -> tuple[str, ...]:
 def _overlaid(charts: Mapping[str, Chart], setting: str | None) -> Chart:
     """Each variant's main series together, or for grids the change from the first variant to the last."""
     (first_name, first), *_, (last_name, last) = charts.items()
-    labels = tuple(label for label in first.labels if all(label in chart.labels for chart in charts.values()))
+    shared = tuple(label for label in first.labels if all(label in chart.labels for chart in charts.values()))
 
     def aligned(chart: Chart, series: Series, name: str) -> Series:
-        places = [chart.labels.index(label) for label in labels]
+        places = [chart.labels.index(label) for label in shared]
         intervals = tuple(series.intervals[at] for at in places) if series.intervals else ()
         return Series(name, tuple(series.values[at] for at in places), intervals)
 
     if first.kind != "grid":
-        prefix = f"{setting.rpartition('.')[2]} = " if setting else ""
+        prefix = f"{labels(Tables, tuple(setting.split('.')))[-1]} = " if setting else ""
         overlay = tuple(aligned(chart, chart.series[0], prefix + name) for name, chart in charts.items())
-        return Chart(first.kind, first.label_axis, first.value_axis, labels, overlay, first.percent)
+        return Chart(first.kind, first.label_axis, first.value_axis, shared, overlay, first.percent)
     before = {row.name: aligned(first, row, row.name).values for row in first.series}
     after = {row.name: aligned(last, row, row.name).values for row in last.series if row.name in before}
     rows = tuple(
@@ -97,7 +109,7 @@ def _overlaid(charts: Mapping[str, Chart], setting: str | None) -> Chart:
         "grid",
         first.label_axis,
         f"{first.value_axis}: the change from {first_name} to {last_name}",
-        labels,
+        shared,
         rows,
         False,
     )
@@ -135,16 +147,17 @@ def _check(variants: int) -> None:
 
 
 def compare(
-    question: AskUnderRules,
-    variants: Mapping[str, Ruleset],
+    question: Callable[[Variant, Progress], Answer],
+    variants: Mapping[str, Variant],
     *,
     setting: str | None = None,
+    setting_name: str | None = None,
     progress: Progress = unwatched,
 ) -> Comparison:
     """Ask `question` under each of the named rulesets. Give a simulated question one seed for them all."""
     _check(len(variants))
     answers = {}
-    for number, (name, rules) in enumerate(variants.items()):
-        with located(f"Under {setting} = {name}" if setting else f"Under {quoted(name)}"):
-            answers[name] = question(rules, share(progress, number / len(variants), (number + 1) / len(variants)))
-    return Comparison(answers, setting)
+    for number, (name, variant) in enumerate(variants.items()):
+        with located(f"Under {setting_name or setting} = {name}" if setting else f"Under {quoted(name)}"):
+            answers[name] = question(variant, share(progress, number / len(variants), (number + 1) / len(variants)))
+    return Comparison(answers, setting, setting_name)

@@ -125,7 +125,8 @@ def _grid(axes: "Axes", chart: Chart) -> None:
     for row, series in enumerate(chart.series):
         for column, value in enumerate(series.values):
             flagged = chart.labels[column] in series.flagged
-            text, weight = f"{'! ' * flagged}{value:z.2f}", "bold" if flagged else "normal"
+            figure = percent(value) if chart.percent else f"{value:z.2f}"
+            text, weight = "! " * flagged + figure, "bold" if flagged else "normal"
             axes.text(column, row, text, ha="center", va="center", fontsize=9, fontweight=weight)
     slanted = sum(map(len, chart.labels)) > 60
     axes.set_xticks(range(len(chart.labels)), [_short(label) for label in chart.labels], rotation=45 * slanted)

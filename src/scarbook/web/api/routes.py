@@ -12,11 +12,11 @@ from scarbook.campaign.history import Mark, history
 from scarbook.campaign.views import Overview, overview
 from scarbook.errors import Forbidden
 from scarbook.names import fold
+from scarbook.questions import QUESTIONS, Answered, Question, Sources, answer
 from scarbook.reading import Label
 from scarbook.rulesets import as_data, values
 from scarbook.steps import Origin
 from scarbook.web.api.operations import Caller, Operations
-from scarbook.web.questions import QUESTIONS, Answered, Question, answer
 
 operations = Operations()
 router = operations.router
@@ -196,7 +196,7 @@ def redo(caller: Caller, query: Reversing) -> Entry:
 
 
 def ask(caller: Caller, query: Patience, body: Question) -> OddsJob:
-    job = caller.backroom.odds.start(answer, body, caller.campaign.state(), watched=True)
+    job = caller.backroom.odds.start(answer, body, Sources.of(caller.campaign.state()), watched=True)
     ticket = Ticket(caller.backroom.answers.put(job))
     job.finished(query.wait)
     return _standing(caller, ticket)

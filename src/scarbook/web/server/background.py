@@ -5,8 +5,8 @@ from threading import Lock
 from typing import Generic, TypeVar
 
 from scarbook.errors import Stale
+from scarbook.questions import Answered
 from scarbook.web.pages.files.jobs import TableUpload
-from scarbook.web.questions import Answered
 from scarbook.web.server.jobs import MAX_JOBS, Job, Workers
 
 T = TypeVar("T")

@@ -1,0 +1,133 @@
+"""A declared question as the controls of its form, and the filled form as that question."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scarbook.campaign import State
+from scarbook.characters import attack_words, is_foe
+from scarbook.errors import BadInput
+from scarbook.fields import Field, fields_of, labels
+from scarbook.heroes_bane import anatomy
+from scarbook.names import pick
+from scarbook.questions import QUESTIONS, Question
+from scarbook.reading import load
+from scarbook.rulesets import Ruleset, values
+from scarbook.rulesets.schema import Tables
+from scarbook.web.forms import Form
+
+Groups = dict[str, dict[str, str]]
+"""The options of a long list under their headings, each with its label."""
+
+_VARIED_SECTIONS = ("settings", "bands", "materials", "types", "conditions", "foes", "fight", "rhuna")
+
+
+class Control(Struct, frozen=True):
+    field: Field
+    name: str
+    value: str | list[str] | None
+    options: dict[str, str]
+
+    @property
+    def seldom(self) -> bool:
+        return "more" in self.field.hints
+
+
+def controls(shape: type[Question], form: Form, state: State) -> list[Control]:
+    """Each control, holding what was asked or, on a new form, what is usual."""
+    offered, usual = _offered(state), _usual(state)
+    found = []
+    for name, field in _on_the_form(shape):
+        options = _options(field, offered)
+        if field.kind == "list" and not options:
+            continue
+        value = form.all(name) if field.kind == "list" else form.get(name)
+        if not value and not form.get("_job") and "usual" in field.hints:
+            value = usual.get(field.hints["usual"], field.hints["usual"])
+        # The help for whom to ask about tells of files, which the page does not take.
+        shown = replace(field, help="") if field.hints.get("offers") == "characters" else field
+        found.append(Control(shown, name, value or ("" if "" in options else None), options))
+    return found
+
+
+def question_of(form: Form) -> Question:
+    shape = QUESTIONS[pick(form.get("_ask"), QUESTIONS, "question")]
+    data = form.data()
+    if data.pop("weapon", None):
+        source, _, name = form.get("weapon").partition(":")
+        data |= {source: name} if source in ("type", "attack") else {"by": source, "attack": name}
+    if form.get("_shipped"):
+        if "compare" in data:
+            raise BadInput("Compare either a number’s values, or your rules with the shipped ones.")
+        data["compare"] = {}
+    for name, field in fields_of(shape).items():
+        # Such a list starts ticked, so an empty one was emptied on purpose and cannot mean everyone.
+        if field.kind == "list" and "usual" in field.hints and name not in data:
+            raise BadInput(f"Choose {field.label.lower()}.")
+    return load(data, shape)
+
+
+def weapons(state: State) -> Groups:
+    """One list stands for an attacker, an attack and a damage type. `question_of` takes its values apart."""
+    rules, everyone = state.rules, state.characters.values()
+    return {
+        "Saved attacks": {
+            f"{one.id}:{attack.name}": f"{one.name}’s {attack.name}" for one in everyone for attack in one.attacks
+        },
+        "Damage types": {f"type:{name}": name.capitalize() for name in rules.types},
+        "Presets": {f"attack:{name}": f"{name.capitalize()} ({attack_words(a)})" for name, a in rules.attacks.items()},
+    }
+
+
+def numbers(rules: Ruleset) -> Groups:
+    """The numbers of the rules that can be varied, by their paths."""
+    found: Groups = {}
+    for path, value in values(rules).items():
+        if type(value) is int and path.partition(".")[0] in _VARIED_SECTIONS:
+            section, *rest = labels(Tables, tuple(path.split(".")))
+            found.setdefault(section, {})[path] = f"{' › '.join(rest)} (now {value})"
+    return found
+
+
+def _on_the_form(shape: type[Struct], prefix: str = "") -> Iterator[tuple[str, Field]]:
+    for name, field in fields_of(shape).items():
+        if field.hints.get("form") is False:
+            continue
+        if field.struct:
+            yield from _on_the_form(field.struct, f"{prefix}{name}.")
+        else:
+            yield prefix + name, field
+
+
+def _options(field: Field, offered: Groups) -> dict[str, str]:
+    hints = field.hints
+    options = _labelled(*hints.get("also", ()), *field.choices) | hints.get("words", {})
+    options |= offered.get(hints.get("offers", ""), {})
+    is_choice = options or "offers" in hints
+    return {"": hints["blank"], **options} if is_choice and "blank" in hints else options
+
+
+def _offered(state: State) -> Groups:
+    rules, everyone = state.rules, state.characters.values()
+    bodies = dict.fromkeys(one.fighter.body for one in everyone)
+    return {
+        "characters": {one.id: one.name for one in everyone},
+        "locations": _labelled(*(place for body in bodies for place in anatomy(rules, body).parts)),
+        "damage_types": _labelled(*rules.types),
+        "armor": _labelled(*rules.kits, *rules.armor),
+    }
+
+
+def _usual(state: State) -> dict[str, Any]:
+    everyone = state.characters.values()
+    return {
+        "a foe": next((one.id for one in everyone if is_foe(state.rules, one)), ""),
+        "a hero": next((one.id for one in everyone if not is_foe(state.rules, one)), ""),
+        "the fighters": [one.id for one in state.taking_part() if one.status == "in the fight"],
+    }
+
+
+def _labelled(*names: str) -> dict[str, str]:
+    return {name: name.capitalize() for name in names}
