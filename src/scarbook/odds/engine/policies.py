@@ -60,7 +60,7 @@ class Policies(Struct, frozen=True):
         about(
             "They use",
             "Which of their saved attacks.",
-            words={"first": "Their first attack", "random": "Any attack"},
+            words={"first": "Their first", "random": "Any attack"},
             more=True,
         ),
     ] = "first"
