@@ -23,6 +23,15 @@ class BagOdds(Struct, frozen=True):
     failure: tuple[Fraction, ...]
 
 
+class Hand(Struct, gc=False):
+    """What a hand is worth, the Injury Tokens in it, and in how many `ways` such a hand can be drawn."""
+
+    control: int
+    impulse: int
+    injuries: int
+    ways: int
+
+
 class Hands:
     """Every hand of a bag, counted by its Control, its Impulse and the Injury Tokens in it."""
 
@@ -34,20 +43,25 @@ class Hands:
         # No count can pass the number of hands, since a part of a hand is kept only while it can be completed.
         width = self._total.bit_length() // 8 + 1
         self.counts = [
-            (control, start // width, drawn, count)
-            for (_, control, drawn), packed in _counted(bag, draw, width).items()
-            for digits in [packed.to_bytes(packed.bit_length() // 8 + 1, "little")]
-            for start in range(0, len(digits), width)
-            if (count := int.from_bytes(digits[start : start + width], "little"))
+            Hand(control, impulse, injuries, ways)
+            for (_, control, injuries), packed in _counted(bag, draw, width).items()
+            for impulse, ways in enumerate(_digits(packed, width))
+            if ways
         ]
 
     def odds(self, need: Need) -> BagOdds:
         failing = [0] * (max(self._flares) + 1)
-        for control, impulse, drawn, count in self.counts:
-            if not need.met_by(control, impulse):
-                failing[self._flares[drawn]] += count
+        for hand in self.counts:
+            if not need.met_by(hand.control, hand.impulse):
+                failing[self._flares[hand.injuries]] += hand.ways
         failure = tuple(Fraction(count, self._total) for count in failing)
         return BagOdds(1 - Fraction(sum(failing), self._total), Fraction(sum(failing[1:]), self._total), failure)
+
+
+def _digits(packed: int, width: int) -> list[int]:
+    """The digits of an integer, each `width` bytes long, from the lowest up."""
+    written = packed.to_bytes(packed.bit_length() // 8 + 1, "little")
+    return [int.from_bytes(written[start : start + width], "little") for start in range(0, len(written), width)]
 
 
 def _counted(bag: Sequence[Token], draw: int, width: int) -> dict[tuple[int, int, int], int]:
@@ -56,13 +70,14 @@ def _counted(bag: Sequence[Token], draw: int, width: int) -> dict[tuple[int, int
     The counts for each Impulse are the digits, `width` bytes long, of one integer. Adding Impulse is then a shift,
     and a whole row of counts is added at once.
     """
-    kinds = Counter((token.control, token.impulse, token.injury is not None) for token in bag)
+    kinds = Counter((token.injury is not None, token.control, token.impulse) for token in bag)
     hands = {(0, 0, 0): 1}
     left, work = len(bag), 0
-    # Tokens with no Control go first, since they add no keys.
-    for (control, impulse, mark), count in sorted(kinds.items(), key=lambda kind: (kind[0][2], kind[0][0])):
+    # Ordinary tokens with no Control sort first, which is quickest, since they add no keys.
+    for (is_injury, control, impulse), count in sorted(kinds.items()):
         left -= count
         ways = [comb(count, taken) for taken in range(count + 1)]
+        bits_per_token = 8 * width * impulse
         grown: dict[tuple[int, int, int], int] = defaultdict(int)
         for (size, so_far, drawn), packed in hands.items():
             takes = range(max(0, draw - size - left), min(count, draw - size) + 1)
@@ -70,8 +85,8 @@ def _counted(bag: Sequence[Token], draw: int, width: int) -> dict[tuple[int, int
             if work > MAX_WORK:
                 raise TooLarge("This draw has too many different totals to count: draw fewer, or use smaller values.")
             for taken in takes:
-                key = size + taken, so_far + taken * control, drawn + taken * mark
-                grown[key] += packed * ways[taken] << 8 * width * impulse * taken
+                key = size + taken, so_far + taken * control, drawn + taken * is_injury
+                grown[key] += (packed * ways[taken]) << (bits_per_token * taken)
         hands = grown
     return hands
 

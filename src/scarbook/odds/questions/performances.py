@@ -3,7 +3,7 @@
 from collections import defaultdict
 from fractions import Fraction
 from functools import cache
-from math import isclose
+from math import ceil, isclose
 from typing import Any, ClassVar
 
 from msgspec import Struct, to_builtins
@@ -171,18 +171,19 @@ def performance_odds(
 def _range_of_needs(bags: list[Hands]) -> list[Need]:
     """Needs for Control and for Impulse, spread over those that are neither all but certain nor all but hopeless."""
     needs = []
-    for place, kind in enumerate(("control", "impulse")):
+    for kind in ("control", "impulse"):
         counts: dict[int, int] = defaultdict(int)
         for hands in bags:
             for hand in hands.counts:
-                counts[hand[place]] += hand[-1]
+                counts[getattr(hand, kind)] += hand.ways
         total = left = sum(counts.values())
         open_needs = []
         for least in range(1, max(counts) + 1):
             left -= counts[least - 1]
             if Fraction(1, 200) < Fraction(left, total) < Fraction(199, 200):
                 open_needs.append(Need(**{kind: least}))
-        needs += open_needs[:: -(-len(open_needs) // _NEEDS) or 1]
+        step = max(1, ceil(len(open_needs) / _NEEDS))
+        needs += open_needs[::step]
     return needs
 
 
