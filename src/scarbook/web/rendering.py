@@ -81,6 +81,7 @@ def page(request: Request, campaign: Campaign, template: str, /, **context: Any)
             "rules": state.rules,
             "scene": state.scene,
             "stamp": getattr(request.state, "stamp", ""),
+            "page_revision": getattr(request.state, "revision", state.revision),
             "undo": campaign.next_undo(),
             "redo": campaign.next_redo(),
             "here": request.scope["path"],

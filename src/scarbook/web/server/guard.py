@@ -1,5 +1,7 @@
 """What stands between the network and the routes: Host and Origin checks, size limits and security headers."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 from fastapi import HTTPException, Request
@@ -53,9 +55,29 @@ class Guard:
         except (HTTPException, ScarbookError) as error:
             await refusal(request, error)(scope, receive, send_guarded)
             return
-        await RequestBodyLimitMiddleware(self._app, limit)(scope, receive, send_guarded)
+        with self._under_way(request, receive) as receive_noted:
+            await RequestBodyLimitMiddleware(self._app, limit)(scope, receive_noted, send_guarded)
         if request.method not in _READS:
             self._table.live.nudge()
+
+    @contextmanager
+    def _under_way(self, request: Request, receive: Receive) -> Iterator[Receive]:
+        """Note a request from when it has arrived whole, so that slow work is not reported as never done."""
+        request_id, noted = request.headers.get("scarbook-request"), False
+
+        async def receive_noted() -> Message:
+            nonlocal noted
+            message = await receive()
+            if request_id and not noted and not message.get("more_body"):
+                noted = True
+                self._table.under_way.append(request_id)
+            return message
+
+        try:
+            yield receive_noted
+        finally:
+            if request_id and noted:
+                self._table.under_way.remove(request_id)
 
     def _check_source(self, request: Request) -> None:
         headers, lan = request.headers, self._table.lan

@@ -29,7 +29,7 @@ def viewer_of(request: Request) -> str:
     viewer = table_of(request).campaign.keys.viewer_with(key) if key else None
     if viewer is None:
         problem = "This key is not valid: it may have been revoked." if key else "This table needs a key."
-        advice = "Players get a link from their GM, and `scarbook serve` prints the GM's."
+        advice = "Players get a link from their GM, and the command “scarbook serve” prints the GM's."
         raise HTTPException(401, f"{problem} {advice}", {"WWW-Authenticate": "Bearer"})
     return viewer
 
@@ -41,13 +41,23 @@ def gm_campaign(request: Request) -> Campaign:
     return table_of(request).campaign
 
 
+def player_of(request: Request) -> str:
+    viewer = viewer_of(request)
+    if viewer == GM:
+        raise Forbidden("That is the GM's key, and this is a player's page.")
+    return viewer
+
+
 def note_stamp(request: Request) -> None:
     """Taken before a page reads anything, so that a page is never older than the stamp that it carries."""
-    request.state.stamp = table_of(request).live.stamp()
+    table = table_of(request)
+    request.state.stamp, request.state.revision = table.live.stamp(), table.campaign.state().revision
 
 
 Viewer = Annotated[str, Depends(viewer_of)]
 """The GM or a player. Their campaign is `table_of(request).campaign`."""
+PlayerId = Annotated[str, Depends(player_of)]
+"""The id of a player's character. The GM is refused."""
 AsGM = Annotated[Campaign, Depends(gm_campaign)]
 """The campaign, for the GM alone."""
 

@@ -1,5 +1,7 @@
 """Every refusal as one plain sentence: a page for a person, and `{"error": ...}` for a program."""
 
+from typing import Any
+
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
@@ -7,6 +9,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from scarbook.errors import Forbidden, ScarbookError, Stale, StorageError
+from scarbook.fields import in_words
+from scarbook.web.forms import Behind
 from scarbook.web.rendering import render
 from scarbook.web.server.jobs import Busy
 
@@ -15,15 +19,31 @@ _STATUS: dict[type, int] = {Forbidden: 403, Stale: 409, Busy: 429, StorageError:
 
 
 def refusal(request: Request, error: Exception) -> Response:
-    headers = None
+    for_program = request.scope["path"].startswith("/api/")
+    status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 400)
+    headers, message, details = None, str(error), {}
     if isinstance(error, HTTPException):
         status, headers = error.status_code, error.headers
         message = "There is nothing at this address." if error.detail == "Not Found" else str(error.detail)
     elif isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        status, message = 400, f"{first['loc'][-1]}: {first['msg']}."
-    else:
-        status, message = _STATUS.get(type(error), 400), str(error)
-    if "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith("/api/"):
+        message = f"{first['loc'][-1]}: {first['msg']}."
+    elif isinstance(error, ScarbookError) and not for_program:
+        message, details = error.worded(in_words), _for_form(error)
+    if "text/html" in request.headers.get("accept", "") and not for_program:
         return HTMLResponse(render("shared/problem.html", status=status, message=message), status, headers)
-    return JSONResponse({"error": message}, status, headers)
+    return JSONResponse({"error": message, **(_for_program(error) if for_program else details)}, status, headers)
+
+
+def _for_program(error: Exception) -> dict[str, Any]:
+    data = error if isinstance(error, ScarbookError) else ScarbookError("")
+    return {"place": data.place, "field": data.field, "candidates": data.candidates, "remedy": data.remedy}
+
+
+def _for_form(error: ScarbookError) -> dict[str, Any]:
+    """What a page's script needs to show an error at its field. A form's names do not count the items of a list."""
+    details: dict[str, Any] = {"behind": True} if isinstance(error, Behind) else {}
+    if field := ".".join(key for key in error.field if isinstance(key, str)) or error.remedy:
+        details |= {"field": field, "problem": error.problem, "place": ": ".join(error.place)}
+        details["candidates"] = error.candidates
+    return details

@@ -16,5 +16,7 @@ class Table:
         self.origins = tuple(origins)
         self.live = Live(campaign)
         self.backroom = Backroom()
+        self.under_way: list[str] = []
+        """The ids of the requests that have arrived whole and are not answered yet."""
         self.listen: Callable[[bool], Awaitable[None]] | None = None
         """Opens the table to the local network, or closes it. The server that runs the app sets this."""

@@ -1,82 +1,162 @@
-// Sending forms, each of them once.
+// Sending forms: a choice or a question at once, and whatever writes as an intention.
 
-import { ask, inTurn, load, root, show, toast, touched } from "./page.js";
+import { controlsOf, hiddenOf, wordsOf } from "./controls.js";
+import { isRetry, moveOn, sayOnArrival, sendOnce, tellDone } from "./intentions.js";
+import { complain, complainAt, hush, say } from "./messages.js";
+import { catchUp, isElsewhere, load, page, root, show } from "./page.js";
+import { post } from "./transport.js";
+import { inTurn } from "./turns.js";
+import { accept, showConflict, touched, typedIn } from "./typing.js";
 
-const SECOND_TAP_MS = 350;
-const sending = new WeakSet();
-const unanswered = new WeakMap();
+const DOUBLE_TAP_MS = 350;
+const DOUBLE_TAP_PIXELS = 24;
+const QUICK_TAPS_MS = 2500;
+const TRIES_WHILE_BEHIND = 4;
 
-function fieldsOf(form, pressed) {
-  const data = new FormData(form);
-  if ("changes" in form.dataset) {
-    for (const field of form.elements) if (field.type !== "hidden" && !touched.has(field)) data.delete(field.name);
+let lastClick = null;
+let lastWrite = null;
+/** For each form or button whose write is not answered yet, when it was tapped. */
+const sending = new WeakMap();
+
+/** With `now`, the caller is already in its turn, and `time` is when its key was pressed. */
+export function submit(form, button, { now = false, time = performance.now() } = {}) {
+  const auto = "auto" in form.dataset;
+  const writes = form.getAttribute("method") === "post" && (!auto || button?.hasAttribute("formaction"));
+  const sender = auto ? button : form;
+  const repeats = "repeats" in form.dataset;
+  if (writes && sending.has(sender)) {
+    const isSlow = time - sending.get(sender) > QUICK_TAPS_MS;
+    if (isSlow) say("Still waiting for the table…");
+    if (isSlow || !repeats) return;
   }
-  if (pressed.name) data.append(pressed.name, pressed.value);
-  return data;
+  const question = button?.dataset.confirm ?? form.dataset.confirm;
+  if (question && !confirm(question)) return;
+  if (writes) sending.set(sender, time);
+  if (writes && !repeats) lastWrite = lastClick;
+
+  const pressed = pressOf(form, button, time);
+  // Choices may pile up, and each is made on the page that the one before it brings.
+  const early = auto ? null : filledIn(pressed);
+  const job = async () => {
+    try {
+      await (writes ? write : choose)(early ?? filledIn(pressed));
+    } catch (error) {
+      if (error.status === 409) await load().catch(() => catchUp());
+      complain(error, form);
+    } finally {
+      if (writes && sending.get(sender) === time) sending.delete(sender);
+    }
+  };
+  return now ? job() : inTurn(job);
 }
 
-async function send(form, pressed, data) {
-  const url = pressed.url ?? form.getAttribute("action") ?? location.pathname;
-  const sent = [...form.elements].filter((field) => touched.delete(field));
-  const words = String(new URLSearchParams(data));
-  try {
-    if (form.getAttribute("method") !== "post") return await load(`${url}?${words}`);
-    // If the last try was never answered it may have been applied, so the same words go under the same id.
-    const before = unanswered.get(form);
-    const id = before?.words === words ? before.id : crypto.getRandomValues(new Uint32Array(4)).join("-");
-    unanswered.set(form, { words, id });
-    data.set("_request", id);
-    const body = form.getAttribute("enctype") === "multipart/form-data" ? data : new URLSearchParams(data);
-    const response = await ask(url, { method: "POST", body });
-    unanswered.delete(form);
-    toast("said", "", 0);
-    form.closest("dialog")?.close();
-    if (response.headers.get("content-type").startsWith("text/html")) {
-      await show(await response.text());
-      history.replaceState(null, "", response.headers.get("content-location") ?? location.href);
-    } else {
-      const { say, go } = await response.json();
-      if (say) toast("said", say, 4);
-      await load(go ?? undefined);
-    }
-    if (pressed.reveal) reveal(pressed.reveal);
-  } catch (error) {
-    if (error.status === 409) await load();
-    else for (const field of sent) touched.add(field);
-    throw error;
+function pressOf(form, button, time) {
+  const shifted = lastClick?.shift ? button?.dataset.shiftName : undefined;
+  const name = shifted ?? button?.dataset.name ?? button?.name;
+  const value = button?.dataset.value ?? button?.value;
+  const address = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.pathname;
+  const about = hiddenOf(form).filter((field) => ["action", "name"].includes(field.name));
+  const label = button?.getAttribute("aria-label") ?? wordsOf(button);
+  const key = JSON.stringify([address, about.map((field) => field.value), name, value, label]);
+  const reveals = button?.dataset.reveal ?? form.dataset.reveal;
+  return { form, button: button ?? form, name, value, address, key, time, reveals };
+}
+
+/** A press, with what its form holds at this moment. */
+function filledIn(pressed) {
+  const { form, name, value } = pressed;
+  const [data, typed] = [new FormData(form), typedIn(form)];
+  if ("changes" in form.dataset) {
+    const changed = [...typed.keys()].map((field) => field.name);
+    for (const field of controlsOf(form)) if (!changed.includes(field.name)) data.delete(field.name);
+    for (const [field, ticked] of typed) if (!ticked && field.dataset.off) data.append(field.name, field.dataset.off);
   }
+  if (name) data.append(name, value);
+  const words = [...typed].map(([field, held]) => JSON.stringify([field.name, held])).join();
+  return { ...pressed, data, typed, words };
+}
+
+async function choose(tap) {
+  const { form, address, data, typed } = tap;
+  await moveOn();
+  hush();
+  if (form.getAttribute("method") === "post") {
+    const answer = await post(address, data);
+    accept(typed);
+    await showAnswer(answer);
+  } else {
+    accept(typed);
+    await load(`${address}?${new URLSearchParams(data)}`);
+  }
+  reveal(tap.reveals);
+}
+
+async function write(tap) {
+  hush();
+  if (await showUnreadable(tap)) return;
+  const answer = await ("changes" in tap.form.dataset ? sendChanges(tap) : sendOnce(tap, tap.address, tap.data));
+  if (!answer) return;
+  accept(tap.typed);
+  tap.form.closest("dialog")?.close();
+  try {
+    await showAnswer(answer);
+  } catch {
+    // The page still looks as if nothing had happened, which invites a second tap.
+    return tellDone(tap, answer.say);
+  }
+  reveal(tap.reveals);
+}
+
+/** Send the fields that were changed, if the page shows that no one else has changed the same ones. */
+async function sendChanges(tap, tries = TRIES_WHILE_BEHIND) {
+  const { form, address, data, typed } = tap;
+  if (!typed.size && !tap.name) return isRetry(tap) ? sendOnce(tap, address, data) : { say: "Nothing has changed" };
+  // A player's page is not told the revision, so it looks again instead.
+  if (!page().dataset.revision) await load();
+  const isGone = [...typed.keys()].some((field) => !touched.has(field)) && tries < TRIES_WHILE_BEHIND;
+  if (isGone) throw new Error("That changed while it was being sent, so nothing was done: look again.");
+  if (showConflict(form)) return null;
+  data.set("_revision", page().dataset.revision ?? "");
+  try {
+    return await sendOnce(tap, address, data);
+  } catch (error) {
+    if (!error.behind || tries === 1) throw error;
+    await load();
+    return sendChanges(tap, tries - 1);
+  }
+}
+
+/** A browser will not send a file that has changed since it was chosen, and reports that as a failed connection. */
+async function showUnreadable({ form }) {
+  for (const field of controlsOf(form).filter((one) => one.files?.length)) {
+    const [file] = field.files;
+    try {
+      await file.slice(0, 1).arrayBuffer();
+    } catch {
+      field.value = "";
+      complainAt(field, `${file.name} has changed or moved since you chose it. Choose it again.`);
+      return true;
+    }
+  }
+  return false;
+}
+
+async function showAnswer({ html, address, say: said, go }) {
+  if (html) {
+    await show(html);
+    return history.replaceState(null, "", address ?? location.href);
+  }
+  if (said && go && isElsewhere(go)) sayOnArrival(said);
+  else if (said) say(said);
+  await load(go);
 }
 
 function reveal(id) {
-  const element = document.getElementById(id);
-  const { top, bottom } = element?.getBoundingClientRect() ?? {};
+  const element = id && document.getElementById(id);
+  if (!element) return;
+  const { top, bottom } = element.getBoundingClientRect();
   const outOfSight = top < 0 || top > innerHeight * 0.4 || bottom > innerHeight;
   if (root.scrollHeight > innerHeight && outOfSight) element.scrollIntoView();
-}
-
-let lastTap = null;
-let lastWrite = null;
-export function submit(form, button, now = false) {
-  const question = button?.dataset.confirm ?? form.dataset.confirm;
-  if (question && !confirm(question)) return;
-  const pressed = {
-    name: button?.dataset.name ?? button?.name,
-    value: button?.dataset.value ?? button?.value,
-    url: button?.getAttribute("formaction"),
-    reveal: button?.dataset.reveal ?? form.dataset.reveal,
-  };
-  if (lastTap?.shift && button?.dataset.shiftName) pressed.name = button.dataset.shiftName;
-  const auto = "auto" in form.dataset;
-  // Choices in such a form may pile up, but whatever writes is sent once at a time.
-  const writer = auto ? pressed.url && button : form;
-  if (writer) {
-    lastWrite = lastTap;
-    if (sending.has(writer)) return;
-    sending.add(writer);
-  }
-  const data = auto ? null : fieldsOf(form, pressed);
-  const job = () => send(form, pressed, data ?? fieldsOf(form, pressed)).finally(() => sending.delete(writer));
-  return now ? job() : inTurn(job);
 }
 
 document.addEventListener("submit", (event) => {
@@ -86,8 +166,6 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("input", ({ target }) => {
-  const group = target.type === "radio" ? [...target.form.elements].filter((one) => one.name === target.name) : [];
-  for (const field of [target, ...group]) touched.add(field);
   if ("eager" in target.dataset && target.validity.valid) submit(target.form);
 });
 
@@ -99,14 +177,21 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener(
   "click",
   (event) => {
-    const tap = event.detail ? { x: event.x, y: event.y, time: event.timeStamp, shift: event.shiftKey } : null;
-    const near = tap && lastWrite && Math.hypot(tap.x - lastWrite.x, tap.y - lastWrite.y) < 24;
-    if (near && tap.time - lastWrite.time < SECOND_TAP_MS) {
+    const click = event.detail ? { x: event.x, y: event.y, time: event.timeStamp, shift: event.shiftKey } : null;
+    const near = click && lastWrite && Math.hypot(click.x - lastWrite.x, click.y - lastWrite.y) < DOUBLE_TAP_PIXELS;
+    if (near && click.time - lastWrite.time < DOUBLE_TAP_MS) {
       event.preventDefault();
       event.stopPropagation();
     }
-    lastTap = tap;
+    lastClick = click;
   },
   true,
 );
-document.addEventListener("keydown", () => (lastTap = lastWrite = null), true);
+
+document.addEventListener(
+  "keydown",
+  () => {
+    lastClick = lastWrite = null;
+  },
+  true,
+);

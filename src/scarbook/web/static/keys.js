@@ -1,7 +1,7 @@
 // The keyboard. A key presses whatever holds it when its turn comes, so the GM can type ahead of the page.
 
 import { submit } from "./forms.js";
-import { inTurn, waiting } from "./page.js";
+import { inTurn, waiting } from "./turns.js";
 
 document.addEventListener("keydown", (event) => {
   const { target } = event;
@@ -34,6 +34,10 @@ document.addEventListener("keydown", (event) => {
     active.blur();
     if (element.matches("input")) element.select();
     else if (element.dataset.opens) element.click();
-    else return submit(element.form ?? document.getElementById(element.dataset.for), element, true);
+    else
+      return submit(element.form ?? document.getElementById(element.dataset.for), element, {
+        now: true,
+        time: event.timeStamp,
+      });
   });
 });

@@ -1,8 +1,10 @@
 // Hearing of changes made elsewhere.
 
-import { inTurn, load, page, root, show } from "./page.js";
+import { catchUp, page, root } from "./page.js";
+import { events, get } from "./transport.js";
 
 const SILENCE_MS = 40_000;
+const TRY_AGAIN_MS = 2000;
 
 // A browser allows few connections to one server, so only a page that can be seen holds one.
 let source;
@@ -17,21 +19,22 @@ function listen() {
     clearTimeout(silence);
     silence = setTimeout(listen, SILENCE_MS);
   };
-  source = new EventSource(address);
+  source = events(address);
   silence = setTimeout(listen, SILENCE_MS);
   source.addEventListener("ping", heard);
   source.onmessage = ({ data }) => {
     heard();
     root.dataset.live = "";
     // A player is sent their page. The GM's depends on its address, so the GM is sent a stamp.
-    inTurn(() => (data.startsWith("<") ? show(data) : data !== page().dataset.stamp && load()));
+    if ("refetch" in page().dataset) catchUp();
+    else catchUp(data.startsWith("<") ? { html: data } : { stamp: data });
   };
   source.onerror = () => {
     root.dataset.offline = "";
     if (source.readyState !== EventSource.CLOSED) return;
-    inTurn(() => load());
+    catchUp();
     clearTimeout(silence);
-    silence = setTimeout(listen, 3000);
+    silence = setTimeout(listen, TRY_AGAIN_MS);
   };
 }
 document.addEventListener("visibilitychange", listen);
@@ -39,3 +42,11 @@ addEventListener("online", listen);
 addEventListener("pageshow", (event) => event.persisted && listen());
 addEventListener("pagehide", () => source?.close());
 listen();
+
+// A link that is refused now may work again, as when its Hero is brought back to the table.
+async function awaitWelcome() {
+  const answer = !document.hidden && (await get(location.href).catch(() => null));
+  if (answer) location.reload();
+  else setTimeout(awaitWelcome, TRY_AGAIN_MS);
+}
+if ("refused" in page().dataset) setTimeout(awaitWelcome, TRY_AGAIN_MS);

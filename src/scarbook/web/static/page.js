@@ -1,85 +1,86 @@
-// Fetching a page, and merging it into the one on show without disturbing what is being typed.
+// Fetching a page, and merging it into the one on show.
+
+import { liftMessages, placeMessages } from "./messages.js";
+import { get, Lost } from "./transport.js";
+import { inTurn, waiting } from "./turns.js";
+import { abandon, keepingTyped, touched } from "./typing.js";
+
+const SLOWEST_PAGE_MS = 60_000;
+const TRY_AGAIN_MS = 1000;
 
 export const root = document.documentElement;
 export const page = () => document.getElementById("page");
-export const touched = new WeakSet();
-
-// One thing happens at a time, so a key pressed early acts on the page that the one before it brings.
-let queue = Promise.resolve();
-export let waiting = 0;
-export function inTurn(job) {
-  waiting += 1;
-  root.dataset.busy = "";
-  queue = queue
-    .then(job)
-    .catch((error) => complain(error.message))
-    .finally(() => {
-      if (--waiting === 0) delete root.dataset.busy;
-    });
-}
-
-let toastTimer;
-export function toast(id, text, seconds) {
-  for (const one of document.querySelectorAll(".toast")) one.textContent = one.id === id ? text : "";
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (document.getElementById(id).textContent = ""), seconds * 1000);
-}
-
-function complain(text) {
-  const inDialog = document.querySelector("dialog[open] [role=alert]");
-  if (inDialog) inDialog.textContent = text;
-  else toast("problem", text, 9);
-}
 
 // One address can turn into another kind of page, as the welcome does into the fight.
 function styledLike(fresh) {
   const have = [...document.styleSheets].map((sheet) => sheet.href);
   const links = [...fresh.querySelectorAll("link[rel=stylesheet]")].filter((link) => !have.includes(link.href));
-  const loaded = (link) => new Promise((done) => (document.head.appendChild(link).onload = link.onerror = done));
+  const loaded = (link) =>
+    new Promise((done) => {
+      link.onload = link.onerror = done;
+      document.head.append(link);
+    });
   return Promise.all(links.map(loaded));
 }
 
 const followed = () => [...document.querySelectorAll("[data-follow]")];
+
+const callbacks = {
+  beforeNodeMorphed: (old, next) => !(old.hasAttribute?.("data-still") && old.isEqualNode(next)),
+  beforeAttributeUpdated(name, node) {
+    if (name === "open") return false;
+    const field = node.closest("select") ?? node;
+    return !(touched.has(field) && ["value", "checked", "selected"].includes(name));
+  },
+};
 
 export async function show(html) {
   const fresh = new DOMParser().parseFromString(html, "text/html");
   if (fresh.title) document.title = fresh.title;
   await styledLike(fresh);
   const before = followed().map((one) => one.id);
-  Idiomorph.morph(page(), fresh.getElementById("page"), {
-    callbacks: {
-      beforeNodeMorphed: (old, next) => !(old.hasAttribute?.("data-still") && old.isEqualNode(next)),
-      beforeAttributeUpdated(name, node) {
-        if (name === "open") return false;
-        const field = node.closest("select") ?? node;
-        return !(touched.has(field) && ["value", "checked", "selected"].includes(name));
-      },
-    },
-  });
+  liftMessages();
+  keepingTyped(fresh, () => Idiomorph.morph(page(), fresh.getElementById("page"), { callbacks }));
+  placeMessages();
   if (document.activeElement.matches("input, textarea")) return;
   for (const one of followed()) if (!before.includes(one.id)) one.scrollIntoView({ block: "nearest" });
 }
 
-export async function ask(url, options) {
-  let response;
-  try {
-    response = await fetch(url, options);
-  } catch {
-    throw new Error("The table cannot be reached. Try again: nothing will be done twice.");
-  }
-  if (response.ok) return response;
-  if ([401, 403].includes(response.status) && !options) location.reload();
-  const problem = await response.json().catch(() => ({}));
-  throw Object.assign(new Error(problem.error ?? `The table answered: ${response.statusText}.`), {
-    status: response.status,
-  });
+export const isElsewhere = (address) => new URL(address, location.href).pathname !== location.pathname;
+
+/** Show the page at an address, or this one as it now is. */
+export async function load(address) {
+  if (address && isElsewhere(address)) return location.assign(address);
+  const { html, from } = await (address ? get(address, SLOWEST_PAGE_MS) : get(location.href));
+  if (isElsewhere(from)) return location.assign(from);
+  await show(html);
+  if (address) history.replaceState(null, "", address);
 }
 
-export async function load(address = location.href) {
-  const url = new URL(address, location.href);
-  if (url.pathname !== location.pathname) return location.assign(url);
-  const response = await ask(url);
-  if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
-  await show(await response.text());
-  history.replaceState(null, "", url);
+let newest = null;
+
+/** Bring the page up to date, in turn, and go on trying until it is. `news` may have its `html` or its `stamp`. */
+export function catchUp(news = {}) {
+  const isQueued = newest !== null;
+  newest = news;
+  if (!isQueued) inTurn(update);
+}
+
+async function update() {
+  const news = newest;
+  newest = null;
+  if (news.stamp && news.stamp === page().dataset.stamp) return;
+  try {
+    const { html, from } = news.html ? news : await get(location.href);
+    // A tap that waits its turn was aimed at the page as it is now.
+    if (waiting > (newest ? 2 : 1)) return catchUp(newest ?? {});
+    if (from && isElsewhere(from)) return location.assign(from);
+    await show(html);
+  } catch (error) {
+    if (error instanceof Lost || error.status >= 500) return void setTimeout(catchUp, TRY_AGAIN_MS);
+    if (!error.status) throw error;
+    // The page that comes instead says why this one can no longer be seen.
+    abandon();
+    location.reload();
+  }
 }

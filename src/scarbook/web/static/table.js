@@ -1,9 +1,14 @@
 // Pages are rendered on the server, and ask for behavior with these marks.
 //
 //   form                 sent from here unless it has data-plain; the answer is a page, {say, go} or {error}
-//   form[data-auto]      also sent whenever a field changes, and read only when its turn comes
+//   form[data-auto]      choices: sent whenever a field changes. Only its buttons with a formaction write
+//   form[data-repeats]   every quick tap counts, where a double tap is otherwise one
 //   input[data-eager]    sends such a form as it is typed in
-//   form[data-changes]   sends hidden fields and those that were touched, so that two editors both succeed
+//   form[data-changes]   sends hidden fields and touched ones, and first shows any that someone else has changed
+//   input[data-off]      in such a form, what a box sends when it is unticked
+//   [data-field]         the path that errors have for a control, if that is not its name
+//   [data-outcome]       a success that is part of the page, which a later problem clears
+//   #page[data-events]   is kept up to date by that stream; with data-refetch, by fetching it at each message
 //   [data-confirm]       on a form or its button: asks first
 //   [data-for]           a drawn shape that submits that form with its data-name and data-value
 //   [data-key]           a key presses it
@@ -15,7 +20,10 @@
 import { submit } from "./forms.js";
 import "./keys.js";
 import "./live.js";
-import { inTurn, load, root, toast } from "./page.js";
+import { hush, say } from "./messages.js";
+import { load, root } from "./page.js";
+import { inTurn } from "./turns.js";
+import { mayLeave } from "./typing.js";
 
 document.addEventListener("click", (event) => {
   const fold = event.target.closest("summary")?.parentElement;
@@ -30,17 +38,24 @@ document.addEventListener("click", (event) => {
   else if (closes !== undefined) element.closest("dialog").close();
   else if (copy) copyField(document.getElementById(copy));
   else if (theme !== undefined) switchTheme();
-  else if (element.matches("a:not([download], [target])") && !(event.ctrlKey || event.metaKey || element.hash)) {
-    if (element.origin !== location.origin || element.pathname !== location.pathname) return;
-    event.preventDefault();
-    inTurn(() => load(element.href));
-  }
+  else if (element.matches("a:not([download], [target])") && !(event.ctrlKey || event.metaKey)) follow(element, event);
 });
+
+function follow(link, event) {
+  const isHere = link.origin === location.origin && link.pathname === location.pathname;
+  if (isHere && link.hash) return;
+  // A link that a script follows only brings the same page up to date.
+  if (event.isTrusted && !mayLeave()) return event.preventDefault();
+  if (!isHere) return;
+  event.preventDefault();
+  if (event.isTrusted) hush();
+  inTurn(() => load(link.href));
+}
 
 function copyField(field) {
   field.select();
   // The newer clipboard API is not offered to a page served over plain HTTP on a home network.
-  if (document.execCommand("copy")) toast("said", "Copied", 2);
+  if (document.execCommand("copy")) say("Copied", 2);
 }
 
 function switchTheme() {

@@ -1,14 +1,14 @@
-"""What every page of the GM's relies on: signing in, live updates, any action, undo and redo."""
+"""What every page relies on: signing in, live updates, the fate of a request, any action, undo and redo."""
 
 import re
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import RedirectResponse
+from fastapi.responses import JSONResponse, RedirectResponse
 
 from scarbook.campaign import GM
 from scarbook.web.forms import Sent
 from scarbook.web.rendering import done
-from scarbook.web.server.keys import AsGM, key_of, remember, table_of
+from scarbook.web.server.keys import AsGM, PlayerId, key_of, remember, table_of
 
 router = APIRouter()
 
@@ -24,6 +24,25 @@ def sign_in(request: Request, _: AsGM) -> Response:
 async def events(request: Request, _: AsGM) -> Response:
     live = table_of(request).live
     return live.stream(request, GM, key_of(request), live.stamp)
+
+
+@router.post("/fate")
+def fate(request: Request, _: AsGM, form: Sent) -> Response:
+    return _fate(request, form.get("request"), GM)
+
+
+@router.post("/play/{link_key}/fate")
+def players_fate(request: Request, player: PlayerId, form: Sent) -> Response:
+    return _fate(request, form.get("request"), player)
+
+
+def _fate(request: Request, asked: str, viewer: str) -> Response:
+    """What became of a request whose answer never reached its page."""
+    table = table_of(request)
+    if asked in table.under_way:
+        return JSONResponse({"fate": "under way"})
+    said = table.campaign.fate(asked, by=viewer)
+    return JSONResponse({"fate": "not done" if said is None else "done", "say": said})
 
 
 @router.post("/do")

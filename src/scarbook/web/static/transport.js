@@ -1,0 +1,61 @@
+// Every address that the scripts know, and every way in which they reach the table.
+
+export const PATIENCE_MS = 8000;
+
+/** Where this viewer's own routes begin: a player's link, or nothing for the GM. */
+export const home = document.documentElement.dataset.home;
+
+/** No answer came, so the table may or may not have acted. */
+export class Lost extends Error {
+  message = "The table cannot be reached. Try again.";
+}
+
+/** The table said no, and changed nothing. It has the keys that server/refusals.py gives, and a `status`. */
+export class Refusal extends Error {
+  constructor(details) {
+    super(details.error);
+    Object.assign(this, details);
+  }
+}
+
+async function exchange(address, options, patience) {
+  const timeout = new AbortController();
+  const timer = patience && setTimeout(() => timeout.abort(), patience);
+  try {
+    const response = await fetch(address, { signal: timeout.signal, ...options });
+    const isJson = response.headers.get("content-type")?.startsWith("application/json");
+    return [response, isJson ? await response.json() : { html: await response.text() }];
+  } catch {
+    throw new Lost();
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function ask(address, options, patience) {
+  const [response, answer] = await exchange(address, options, patience);
+  const { ok, status, headers, url } = response;
+  if (ok) return { ...answer, address: headers.get("content-location"), from: new URL(url) };
+  // A failure that the table did not word may be a proxy's, and says nothing of what the table did.
+  if (status >= 500 && !answer.error) throw new Lost();
+  throw new Refusal({ error: `The table answered with error ${status}.`, ...answer, status });
+}
+
+/** A page, as `{html, from}`. */
+export const get = (address, patience = PATIENCE_MS) => ask(address, {}, patience);
+
+/** Send a form. The answer is `{say, go}`, or `{html, address}`. With a `signal`, the caller keeps the time. */
+export function post(address, data, signal) {
+  const hasFiles = [...data.values()].some((value) => value instanceof File);
+  const options = {
+    method: "POST",
+    body: hasFiles ? data : new URLSearchParams(data),
+    headers: { "scarbook-request": data.get("_request") ?? "" },
+  };
+  return signal ? ask(address, { ...options, signal }) : ask(address, options, PATIENCE_MS);
+}
+
+/** What became of a request: `{fate, say}`, where the fate is "done", "not done" or "under way". */
+export const fateOf = (request) => post(`${home}/fate`, new URLSearchParams({ request }));
+
+export const events = (address) => new EventSource(address);
