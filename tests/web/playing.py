@@ -1,9 +1,21 @@
 """What the table's tests share."""
 
+import pkgutil
+from importlib import import_module
+
+from fastapi.routing import iter_route_contexts
+
 from scarbook.campaign.actions import Add
 from scarbook.characters import Sheet
+from scarbook.web import pages
 
 PAGES = ("/", "/care", "/rhuna", "/people", "/log", "/invite", "/encounter")
+ROUTES = [
+    (method, route.path)
+    for module in pkgutil.iter_modules(pages.__path__)
+    for route in iter_route_contexts(import_module(f"{pages.__name__}.{module.name}.routes").router.routes)
+    for method in route.methods
+]
 
 
 def add(campaign, *sheets):

@@ -1,8 +1,6 @@
 """Who can reach the table, and what each of them may do."""
 
-import pkgutil
 import re
-from importlib import import_module
 
 import httpx
 import pytest
@@ -11,19 +9,12 @@ from scarbook import BadInput
 from scarbook.campaign import GM
 from scarbook.campaign.actions import Edit, Hit, Note
 from scarbook.characters import Sheet
-from scarbook.web import pages
 from scarbook.web.demo import stage
 from scarbook.web.server.guard import MAX_REQUEST_BYTES
 from scarbook.web.server.network import is_own_name, listening, origin_of
 from scarbook.web.server.run import Server
-from tests.web.playing import add, home
+from tests.web.playing import ROUTES, add, home
 
-ROUTES = [
-    (method, route.path)
-    for module in pkgutil.iter_modules(pages.__path__)
-    for route in import_module(f"{pages.__name__}.{module.name}.routes").router.routes
-    for method in route.methods
-]
 END_ROUND = {"action": "end-round"}
 
 
