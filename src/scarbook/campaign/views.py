@@ -125,6 +125,10 @@ class SheetView(Struct, frozen=True):
         return sorted(self.condition_details, key=lambda held: (not held.death_risk, not held.pressing))
 
     @property
+    def wound_labels(self) -> dict[int | None, str]:
+        return {wound.number: wound.label for wound in self.wounds}
+
+    @property
     def injuries_in_bag(self) -> list[str]:
         """The names of the Injuries that have a token."""
         return [injury.name for injury in self.injuries if injury.token]

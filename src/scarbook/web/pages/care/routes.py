@@ -2,13 +2,12 @@
 
 from fastapi import APIRouter, Request, Response
 
-from scarbook.campaign import SheetView, sheet
+from scarbook.campaign import sheet
 from scarbook.campaign.actions import parse_action
-from scarbook.campaign.actions.clock import Untreated
 from scarbook.errors import BadInput
-from scarbook.rhuna import at_limit
-from scarbook.rulesets import DEATH_RISK
+from scarbook.fields import in_words
 from scarbook.web.forms import Asked
+from scarbook.web.pages.care.patients import on_the_mend, patients
 from scarbook.web.rendering import page
 from scarbook.web.server.keys import AsGM
 
@@ -17,35 +16,30 @@ router = APIRouter()
 
 @router.get("/care")
 def care(request: Request, campaign: AsGM, form: Asked) -> Response:
-    state = campaign.state()
-    living = [one for one in state.characters.values() if one.status != "dead"]
-    sheets = [sheet(state.rules, one) for one in living]
-    asked = {
-        "days": form.get("_days") or form.get("days") or "1",
-        "rest": form.get("rest") or "yes",
-        "restless": [one for one in form.all("restless") if one in state.characters],
-        "first": form.get("first") or None,
-    }
-    preview, problem, untreated = None, "", False
-    try:
-        preview = campaign.rehearse(parse_action({"action": "pass-days", **asked}))
-    except BadInput as error:
-        problem, untreated = str(error), isinstance(error, Untreated)
-    mending = [(one, hurt) for one in sheets if not one.gm["foe"] for hurt in one.wounds if hurt.days_left]
+    with campaign.reading():
+        state = campaign.state()
+        asked = {
+            "days": form.get("_days") or form.get("days") or "1",
+            "rest": form.get("rest") or "yes",
+            "restless": [id for id in form.all("restless") if id in state.characters],
+            "first": form.get("first") or None,
+        }
+        try:
+            preview, refusal = campaign.rehearse(parse_action({"action": "pass-days", **asked})), None
+        except BadInput as error:
+            preview, refusal = None, error
+    living = [sheet(state.rules, character) for character in state.characters.values() if character.status != "dead"]
     return page(
         request,
         campaign,
         "care/care.html",
-        sheets=sorted(sheets, key=_urgency),
-        full={one.id for one in living if at_limit(state.rules, one.hero)},
-        mending=sorted(mending, key=lambda pair: -(pair[1].days_left or 0)),
+        state=state,
+        scene=state.scene,
+        living=living,
+        patients=patients(state.rules, living),
+        mending=on_the_mend(living),
         asked=asked,
         preview=preview,
-        problem=problem,
-        untreated=untreated,
+        problem=refusal and refusal.worded(in_words),
+        asks_what_first=asked["first"] or (refusal and refusal.remedy == "first"),
     )
-
-
-def _urgency(one: SheetView) -> tuple[bool, ...]:
-    pressing = any(held.pressing for held in one.condition_details)
-    return DEATH_RISK not in one.conditions, not pressing, one.gm["foe"], not one.offers, not one.down

@@ -8,7 +8,7 @@ from scarbook.campaign import State
 from scarbook.campaign.actions import parse_action
 from scarbook.characters import is_foe
 from scarbook.reading import Count, tidy
-from scarbook.web.forms import Sent
+from scarbook.web.forms import Form, Sent
 from scarbook.web.rendering import done, page
 from scarbook.web.server.keys import AsGM
 
@@ -18,27 +18,42 @@ router = APIRouter()
 @router.get("/encounter")
 def encounter(request: Request, campaign: AsGM) -> Response:
     state = campaign.state()
-    foes = [one for one in state.characters.values() if is_foe(state.rules, one)]
-    return page(request, campaign, "encounter/encounter.html", foes=foes, places=_places(state))
+    everyone, places = state.characters.values(), _places(state)
+    members = state.scene.encounter.members if state.scene.encounter else ()
+    living = [character for character in everyone if character.status != "dead"]
+    return page(
+        request,
+        campaign,
+        "encounter/encounter.html",
+        state=state,
+        scene=state.scene,
+        places=places,
+        living=sorted(living, key=lambda character: places.get(character.id, inf)),
+        leaving=[character for character in everyone if character.id in members and is_foe(state.rules, character)],
+    )
 
 
 @router.post("/encounter")
 def arrange(campaign: AsGM, form: Sent) -> Response:
-    """Start an encounter by initiative, or set its order by place. Those with no number take no turn."""
-    state = campaign.state()
-    running = state.scene.encounter
-    typed = {one: form.get(f"_rank {one}") for one in form.all("members") or state.characters}
-    ranks = {one: tidy(rank, Count, "place" if running else "initiative") for one, rank in typed.items() if rank}
-    if running:
-        was = _places(state)
-        # Of two in one place, whoever moved there gets it.
-        order = sorted(ranks, key=lambda one: (ranks[one], ranks[one] - was.get(one, inf)))
-    else:
-        order = sorted(ranks, key=lambda one: -ranks[one])
-    return done(campaign.do(parse_action(form.data() | {"order": order}), request=form.request).title, "/")
+    def deed() -> str:
+        action = parse_action(form.data() | {"order": _order(campaign.state(), form)})
+        return campaign.do(action, seen=form.number("_seen")).title
+
+    return done(form.once(campaign, deed), "/")
+
+
+def _order(state: State, form: Form) -> list[str]:
+    """By initiative for a new encounter, or by place for one that is going. Those with no number take no turn."""
+    typed = {id: form.get(f"_rank {id}") for id in form.all("members") or state.characters}
+    ranks = {id: tidy(rank, Count, f"_rank {id}") for id, rank in typed.items() if rank}
+    if state.scene.encounter is None:
+        return sorted(ranks, key=lambda id: -ranks[id])
+    was = _places(state)
+    # Of two in one place, whoever moved there gets it.
+    return sorted(ranks, key=lambda id: (ranks[id], ranks[id] - was.get(id, inf)))
 
 
 def _places(state: State) -> dict[str, int]:
     order = state.scene.encounter.order if state.scene.encounter else ()
-    living = (one for one in order if one in state.characters and state.characters[one].status != "dead")
-    return {one: place for place, one in enumerate(living, 1)}
+    living = (id for id in order if id in state.characters and state.characters[id].status != "dead")
+    return {id: place for place, id in enumerate(living, 1)}

@@ -2,12 +2,14 @@
 
 import segno
 from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from markupsafe import Markup
 
 from scarbook.campaign import GM
 from scarbook.characters import is_foe
 from scarbook.errors import BadInput
 from scarbook.web.forms import Sent
+from scarbook.web.pages.shared.shown import fingerprint, require_shown
 from scarbook.web.rendering import done, page
 from scarbook.web.server.keys import AsGM, link_path, remember, table_of
 from scarbook.web.server.network import is_remote, lan_addresses
@@ -19,15 +21,17 @@ router = APIRouter()
 def invite(request: Request, campaign: AsGM, address: str = "") -> Response:
     state, table = campaign.state(), table_of(request)
     addresses = lan_addresses() if table.lan else []
-    address = next((one for one in (address, request.url.hostname, *addresses) if one in addresses), None) or ""
+    preferred = (address, request.url.hostname or "", *addresses)
+    address = next((each for each in preferred if each in addresses), "")
     home = f"http://{address}:{request.url.port or 80}" if address else str(request.base_url).rstrip("/")
-    links = {viewer: home + link_path(viewer, key) for viewer, key in campaign.keys.issued().items()}
+    keys = campaign.keys.issued()
     return page(
         request,
         campaign,
         "invite/invite.html",
-        guests=[one for one in state.characters.values() if one.id in links or not is_foe(state.rules, one)],
-        links=links,
+        guests=[guest for guest in state.characters.values() if guest.id in keys or not is_foe(state.rules, guest)],
+        links={viewer: home + link_path(viewer, key) for viewer, key in keys.items()},
+        shown={viewer: fingerprint(key) for viewer, key in keys.items()},
         present=table.live.viewers(),
         lan=table.lan,
         addresses=addresses,
@@ -42,34 +46,47 @@ def _qr(link: str) -> Markup:
 
 @router.post("/invite/link")
 def make_link(campaign: AsGM, form: Sent) -> Response:
-    campaign.keys.key_for(campaign.character(form.get("name")).id)
+    def deed() -> str:
+        character = campaign.character(form.get("name"))
+        campaign.keys.key_for(character.id)
+        return f"{character.name} has a link"
+
+    form.once(campaign, deed)
     return done()
 
 
 @router.post("/invite/revoke")
 def revoke(campaign: AsGM, form: Sent) -> Response:
-    character = campaign.character(form.get("name"))
-    campaign.keys.revoke(character.id)
-    return done(f"{character.name}'s link no longer works")
+    def deed() -> str:
+        character = campaign.character(form.get("name"))
+        key = campaign.keys.issued().get(character.id)
+        require_shown(form, key, f"That link of {character.name}'s was revoked already.")
+        campaign.keys.revoke(character.id)
+        return f"{character.name}'s link no longer works"
+
+    return done(form.once(campaign, deed))
 
 
 @router.post("/invite/gm")
-def replace_own_key(request: Request, campaign: AsGM) -> Response:
-    with campaign.writing():
+def replace_own_key(request: Request, campaign: AsGM, form: Sent) -> Response:
+    def deed() -> str:
         campaign.keys.revoke(GM)
-        key = campaign.keys.key_for(GM)
-    response = done("The old GM's link no longer works")
-    remember(request, response, key)
+        campaign.keys.key_for(GM)
+        return "The old GM's link no longer works"
+
+    response = done(form.once(campaign, deed))
+    remember(request, response, campaign.keys.key_for(GM))
     return response
 
 
 @router.post("/invite/lan")
-async def open_to_network(request: Request, _: AsGM, form: Sent) -> Response:
+async def open_to_network(request: Request, campaign: AsGM, form: Sent) -> Response:
     table, lan = table_of(request), form.get("lan") == "yes"
     if table.listen is None:
         raise BadInput("This table is run by another server, which decides where it listens.")
     if not lan and is_remote(request):
         raise BadInput("That would shut this device out: do it on the computer that runs the table.")
+    said = "The table is open to this network" if lan else "The table is for this computer only"
     if lan != table.lan:
         await table.listen(lan)
-    return done("The table is open to this network" if lan else "The table is for this computer only")
+    return done(await run_in_threadpool(form.once, campaign, lambda: said))

@@ -1,12 +1,15 @@
 """Making characters, and each one's sheet and history."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Any
 
-from scarbook.campaign import sheet
+from fastapi import APIRouter, Request, Response
+from msgspec.structs import asdict
+
+from scarbook.campaign import SheetView, sheet
 from scarbook.campaign.actions import parse_action
 from scarbook.campaign.history import history
+from scarbook.characters import Sheet
 from scarbook.heroes_bane import anatomy
-from scarbook.rhuna import at_limit
 from scarbook.web.forms import Sent
 from scarbook.web.pages.people.catalogue import catalogue
 from scarbook.web.rendering import done, page
@@ -20,35 +23,44 @@ ARCHIVED_SHOWN = 200
 @router.get("/people")
 def people(request: Request, campaign: AsGM) -> Response:
     state = campaign.state()
-    sheets = [sheet(state.rules, one) for one in state.characters.values()]
-    return page(
-        request, campaign, "people/people.html", sheets=sheets, archived=campaign.archived()[::-1][:ARCHIVED_SHOWN]
-    )
+    sheets = [sheet(state.rules, character) for character in state.characters.values()]
+    archived = campaign.archived()[::-1][:ARCHIVED_SHOWN]
+    return page(request, campaign, "people/people.html", state=state, sheets=sheets, archived=archived, Sheet=Sheet)
 
 
 @router.post("/people/foes")
 def add_foes(campaign: AsGM, form: Sent) -> Response:
     foes = {"name": form.get("foe").title(), **form.data()}
-    return done(campaign.do(parse_action({"action": "add", "characters": foes}), request=form.request).title)
+    return done(form.once(campaign, lambda: campaign.do(parse_action({"action": "add", "characters": foes})).title))
 
 
 @router.get("/people/{name}")
 def person(request: Request, campaign: AsGM, name: str) -> Response:
-    rules, character = campaign.state().rules, campaign.character(name)
+    with campaign.reading():
+        state, character, marks = campaign.state(), campaign.character(name), history(campaign, name)
+    view = sheet(state.rules, character)
     return page(
         request,
         campaign,
         "people/person.html",
-        one=sheet(rules, character),
-        own=character.hero,
-        full=at_limit(rules, character.hero),
-        places=list(anatomy(rules, character.fighter.body).parts),
-        history=history(campaign, character.id),
+        state=state,
+        sheet=view,
+        hero=character.hero,
+        values=_editable(view),
+        others={other.id: other.name for other in state.characters.values() if other.id != character.id},
+        places=list(anatomy(state.rules, view.body).parts),
+        history=marks,
     )
+
+
+def _editable(view: SheetView) -> dict[str, Any]:
+    """A sheet's values, under the names of the fields that edit them."""
+    return asdict(view) | view.gm | asdict(view.hardship) | view.clash | {"rename": view.name}
 
 
 @router.get("/people/{name}/injuries")
 def injuries(request: Request, campaign: AsGM, name: str) -> Response:
-    rules, character = campaign.state().rules, campaign.character(name)
-    one, full = sheet(rules, character), at_limit(rules, character.hero)
-    return page(request, campaign, "people/injuries.html", one=one, full=full, catalogue=catalogue(rules))
+    state = campaign.state()
+    view = sheet(state.rules, campaign.character(name))
+    choices = catalogue(state.rules, view)
+    return page(request, campaign, "people/injuries.html", state=state, sheet=view, catalogue=choices)

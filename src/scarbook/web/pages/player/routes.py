@@ -8,11 +8,11 @@ from fastapi.responses import HTMLResponse
 from scarbook.campaign import GM, draw_purpose, player_view
 from scarbook.campaign.actions import Perform
 from scarbook.campaign.history import Mark, history
-from scarbook.campaign.player import check_seated
-from scarbook.errors import Forbidden
-from scarbook.rhuna import at_limit
+from scarbook.campaign.player import PlayerView, check_seated
+from scarbook.errors import Forbidden, Stale
 from scarbook.web.forms import Sent
 from scarbook.web.pages.people.catalogue import catalogue
+from scarbook.web.pages.shared.shown import fingerprint, require_shown
 from scarbook.web.rendering import done, render
 from scarbook.web.server.keys import Viewer, key_of, link_path, table_of
 
@@ -20,38 +20,43 @@ router = APIRouter(prefix="/play/{link_key}")
 
 
 class Seat:
-    """One player at the table."""
+    """One player at the table. While their page listens, it keeps what need not be made again."""
 
     def __init__(self, request: Request, viewer: Viewer) -> None:
         if viewer == GM:
             raise Forbidden("That is the GM's key, and this is a player's page.")
         self.campaign, self.viewer, self.key = table_of(request).campaign, viewer, key_of(request)
         self.home = link_path(viewer, self.key)
-        self._seen: object = None
-        self._html = ""
-        self._history_of: object = None
+        self._html, self._html_of = "", object()
         self._history: list[Mark] = []
+        self._history_of = object()
         check_seated(self.campaign.state(), viewer)
+
+    def view(self, entries: int = 20) -> PlayerView:
+        return player_view(self.campaign, self.viewer, entries)
 
     def context(self) -> dict[str, Any]:
         with self.campaign.reading():
-            view, state = player_view(self.campaign, self.viewer), self.campaign.state()
-            character = state.characters[self.viewer]
+            view, state = self.view(), self.campaign.state()
             # Most changes are to someone else.
-            if (state.rules, character) != self._history_of:
-                self._history_of, self._history = (
-                    (state.rules, character),
-                    history(self.campaign, self.viewer, for_gm=False),
-                )
-        shown = {"view": view, "one": view.me, "history": self._history, "full": at_limit(state.rules, character.hero)}
-        return shown | {"rules": state.rules, "home": self.home}
+            source = state.rules, state.characters[self.viewer]
+            if source != self._history_of:
+                self._history, self._history_of = history(self.campaign, self.viewer, for_gm=False), source
+        return {
+            "view": view,
+            "sheet": view.me,
+            "history": self._history,
+            "rules": state.rules,
+            "home": self.home,
+            "fingerprint": fingerprint,
+        }
 
     def look(self) -> str:
         """The page, without the frame around it."""
         # Most changes are to the GM's preview, which is in neither of these.
-        seen = self.campaign.state(), self.campaign.draft(draw_purpose(self.viewer))
-        if seen != self._seen:
-            self._seen, self._html = seen, render("player/seat.html", **self.context()).strip()
+        source = self.campaign.state(), self.campaign.draft(draw_purpose(self.viewer))
+        if source != self._html_of:
+            self._html, self._html_of = render("player/seat.html", **self.context()).strip(), source
         return self._html
 
 
@@ -59,14 +64,15 @@ AsPlayer = Annotated[Seat, Depends()]
 
 
 @router.get("")
-def play(seat: AsPlayer) -> Response:
+def own_page(seat: AsPlayer) -> Response:
     return HTMLResponse(render("player/player.html", **seat.context()))
 
 
 @router.get("/injuries")
 def injuries(seat: AsPlayer) -> Response:
-    context = seat.context()
-    return HTMLResponse(render("player/injuries.html", catalogue=catalogue(context["rules"]), **context))
+    sheet = seat.view(entries=0).me
+    choices = catalogue(seat.campaign.state().rules, sheet)
+    return HTMLResponse(render("player/injuries.html", sheet=sheet, catalogue=choices, home=seat.home))
 
 
 @router.get("/events")
@@ -76,11 +82,26 @@ async def events(request: Request, seat: AsPlayer) -> Response:
 
 @router.post("/do")
 def do(seat: AsPlayer, form: Sent) -> Response:
-    seat.campaign.do(form.action(), by=seat.viewer, request=form.request)
-    return done("Saved", seat.home)
+    def deed() -> str:
+        # Offers are answered by number, and the numbers move up as they are answered.
+        offers = seat.view(entries=0).me.offers
+        require_shown(form, offers, "The scars on offer have changed since this page showed them, so nothing was done.")
+        seat.campaign.do(form.action(), by=seat.viewer)
+        # An entry's title is the GM's.
+        return "Saved"
+
+    return done(form.once(seat.campaign, deed, by=seat.viewer), seat.home)
 
 
 @router.post("/draw")
 def draw(seat: AsPlayer, form: Sent) -> Response:
-    seat.campaign.draw(Perform(seat.viewer, drew=form.get("drew") or None), by=seat.viewer)
+    def deed() -> str:
+        waiting = seat.view(entries=0).waiting
+        if waiting and waiting.drawn:
+            raise Stale("Your hand is drawn already, and waits for the WorldKeeper.")
+        require_shown(form, waiting, "What the WorldKeeper calls for has changed, so nothing was drawn.")
+        seat.campaign.draw(Perform(seat.viewer, drew=form.get("drew") or None), by=seat.viewer)
+        return "Your hand is drawn"
+
+    form.once(seat.campaign, deed, by=seat.viewer)
     return done()

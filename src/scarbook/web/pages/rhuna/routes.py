@@ -4,66 +4,82 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from scarbook.campaign import Campaign, draw_purpose, sheet
+from scarbook.campaign import Campaign, draw_purpose
 from scarbook.campaign.actions import Perform, parse_action
-from scarbook.characters import is_foe
+from scarbook.characters import Character
 from scarbook.errors import Stale
-from scarbook.rhuna import at_limit
 from scarbook.web.forms import Form, Sent
+from scarbook.web.pages.rhuna.performers import performers, what_waits
+from scarbook.web.pages.shared.shown import require_shown
 from scarbook.web.rendering import done, page
 from scarbook.web.server.keys import AsGM
 
 router = APIRouter()
 
+ENTRIES_SEARCHED = 40
+PERFORMANCES_SHOWN = 5
+
 
 @router.get("/rhuna")
 def rhuna(request: Request, campaign: AsGM) -> Response:
-    state = campaign.state()
-    drafts = {draft.purpose: draft.entry for draft in campaign.drafts()}
-    heroes = [
-        (sheet(state.rules, one), drafts.get(draw_purpose(one.id)), at_limit(state.rules, one.hero))
-        for one in state.characters.values()
-        if draw_purpose(one.id) in drafts or (one.status != "dead" and not is_foe(state.rules, one))
-    ]
-    log = [entry for entry in campaign.log(40)[::-1] if entry.succeeded is not None and entry.standing == "live"]
-    return page(request, campaign, "rhuna/rhuna.html", heroes=heroes, log=log[:5])
+    with campaign.reading():
+        state, heroes, log = campaign.state(), performers(campaign), campaign.log(ENTRIES_SEARCHED)
+    judged = [entry for entry in reversed(log) if entry.succeeded is not None and entry.standing == "live"]
+    return page(request, campaign, "rhuna/rhuna.html", state=state, heroes=heroes, judged=judged[:PERFORMANCES_SHOWN])
 
 
 @router.post("/rhuna/draw")
 def draw(campaign: AsGM, form: Sent) -> Response:
     """Draw for a Hero, call on them to draw, or change the draw that waits."""
-    with campaign.writing():
-        if form.get("_waiting"):
-            _still_waiting(campaign, form)
-        campaign.draw(_performance(form, form.data()))
+
+    def deed() -> str:
+        _hero_as_shown(campaign, form)
+        return campaign.draw(_performance(form, form.data())).entry.title
+
+    form.once(campaign, deed)
     return done()
 
 
 @router.post("/rhuna/judge")
 def judge(campaign: AsGM, form: Sent) -> Response:
     data = form.data()
-    if other := form.get("_impact"):
-        is_note = not other[0].isdigit() and ":" not in other
-        data["impact"] = f"{form.get('impact')}: {other}" if is_note else other
-    with campaign.writing():
-        _still_waiting(campaign, form)
-        campaign.do(_performance(form, data), request=form.request)
+    if typed := form.get("_impact"):
+        is_note = not typed[0].isdigit() and ":" not in typed
+        data["impact"] = f"{form.get('impact')}: {typed}" if is_note else typed
+
+    def deed() -> str:
+        hero = _hero_as_shown(campaign, form)
+        # With no draw waiting, a judgment would make one of its own.
+        if campaign.draft(draw_purpose(hero.id)) is None:
+            raise Stale("That draw has been judged or put away already.")
+        return campaign.do(_performance(form, data)).title
+
+    form.once(campaign, deed)
     return done()
 
 
 @router.post("/rhuna/cancel")
 def cancel(campaign: AsGM, form: Sent) -> Response:
-    campaign.discard(draw_purpose(form.get("name")))
+    def deed() -> str:
+        hero = _hero_as_shown(campaign, form)
+        campaign.discard(draw_purpose(hero.id))
+        return f"{hero.name}'s draw is put away"
+
+    form.once(campaign, deed)
     return done()
 
 
+def _hero_as_shown(campaign: Campaign, form: Form) -> Character:
+    """The Hero that a form is for, provided that it showed the draw which waits for them now."""
+    hero = campaign.character(form.get("name"))
+    draft = campaign.draft(draw_purpose(hero.id))
+    since = "has changed since this screen showed it" if draft else "has been judged or put away already"
+    require_shown(form, what_waits(draft), f"{hero.name}'s draw {since}, so nothing was done.")
+    return hero
+
+
 def _performance(form: Form, data: dict[str, Any]) -> Perform:
-    action = parse_action({**({"clash": {}} if form.get("_clash") else {}), **data, "action": "perform"})
+    clash: dict[str, Any] = {"clash": {}} if form.get("_clash") else {}
+    action = parse_action(clash | data | {"action": "perform"})
     assert isinstance(action, Perform)
     return action
-
-
-def _still_waiting(campaign: Campaign, form: Form) -> None:
-    """With no draw waiting, a judgment would make one of its own."""
-    if campaign.draft(draw_purpose(form.get("name"))) is None:
-        raise Stale("That draw has been judged or put away already.")

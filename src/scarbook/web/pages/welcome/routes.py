@@ -21,10 +21,12 @@ def welcome_page(request: Request, campaign: Campaign) -> Response:
 @router.post("/welcome")
 def welcome(campaign: AsGM, form: Sent) -> Response:
     """Name the campaign and add its heroes, or do neither."""
-    names = [line for line in form.get("_heroes").splitlines() if line.strip()]
-    with campaign.writing():
-        entry = campaign.do(form.action(), request=form.request)
-        if names:
-            heroes = parse_action({"action": "add", "characters": [{"name": name} for name in names]})
-            campaign.do(heroes, request=form.request and f"{form.request} heroes")
-    return done(entry.title)
+    heroes = [{"name": line} for line in form.get("_heroes").splitlines() if line.strip()]
+
+    def deed() -> str:
+        entry = campaign.do(form.action(), seen=form.number("_seen"))
+        if heroes:
+            campaign.do(parse_action({"action": "add", "characters": heroes}))
+        return entry.title
+
+    return done(form.once(campaign, deed))
