@@ -109,10 +109,11 @@ def test_two_devices_end_a_round_once(campaign, gm):
 def test_two_devices_judge_a_draw_once(campaign, gm):
     (mara,) = add(campaign, "Mara")
     gm.post("/rhuna/draw", data={"name": mara})
+    (shown,) = (form["fields"] for form in Forms(gm.get("/rhuna").text).found if form["to"] == "/rhuna/judge")
     verdict = {"name": mara, "outcome": "failed", "impact": "1 Strain", "_impact": "the rope burns"}
     assert [gm.post("/rhuna/judge", data=verdict).status_code for _ in range(2)] == [200, 409]
     assert "Impact: 1 Strain: the rope burns" in str(campaign.log(1)[0])
-    assert gm.post("/rhuna/draw", data={"name": mara, "_waiting": "yes", "redraws": "another"}).status_code == 409
+    assert gm.post("/rhuna/draw", data=shown | {"redraws": "another"}).status_code == 409
     assert campaign.draft(draw_purpose(mara)) is None
 
 
@@ -146,7 +147,7 @@ def test_a_draw_that_a_player_made_can_become_a_clash(campaign, gm):
     gm.post(home(campaign, mara) + "/draw")
     hand = campaign.draft(draw_purpose(mara)).entry.hand
     assert "It is a Clash" in gm.get("/rhuna").text
-    gm.post("/rhuna/draw", data={"name": mara, "_waiting": "yes", "_clash": "yes"})
+    gm.post("/rhuna/draw", data={"name": mara, "_clash": "yes"})
     assert "The Clash changes" in gm.get("/rhuna").text
     assert campaign.draft(draw_purpose(mara)).entry.hand == hand
 
@@ -155,7 +156,7 @@ def test_the_first_page_names_its_file_and_any_that_might_have_been_meant(campai
     assert "If you meant" not in gm.get("/").text
     Campaign.create(tmp_path / "tests.scarbook").close()
     page = gm.get("/").text
-    assert f"<code>{campaign.store.path.resolve()}</code>" in page
+    assert f"<code>{campaign.path.resolve()}</code>" in page
     assert "If you meant tests.scarbook," in page
 
 
@@ -167,7 +168,7 @@ def test_an_emptied_field_clears_its_value(campaign, gm):
 
 
 def test_the_log_pages_through_every_entry(campaign, gm):
-    with campaign.store.writing():
+    with campaign.writing():
         for number in range(90):
             campaign.do(Note(f"Line {number}"))
     seen, path = [], ["/log"]
