@@ -131,7 +131,7 @@ def test_the_highest_initiative_goes_first(campaign, gm):
 def test_the_others_make_room_for_whoever_is_given_a_place(campaign, gm, who, place, order):
     ids = dict(zip("ABCD", add(campaign, *"ABCD"), strict=True))
     campaign.do(StartEncounter(order=("A", "B", "C")))
-    shown = dict(re.findall(r'name="(_rank \w+)" value="(\d*)"', gm.get("/encounter").text))
+    shown = dict(re.findall(r'name="(_rank \w+)"\s+value="(\d*)"', gm.get("/encounter").text))
     gm.post("/encounter", data={"action": "set-order", **shown, f"_rank {ids[who]}": place})
     assert campaign.state().scene.encounter.order == tuple(ids[name] for name in order)
 
