@@ -4,6 +4,7 @@ from typer.testing import CliRunner
 
 from scarbook import ScarbookError
 from scarbook.cli.app import app
+from scarbook.cli.manners import Refused
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -25,6 +26,8 @@ def cli(tmp_path, monkeypatch):
 
     def run(*arguments, typed=None):
         result = CliRunner().invoke(app, [str(argument) for argument in arguments], input=typed, prog_name="scarbook")
+        if isinstance(result.exception, Refused):
+            raise result.exception.__cause__
         if isinstance(result.exception, ScarbookError):
             raise result.exception
         assert result.exit_code == 0, result.output + repr(result.exception)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from scarbook.errors import BadInput, located
+from scarbook.errors import BadInput, located, within
 from scarbook.fields import about
 from scarbook.heroes_bane import Blow, Fighter, Wound, make_armor
 from scarbook.names import fold, listed, pick, quoted
@@ -129,27 +129,36 @@ def attack_meant(rules: Ruleset, attacker: Character | None, name: str | None, d
         return Attack(damage)
     if len(saved) == 1:
         return next(iter(saved.values()))
-    raise BadInput(f"Say which attack: {listed(list(saved))}." if saved else "Give a damage type or an attack.")
+    if saved:
+        raise BadInput(f"Say which attack: {listed(list(saved))}.", field="attack", candidates=saved)
+    raise BadInput("Give a damage type or an attack.", remedy="type")
 
 
 def make_character(rules: Ruleset, sheet: Sheet) -> Character:
     """One unhurt character, whatever the sheet's `count`. Their id is their name until a campaign gives one."""
     settings = rules.settings
-    with located(sheet.name):
+    with located(sheet.name), within(shape=Sheet):
         foe = Foe(settings.vigor, settings.morale)
         if sheet.foe:
-            foe = rules.foes[pick(sheet.foe, rules.foes, "foe preset")]
-        body = pick(sheet.body or foe.body or settings.body, rules.bodies, "body")
+            with within("foe"):
+                foe = rules.foes[pick(sheet.foe, rules.foes, "foe preset")]
+        with within("body"):
+            body = pick(sheet.body or foe.body or settings.body, rules.bodies, "body")
         vigor, morale = sheet.vigor or foe.vigor, sheet.morale or foe.morale
-        fighter = Fighter(vigor, vigor, morale, morale, body, make_armor(rules, body, sheet.armor or foe.armor))
+        with within("armor"):
+            fighter = Fighter(vigor, vigor, morale, morale, body, make_armor(rules, body, sheet.armor or foe.armor))
         if len(sheet.attacks) > MAX_ATTACKS:
             raise BadInput(f"A character can have at most {MAX_ATTACKS} saved attacks.")
-        attacks = tuple(make_attack(rules, attack) for attack in sheet.attacks or foe.attacks)
-        hero = Hero(own_bag(sheet.bag, bool(sheet.injury)) if sheet.bag else None, sheet.draw)
+        with within("attacks"):
+            attacks = tuple(make_attack(rules, attack) for attack in sheet.attacks or foe.attacks)
+        with within("bag"):
+            hero = Hero(own_bag(sheet.bag, bool(sheet.injury)) if sheet.bag else None, sheet.draw)
         if sheet.injury:
-            hero = take_injury(rules, hero, make_injury(rules, sheet.injury, sheet.injury_type))
+            with within("injury"):
+                hero = take_injury(rules, hero, make_injury(rules, sheet.injury, sheet.injury_type))
         if sheet.draw:
-            check_draw(bag_of(rules, hero), sheet.draw)
+            with within("draw"):
+                check_draw(bag_of(rules, hero), sheet.draw)
     looks_hostile = not sheet.player and (sheet.foe or sheet.hidden or (sheet.count or 1) > 1)
     return Character(
         id=sheet.name,

@@ -8,7 +8,6 @@ import pytest
 
 from benchmarks.harness import EXAMPLES
 from scarbook import BadInput, Campaign
-from scarbook.cli.app import MODULES
 from scarbook.cli.output import hanging
 
 
@@ -100,14 +99,6 @@ def test_text_stays_text(play):
     assert not {"\x1b", "\x9b", "\x07"} & set(printed)
     with pytest.raises(BadInput, match="one line"):
         play("add", "two\nlines")
-
-
-def test_every_command_is_listed_and_has_help(cli):
-    listing = cli("--help")
-    for _, commands in MODULES.values():
-        for command in commands:
-            assert f" {command} " in listing
-            assert "Usage" in cli(command, "--help")
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from scarbook.campaign.state import BOTH_GAMES, RULES, SCENE, State
 from scarbook.campaign.wording import worded
 from scarbook.campaign.work import Work
 from scarbook.characters import Character
+from scarbook.errors import within
 from scarbook.rulesets import Ruleset
 from scarbook.scars import offers
 from scarbook.steps import Step
@@ -36,7 +37,8 @@ def rules_record(rules: Ruleset) -> dict[str, Any]:
 
 def rehearse(state: State, work: Work, action: Action, by: str) -> Entry:
     """The entry for an action. Nothing is saved."""
-    title = action.run(work)
+    with within(shape=type(action)):
+        title = action.run(work)
     for key, before in sorted(work.before.items(), key=lambda item: work.characters[item[0]].joined):
         if before is not None:
             _remember_healing(work, before, work.characters[key])

@@ -5,53 +5,68 @@ import gc
 import io
 import os
 import sys
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
 import typer
-from typer.core import TyperGroup
 
+from scarbook.cli.actions import headings, plain_commands
+from scarbook.cli.manners import PlainGroup, Refused, commands_of
 from scarbook.cli.output import printable
 from scarbook.errors import ScarbookError
 from scarbook.names import pick, quoted
 
 MODULES = {
     "serve": ("The table", ("demo", "serve")),
-    "files": ("The campaign", ("new", "configure", "check")),
-    "people": ("Characters", ("add", "set", "show", "presets")),
-    "gear": ("Characters", ("armor", "repair", "attack")),
-    "fight": ("Heroes Bane: the fight", ("hit", "apply", "discard", "round", "turn", "encounter")),
-    "care": ("Heroes Bane: recovery", ("treat", "days", "heal", "wound", "give", "clear", "settle", "reveal")),
+    "files": ("The campaign", ("new", "check")),
+    "people": ("Characters", ("add", "show", "presets")),
+    "fight": ("Heroes Bane: the fight", ("hit", "apply", "discard")),
+    "care": ("Heroes Bane: recovery", ("days",)),
     "rhuna": ("Rhuna", ("perform", "draw", "injury", "scar")),
-    "story": ("The log", ("undo", "redo", "log", "note", "history")),
+    "story": ("The log", ("undo", "redo", "log", "history")),
     "rules": ("Rules and odds", ("rules",)),
     "odds": ("Rules and odds", ("odds",)),
     "rosters": ("Files in and out", ("import", "template")),
     "tables": ("Files in and out", ("table",)),
     "exports": ("Files in and out", ("export", "backup", "restore")),
 }
-"""Each module of this package has a Typer `app` with these commands, listed under this heading."""
+"""The hand-made commands: each module has a Typer `app` with these, listed under this heading."""
 _HOME = {command: module for module, (_, commands) in MODULES.items() for command in commands}
+_HEADING = {command: MODULES[module][0] for command, module in _HOME.items()} | headings()
 _MISPLACED = "Name the campaign before the command: scarbook -c FILE COMMAND."
 
 
-class _OnDemand(TyperGroup):
+class _OnDemand(PlainGroup):
     """A `hit` should not wait for NumPy, the web server or forty other commands to load."""
 
     def list_commands(self, ctx: Any) -> list[str]:
-        return list(_HOME)
+        order = [heading for heading, _ in MODULES.values()]
+        return sorted(_HEADING, key=lambda name: order.index(_HEADING[name]))
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if cmd_name not in _HOME and not ctx.resilient_parsing:
-            cmd_name = pick(cmd_name, _HOME, "command")
-        if cmd_name in _HOME and cmd_name not in self.commands:
-            module = _HOME[cmd_name]
-            commands = typer.main.get_group(import_module(f"scarbook.cli.{module}").app).commands
-            for command in commands.values():
-                setattr(command, "rich_help_panel", MODULES[module][0])  # noqa: B010
-            self.commands.update(commands)
+        if cmd_name not in _HEADING and not ctx.resilient_parsing:
+            cmd_name = pick(cmd_name, _HEADING, "command")
+        if cmd_name in _HEADING and cmd_name not in self.commands:
+            self.commands[cmd_name] = _built(cmd_name)
         return self.commands.get(cmd_name)
+
+
+def _built(name: str) -> Any:
+    """A command or a group. A group can have both hand-made commands and plain ones."""
+    plain = commands_of(plain_commands(name)).get(name)
+    command = _hand_made(_HOME[name])[name] if name in _HOME else plain
+    assert command
+    if plain and name in _HOME:
+        command.commands.update(plain.commands)
+    command.rich_help_panel = _HEADING[name]
+    return command
+
+
+@cache
+def _hand_made(module: str) -> dict[str, Any]:
+    return commands_of(import_module(f"scarbook.cli.{module}").app)
 
 
 def _version(asked: bool) -> None:
@@ -88,7 +103,7 @@ def main() -> None:
     try:
         status = app(prog_name="scarbook", standalone_mode=False)
         sys.stdout.flush()
-    except ScarbookError as error:
+    except (Refused, ScarbookError) as error:
         _refuse(str(error), 1)
     except typer.TyperException as error:
         misplaced = getattr(error, "option_name", None) in ("-c", "--campaign")

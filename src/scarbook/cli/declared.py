@@ -106,7 +106,7 @@ def _parameters(slot: _Slot, command: Command) -> Iterator[Parameter]:
         needed, several = not slot.argument.startswith("["), "..." in slot.argument
     else:
         spelling = command.spellings.get(dotted) or _usual_spelling(field)
-        metavar = command.metavars.get(dotted, "NAME=VALUE" if field.kind == "table" else None)
+        metavar = command.metavars.get(dotted) or _value_word(field)
         info = typer.Option(*spelling.split(), metavar=metavar, rich_help_panel=panel, **shared)
         needed, several = field.required and len(slot.path) == 1, field.kind in ("list", "table")
     kind = list[str] if several else {"number": int, "flag": bool}.get(field.kind, str)
@@ -124,6 +124,12 @@ def _usual_spelling(field: Field) -> str:
     word = _hyphenated(field.name)
     can_be_turned_off = field.kind == "flag" and field.default is not False
     return f"--{word}/--no-{word}" if can_be_turned_off else f"--{word}"
+
+
+def _value_word(field: Field) -> str | None:
+    if field.kind == "table":
+        return "NAME=VALUE"
+    return "NAME" if "offers" in field.hints or field.choices else None
 
 
 def _hyphenated(words: str) -> str:

@@ -9,7 +9,7 @@ from scarbook.campaign import Campaign
 from scarbook.campaign.state import Game
 from scarbook.cli.options import split
 from scarbook.cli.output import AsJson, examples, print_json, printable
-from scarbook.cli.session import act, campaign_path, opened
+from scarbook.cli.session import campaign_path, opened
 from scarbook.reading import tidy
 from scarbook.rulesets import read_rules
 
@@ -28,18 +28,12 @@ def new(
     rules: Annotated[Path | None, typer.Option(help="A house rules file.")] = None,
 ) -> None:
     """Start a campaign that plays both games. It never overwrites a file."""
-    played = tidy(split(games) or [], tuple[Game, ...], "--game")
+    played = tidy(split(games) or [], tuple[Game, ...], "games")
     path = file or campaign_path(ctx)
     Campaign.create(path, title=title, games=played, rules=read_rules(rules) if rules else None).close()
     print(printable(f"Started {path}."))
     if path.resolve() != campaign_path(ctx).resolve():
         print("Name it with -c FILE before each command, or once in the variable SCARBOOK_CAMPAIGN.")
-
-
-@app.command(epilog=examples("configure --title 'The Salt Road' --game rhuna"))
-def configure(ctx: typer.Context, title: Title = None, games: Games = None) -> None:
-    """Set the campaign's title, or which games it plays."""
-    act(ctx, "configure", title=title, games=split(games))
 
 
 @app.command()

@@ -37,7 +37,10 @@ injuries = _offering(lambda state: state.rules.injuries)
 OFFERS = {
     "characters": characters,
     "damage_types": damage_types,
+    "types": damage_types,
     "locations": locations,
+    "aims": locations,
+    "coverage": locations,
     "conditions": conditions,
     "armor": armor_presets,
     "attacks": attack_presets,
@@ -53,7 +56,6 @@ Who = Annotated[str, typer.Argument(metavar="NAME", help="A character.", autocom
 Force = Annotated[bool, typer.Option("--force", help="Replace a file that exists, unless it is a campaign.")]
 Several = list[str] | None
 RiderModifier = Annotated[int, typer.Option(help="Added to the rider's d12.")]
-WhichWound = Annotated[str | None, typer.Option(help="A wound's number or location.")]
 
 
 def split(values: list[str] | None) -> list[str] | None:

@@ -10,7 +10,7 @@ from scarbook.campaign.wording import flares_line
 from scarbook.cli import options
 from scarbook.cli.options import Who
 from scarbook.cli.output import AsJson, examples, hanging, print_json, printable
-from scarbook.cli.session import act, opened
+from scarbook.cli.session import opened
 from scarbook.cli.working import print_entry, styled
 
 app = typer.Typer()
@@ -52,16 +52,6 @@ def log(
             print_entry(entry, title, brief=not working)
         else:
             typer.echo(styled(printable(title + ("" if entry.standing == "reversal" else " (undone)")), dim=True))
-
-
-@app.command(epilog=examples("note 'They reach the inn at dusk.' --public"))
-def note(
-    ctx: typer.Context,
-    text: str,
-    public: Annotated[bool, typer.Option("--public", help="Let the players read it.")] = False,
-) -> None:
-    """Write a note in the log."""
-    act(ctx, "note", text=text, public=public)
 
 
 @app.command("history")

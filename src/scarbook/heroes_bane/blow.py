@@ -1,7 +1,10 @@
 """A blow as it is asked for, and as it turns out."""
 
+from typing import Annotated
+
 from msgspec import Struct
 
+from scarbook.fields import about
 from scarbook.heroes_bane.effects import Gains
 from scarbook.reading import Count, Name
 from scarbook.rulesets import Rider
@@ -11,14 +14,16 @@ from scarbook.steps import Step
 class Override(Struct, frozen=True, omit_defaults=True):
     """The GM's word over any part of a result. `skip` names effects (a step's `effect`) or conditions."""
 
-    protection: Count | None = None
-    severity: Count | None = None
-    vigor: Count | None = None
-    morale: Count | None = None
-    wear: Count | None = None
-    penalty: Count | None = None
-    skip: tuple[Name, ...] = ()
-    add: tuple[Name, ...] = ()
+    protection: Annotated[Count | None, about("Protection", "The Protection to subtract, in place of the armor's.")] = (
+        None
+    )
+    severity: Annotated[Count | None, about("Severity", "The final severity, whatever was rolled.")] = None
+    vigor: Annotated[Count | None, about("Vigor", "The Vigor that it costs.")] = None
+    morale: Annotated[Count | None, about("Morale", "The Morale that it costs.")] = None
+    wear: Annotated[Count | None, about("Wear", "The Durability that the armor loses.")] = None
+    penalty: Annotated[Count | None, about("Penalty", "The penalty that the wound carries.")] = None
+    skip: Annotated[tuple[Name, ...], about("Leave out", "A condition or an effect to leave out.")] = ()
+    add: Annotated[tuple[Name, ...], about("Add", "A condition to add.", offers="conditions")] = ()
 
 
 NO_OVERRIDE = Override()

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, within
 from scarbook.names import fold, listed, pick
 from scarbook.rulesets import Ruleset
 from scarbook.rulesets.narration import injury_text
@@ -77,9 +77,14 @@ def take_injury(rules: Ruleset, hero: Hero, injury: Injury, replacing: str | Non
         raise BadInput(f"This Hero already has {injury.name}.")
     active = [held.name for held in hero.injuries if held.token]
     if replacing is not None:
-        old = pick(replacing, active, "Injury with a token called")
+        with within("replacing"):
+            old = pick(replacing, active, "Injury with a token called")
         hero = replace(hero, injuries=tuple(replace(i, token=False) if i.name == old else i for i in hero.injuries))
     if injury.token and at_limit(rules, hero):
         instead = f"have it replace {listed(active)}, or " if active else ""
-        raise BadInput(f"This Hero is at the limit of Injuries: {instead}keep it as story with no token.")
+        raise BadInput(
+            f"This Hero is at the limit of Injuries: {instead}keep it as story with no token.",
+            remedy="replacing" if active else "story",
+            candidates=active,
+        )
     return replace(hero, injuries=(*hero.injuries, injury))

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scarbook.dice import Dice
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, within
 from scarbook.fields import about
 from scarbook.names import fold
 from scarbook.reading import Label, Positive, Text
@@ -76,9 +76,12 @@ def perform(rules: Ruleset, hero: Hero, performance: Performance, dice: Dice) ->
     steps: list[Step] = []
     in_clash = performance.clash is not None
     if in_clash and performance.impact:
-        raise BadInput("A Clash has no Impact and no Impact Bag: enter Position, armor and Health instead.")
+        raise BadInput(
+            "A Clash has no Impact and no Impact Bag: enter Position, armor and Health instead.", field="impact"
+        )
     from_bag = fold(performance.impact or "") == "draw"
-    impact = Impact() if from_bag else parse_impact(performance.impact or "")
+    with within("impact"):
+        impact = Impact() if from_bag else parse_impact(performance.impact or "")
     hand = _hand(rules, hero, performance, dice, steps)
     drawn = tuple(token.injury for token in hand if token.injury is not None)
     succeeded = _judged(hand, performance, steps)
@@ -112,16 +115,22 @@ def _hand(rules: Ruleset, hero: Hero, performance: Performance, dice: Dice, step
     bag = bag_of(rules, hero)
     if performance.token is not None:
         if performance.drew or performance.need or performance.redraws:
-            raise BadInput("Saying only whether the token came up leaves no hand to type, judge or redraw.")
+            raise BadInput(
+                "Saying only whether the token came up leaves no hand to type, judge or redraw.", field="token"
+            )
         text = f"Drew from a real bag, {'with' if performance.token else 'without'} the Injury Token"
         steps.append(Step(text, "house", audience="owner"))
         return typed_hand(bag, "injury") if performance.token else ()
     if performance.drew is not None:
-        hand, how = typed_hand(bag, performance.drew), "from a real bag"
+        with within("drew"):
+            hand, how = typed_hand(bag, performance.drew), "from a real bag"
         if performance.draw not in (None, len(hand)):
-            raise BadInput(f"The draw is {performance.draw}, but the hand that was typed has {len(hand)}.")
+            raise BadInput(
+                f"The draw is {performance.draw}, but the hand that was typed has {len(hand)}.", field="drew"
+            )
     else:
-        hand = draw(bag, performance.draw or hero.draw or rules.rhuna.draw, dice)
+        with within("draw"):
+            hand = draw(bag, performance.draw or hero.draw or rules.rhuna.draw, dice)
         how = f"from a bag of {len(bag)}" if hero.bag else f"from the sample bag of {len(bag)}"
     origin = least_official("reading" if hero.bag else "house", _worth_origin(rules, hand))
     steps.append(Step(f"Drew {shown(hand)}, {how}", origin, audience="owner"))
@@ -146,7 +155,8 @@ def _worth_origin(rules: Ruleset, hand: Hand) -> Origin:
 def _judged(hand: Hand, performance: Performance, steps: list[Step]) -> bool | None:
     met = None
     if performance.need is not None:
-        need = parse_need(performance.need)
+        with within("need"):
+            need = parse_need(performance.need)
         met = need.met_by(*worth(hand))
         overruled = performance.outcome is not None and met != (performance.outcome == "succeeded")
         private = performance.secret_need or overruled
@@ -182,7 +192,9 @@ def _clashed(hero: Hero, clash: Clash) -> Hero:
         new = plain_value(typed)
         if isinstance(new, int) and typed[0] in "+-−":
             if not isinstance(old, int):
-                raise BadInput(f"The Hero's {key} is {old!r}, which is not a number to move by {typed}.")
+                raise BadInput(
+                    f"The Hero's {key} is {old!r}, which is not a number to move by {typed}.", field=("clash", key)
+                )
             new += old
         hero = replace(hero, **{key: new})
     return hero

@@ -5,76 +5,23 @@ from typing import Any
 
 import msgspec
 
-from scarbook.campaign.actions.base import Action
-from scarbook.campaign.actions.blows import Hit
-from scarbook.campaign.actions.care import Clear, EditWound, Give, Heal, Reveal, Settle, Treat
-from scarbook.campaign.actions.clock import (
-    EndEncounter,
-    EndRound,
-    NextTurn,
-    PassDays,
-    SetOrder,
-    StartEncounter,
-)
-from scarbook.campaign.actions.gear import (
-    AddArmor,
-    EditArmor,
-    ForgetAttack,
-    HandOver,
-    PutOn,
-    Repair,
-    SaveAttack,
-    TakeOff,
-)
-from scarbook.campaign.actions.people import Add, Edit
-from scarbook.campaign.actions.performances import ChooseScar, Perform, RemoveInjury, ShareInjury, TakeInjury
-from scarbook.campaign.actions.settings import AdoptRules, Configure, Note, SetRule, UpgradeRules
+from scarbook.campaign.actions.base import Action as Action
+from scarbook.campaign.actions.blows import *  # noqa: F403
+from scarbook.campaign.actions.care import *  # noqa: F403
+from scarbook.campaign.actions.clock import *  # noqa: F403
+from scarbook.campaign.actions.gear import *  # noqa: F403
+from scarbook.campaign.actions.people import *  # noqa: F403
+from scarbook.campaign.actions.performances import *  # noqa: F403
+from scarbook.campaign.actions.settings import *  # noqa: F403
 from scarbook.errors import BadInput
 from scarbook.names import pick
 from scarbook.reading import load
 
-__all__ = [
-    "ACTIONS",
-    "Action",
-    "Add",
-    "AddArmor",
-    "AdoptRules",
-    "ChooseScar",
-    "Clear",
-    "Configure",
-    "Edit",
-    "EditArmor",
-    "EditWound",
-    "EndEncounter",
-    "EndRound",
-    "ForgetAttack",
-    "Give",
-    "HandOver",
-    "Heal",
-    "Hit",
-    "NextTurn",
-    "Note",
-    "PassDays",
-    "Perform",
-    "PutOn",
-    "RemoveInjury",
-    "Repair",
-    "Reveal",
-    "SaveAttack",
-    "SetOrder",
-    "SetRule",
-    "Settle",
-    "ShareInjury",
-    "StartEncounter",
-    "TakeInjury",
-    "TakeOff",
-    "Treat",
-    "UpgradeRules",
-    "checked",
-    "parse_action",
-]
-
 ACTIONS: dict[str, type[Action]] = {str(kind.__struct_config__.tag): kind for kind in Action.__subclasses__()}
+"""Every action in the modules above, by its name in JSON."""
+
+# Worked out, so that a new action is listed nowhere. A type checker follows the star imports instead.
+__all__ = sorted(["ACTIONS", "Action", "checked", "parse_action", *(kind.__name__ for kind in ACTIONS.values())])
 
 
 def parse_action(data: Mapping[str, Any]) -> Action:

@@ -1,6 +1,7 @@
 """What every action has in common."""
 
 import re
+from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from scarbook.campaign.work import Work
 from scarbook.characters import Character
 from scarbook.errors import BadInput, within
 from scarbook.fields import Command, about
+from scarbook.names import listed, pick, quoted
 from scarbook.reading import Label
 
 Who = Annotated[Label, about("Character", "A character's name.", offers="characters")]
@@ -45,3 +47,13 @@ class Action(Struct, frozen=True, tag_field="action", tag=_tag, omit_defaults=Tr
     def run(self, work: Work) -> str:
         """Do it to the scratch copy, and return a title for the GM's log."""
         raise NotImplementedError
+
+
+def pick_theirs(character: Character, typed: str, names: Iterable[str], noun: str, *, abbreviated: bool = False) -> str:
+    """Which of a character's own conditions, pieces or the like is meant."""
+    theirs = list(dict.fromkeys(names))
+    try:
+        return pick(typed, theirs, noun, abbreviated=abbreviated)
+    except BadInput:
+        instead = f": choose {listed(theirs)}" if theirs else ""
+        raise BadInput(f"{character.name} has no {noun} called {quoted(typed)}{instead}.", candidates=theirs) from None

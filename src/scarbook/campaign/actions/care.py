@@ -4,10 +4,10 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from scarbook.campaign.actions.base import Action, Who
+from scarbook.campaign.actions.base import Action, Who, pick_theirs
 from scarbook.campaign.work import Work
 from scarbook.characters import Character
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, within
 from scarbook.fields import Command, about
 from scarbook.heroes_bane import Condition, Wound, heal, pressing, without
 from scarbook.heroes_bane.harm import with_condition
@@ -45,15 +45,11 @@ class Treat(Action, frozen=True):
 
     def run(self, work: Work) -> str:
         character = self.who(work)
-        needs = _matching(character, pressing(work.rules, character.fighter), self.condition, self.wound)
+        needs = _matching(character, pressing(work.rules, character.fighter), self, "treatable condition")
         if not needs:
             raise BadInput(f"{character.name} has nothing {'there ' if self.wound else ''}that needs treatment.")
         if len(set(needs)) > 1 and not self.everything:
-            options = [
-                f"{held.name} (wound {held.wound})" if work.rules.conditions[held.name].on_wound else held.name
-                for held in needs
-            ]
-            raise BadInput(f"Treat which: {listed([*options, 'everything'])}?")
+            raise _which_to_treat(work, needs)
         names = listed(list(dict.fromkeys(held.name for held in needs)), "and")
         work.tell(character, [Step(f"The GM says that treatment worked: {names}", "house")])
         work.put(character, without(character.fighter, needs))
@@ -99,7 +95,7 @@ class EditWound(Action, frozen=True):
             work.override(character, f"Wound {old.number}: days to heal set to {self.days_left or 'none'}")
         if self.penalty is not None:
             if self.penalty and old.penalty_kind is None:
-                raise BadInput("That wound is not in a place that carries a penalty.")
+                raise BadInput("That wound is not in a place that carries a penalty.", field="penalty")
             new = replace(new, penalty=self.penalty)
             work.override(character, f"Wound {old.number}: penalty set to {self.penalty}")
         if self.title is not None:
@@ -123,14 +119,15 @@ class Give(Action, frozen=True):
 
     def run(self, work: Work) -> str:
         character = self.who(work)
-        name = pick(self.condition, work.rules.conditions, "condition")
+        with within("condition"):
+            name = pick(self.condition, work.rules.conditions, "condition")
         wound = _wound(character, self.wound).number if self.wound else None
         conditions = with_condition(work.rules, character.fighter.conditions, name, self.amount, wound)
         if wound and conditions[-1] in conditions[:-1]:
-            raise BadInput(f"That wound already has {name}.")
+            raise BadInput(f"That wound already has {name}.", field="wound")
         if self.rounds:
             if not work.rules.conditions[name].rounds:
-                raise BadInput(f"{name.capitalize()} does not last a number of rounds.")
+                raise BadInput(f"{name.capitalize()} does not last a number of rounds.", field="rounds")
             conditions = tuple(replace(c, rounds=self.rounds) if c.name == name else c for c in conditions)
         work.override(character, f"Given by hand: {name}")
         work.put(character, replace(character.fighter, conditions=conditions))
@@ -148,9 +145,9 @@ class Clear(Action, frozen=True):
 
     def run(self, work: Work) -> str:
         character = self.who(work)
-        gone = _matching(character, list(character.fighter.conditions), self.condition, self.wound)
+        gone = _matching(character, list(character.fighter.conditions), self, "condition")
         if not gone:
-            raise BadInput(f"That wound of {character.name}'s has no {self.condition}.")
+            raise BadInput(f"That wound of {character.name}'s has no {self.condition}.", field="wound")
         if work.rules.conditions[gone[0].name].lasts != "cleared":
             work.override(character, f"Cleared ahead of time: {gone[0].name}")
         work.put(character, without(character.fighter, gone))
@@ -191,14 +188,26 @@ class Reveal(Action, frozen=True):
         return f"{character.name} learns the truth"
 
 
-def _matching(
-    character: Character, among: list[Condition], condition: str | None, wound: str | None
-) -> list[Condition]:
-    if condition:
-        name = pick(condition, (held.name for held in among), f"such condition on {character.name}:", abbreviated=True)
+def _which_to_treat(work: Work, needs: list[Condition]) -> BadInput:
+    options = [
+        f"{held.name} (wound {held.wound})" if work.rules.conditions[held.name].on_wound else held.name
+        for held in needs
+    ]
+    problem = f"Treat which: {listed([*options, 'everything'])}?"
+    if len(names := dict.fromkeys(held.name for held in needs)) > 1:
+        return BadInput(problem, field="condition", candidates=names, remedy="everything")
+    return BadInput(
+        problem, field="wound", candidates=(str(held.wound) for held in needs if held.wound), remedy="everything"
+    )
+
+
+def _matching(character: Character, among: list[Condition], asked: Treat | Clear, noun: str) -> list[Condition]:
+    if asked.condition:
+        with within("condition"):
+            name = pick_theirs(character, asked.condition, (held.name for held in among), noun, abbreviated=True)
         among = [held for held in among if held.name == name]
-    if wound:
-        numbers = {one.number for one in _wounds(character, wound)}
+    if asked.wound:
+        numbers = {one.number for one in _wounds(character, asked.wound)}
         among = [held for held in among if held.wound in numbers]
     return among
 
@@ -209,14 +218,17 @@ def _wounds(character: Character, typed: str | None) -> list[Wound]:
     found = [wound for wound in wounds if wanted in ("", str(wound.number), wound.location, wound.type)]
     if not found:
         known = f": choose {_listed(list(wounds))}" if wounds else ""
-        raise BadInput(f"{character.name} has no {'such ' if wounds else ''}wound{known}.")
+        problem = f"{character.name} has no {'such ' if wounds else ''}wound{known}."
+        raise BadInput(problem, field="wound" if typed else (), candidates=(str(wound.number) for wound in wounds))
     return found
 
 
 def _wound(character: Character, typed: str | None) -> Wound:
     first, *others = found = _wounds(character, typed)
     if others:
-        raise BadInput(f"Which wound: {_listed(found)}?")
+        raise BadInput(
+            f"Which wound: {_listed(found)}?", field="wound", candidates=(str(wound.number) for wound in found)
+        )
     return first
 
 

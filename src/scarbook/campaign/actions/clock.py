@@ -10,7 +10,7 @@ from scarbook.campaign.actions.base import Action
 from scarbook.campaign.state import Encounter
 from scarbook.campaign.work import Work
 from scarbook.characters import Character, is_foe, label_of
-from scarbook.errors import BadInput, Stale
+from scarbook.errors import BadInput, Stale, within
 from scarbook.fields import Command, about
 from scarbook.heroes_bane import Fighter, end_day, end_round, play_out, pressing, without
 from scarbook.heroes_bane.recovery import daily_costs
@@ -78,7 +78,7 @@ class PassDays(Action, frozen=True):
         work.announce(title)
         for character in waiting:
             self._settle(work, character)
-        restless = _ids(work, self.restless)
+        restless = _ids(work, self.restless, "restless")
         for character in work.living():
             self._pass(work, character, self.rest and character.id not in restless)
         in_round = work.scene.round if work.scene.encounter else 1
@@ -144,7 +144,7 @@ class StartEncounter(Action, frozen=True):
     def run(self, work: Work) -> str:
         if work.scene.encounter:
             raise BadInput(f"{work.scene.encounter.name} is still going: end it first.")
-        members = _ids(work, self.members) or tuple(work.characters)
+        members = _ids(work, self.members, "members") or tuple(work.characters)
         work.scene = replace(work.scene, round=1, encounter=Encounter(self.name, members))
         if self.order:
             SetOrder(self.order).run(work)
@@ -161,7 +161,7 @@ class SetOrder(Action, frozen=True):
     commands = (Command("encounter order", "[order...]"),)
 
     def run(self, work: Work) -> str:
-        encounter, order = _encounter(work), _ids(work, self.order)
+        encounter, order = _encounter(work), _ids(work, self.order, "order")
         members = tuple(dict.fromkeys((*encounter.members, *order)))
         ordered = _from_the_top(work, Encounter(encounter.name, members, order))
         under_way = encounter.turn > _from_the_top(work, encounter).turn
@@ -204,7 +204,7 @@ class EndEncounter(Action, frozen=True):
 
     def run(self, work: Work) -> str:
         encounter = _encounter(work)
-        leaving = set(encounter.members) - set(_ids(work, self.keep))
+        leaving = set(encounter.members) - set(_ids(work, self.keep, "keep"))
         for character in list(work.characters.values()):
             if character.id in leaving and is_foe(work.rules, character):
                 work.put(replace(character, status="archived"))
@@ -219,14 +219,15 @@ def _encounter(work: Work) -> Encounter:
     return work.scene.encounter
 
 
-def _ids(work: Work, names: tuple[str, ...]) -> tuple[str, ...]:
+def _ids(work: Work, names: tuple[str, ...], field: str) -> tuple[str, ...]:
     """Those named, in order. "Bandit" stands for every numbered Bandit, unless it is someone's whole name."""
     present = {fold(one.name): one.id for one in work.characters.values()} if names else {}
     meant: dict[str | None, list[str]] = defaultdict(list)
     for name, key in present.items():
         meant[label_of(name)[0]].append(key)
     meant.update({name: [key] for name, key in present.items()})
-    ids = (key for name in names for key in meant.get(fold(name)) or [work.find(name).id])
+    with within(field):
+        ids = [key for name in names for key in meant.get(fold(name)) or [work.find(name).id]]
     return tuple(dict.fromkeys(ids))
 
 

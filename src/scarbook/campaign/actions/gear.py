@@ -4,14 +4,14 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from scarbook.campaign.actions.base import Action, Who
+from scarbook.campaign.actions.base import Action, Who, pick_theirs
 from scarbook.campaign.work import Work
 from scarbook.characters import MAX_ATTACKS, Character, make_attack
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, within
 from scarbook.fields import Command, about
 from scarbook.heroes_bane import Piece, make_armor, repaired
 from scarbook.heroes_bane.armor import MAX_PIECES, check_fit
-from scarbook.names import fold, listed, pick
+from scarbook.names import fold, listed
 from scarbook.reading import Count, Label, Positive
 from scarbook.rulesets import Armor, Attack
 from scarbook.rulesets.schema import Amount
@@ -40,9 +40,10 @@ class AddArmor(Action, frozen=True):
 
     def run(self, work: Work) -> str:
         character = self.who(work)
-        new, old = make_armor(work.rules, character.fighter.body, self.armor), character.fighter.armor
+        with within("armor"):
+            new, old = make_armor(work.rules, character.fighter.body, self.armor), character.fighter.armor
         if not new:
-            raise BadInput("Say which armor to add.")
+            raise BadInput("Say which armor to add.", field="armor")
         _dress(work, character, (*old, *new) if self.under else (*new, *old))
         return f"{character.name} gets {listed([piece.name for piece in new], 'and')}"
 
@@ -94,7 +95,8 @@ class HandOver(Action, frozen=True):
         if self.to is None:
             return f"{giver.name} drops the {piece.name}"
         taker = self.who(work, "to")
-        check_fit(work.rules, taker.fighter.body, piece)
+        with within("to"):
+            check_fit(work.rules, taker.fighter.body, piece)
         _dress(work, taker, (replace(piece, worn=True), *taker.fighter.armor))
         return f"{giver.name} hands the {piece.name} to {taker.name}"
 
@@ -165,7 +167,9 @@ class SaveAttack(Action, frozen=True):
     )
 
     def run(self, work: Work) -> str:
-        character, attack = self.who(work), make_attack(work.rules, self.attack)
+        character = self.who(work)
+        with within("attack"):
+            attack = make_attack(work.rules, self.attack)
         attacks = {fold(str(saved.name)): saved for saved in (*character.attacks, attack)}
         if len(attacks) > MAX_ATTACKS:
             raise BadInput(f"A character can have at most {MAX_ATTACKS} saved attacks.")
@@ -183,7 +187,10 @@ class ForgetAttack(Action, frozen=True):
 
     def run(self, work: Work) -> str:
         character = self.who(work)
-        name = pick(self.attack, (str(attack.name) for attack in character.attacks), "saved attack")
+        with within("attack"):
+            name = pick_theirs(
+                character, self.attack, (str(attack.name) for attack in character.attacks), "saved attack"
+            )
         work.put(replace(character, attacks=tuple(one for one in character.attacks if one.name != name)))
         return f"{character.name} forgets the attack {name}"
 
@@ -197,10 +204,11 @@ def place_of(character: Character, typed: str) -> int:
     found = [at for at, piece in enumerate(armor) if fold(piece.name) == wanted]
     found = found or [at for at, piece in enumerate(armor) if wanted in _other_names(piece)]
     if not found:
-        pick(typed, (piece.name for piece in armor), f"piece on {character.name} called")
+        with within("piece"):
+            pick_theirs(character, typed, (piece.name for piece in armor), "piece of armor")
     if len(found) > 1:
         options = [f"{at + 1} ({armor[at].name} on the {armor[at].covers[0]})" for at in found]
-        raise BadInput(f"Which piece: {listed(options)}?")
+        raise BadInput(f"Which piece: {listed(options)}?", field="piece", candidates=(numbers[at] for at in found))
     return found[0]
 
 

@@ -23,7 +23,7 @@ from scarbook.characters import (
     claim_name,
     muster,
 )
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, within
 from scarbook.fields import Command, about
 from scarbook.heroes_bane import Fighter
 from scarbook.heroes_bane.harm import lose
@@ -134,13 +134,15 @@ def _only(values: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
 def _claim_name(work: Work, character: Character) -> None:
     others = {fold(other.name) for other in work.characters.values() if other.id != character.id}
     labels = dict(work.scene.labels)
-    claim_name(character.name, others, labels)
+    with within("rename"):
+        claim_name(character.name, others, labels)
     work.scene = replace(work.scene, labels=labels)
 
 
 def _fighter(rules: Ruleset, fighter: Fighter, values: dict[str, Any]) -> Fighter:
     if "body" in values:
-        fighter = replace(fighter, body=pick(values["body"], rules.bodies, "body"))
+        with within("body"):
+            fighter = replace(fighter, body=pick(values["body"], rules.bodies, "body"))
     if "max_morale" in values:
         fighter = replace(fighter, lost_morale=0)
     losses = []
@@ -149,7 +151,7 @@ def _fighter(rules: Ruleset, fighter: Fighter, values: dict[str, Any]) -> Fighte
         most = values.get(f"max_{pool}", old_most)
         new = values.get(pool, most if old == old_most else min(old, most))
         if new > most:
-            raise BadInput(f"{pool.capitalize()} cannot be {new}, above its maximum of {most}.")
+            raise BadInput(f"{pool.capitalize()} cannot be {new}, above its maximum of {most}.", field=pool)
         fighter = replace(fighter, **{pool: max(old, new), f"max_{pool}": most})
         losses.append(max(0, old - new))
     return lose(rules, fighter, *losses)
@@ -161,7 +163,9 @@ def _hero(rules: Ruleset, hero: Hero, values: dict[str, Any]) -> Hero:
     hero = replace(hero, hardship=hardship, **plain, **_only(values, ("draw",)))
     if "bag" in values:
         injured = any(injury.token for injury in hero.injuries)
-        hero = replace(hero, bag=own_bag(values["bag"], injured) if values["bag"] else None)
+        with within("bag"):
+            hero = replace(hero, bag=own_bag(values["bag"], injured) if values["bag"] else None)
     if hero.draw and ("bag" in values or "draw" in values):
-        check_draw(bag_of(rules, hero), hero.draw)
+        with within("draw" if "draw" in values else "bag"):
+            check_draw(bag_of(rules, hero), hero.draw)
     return hero

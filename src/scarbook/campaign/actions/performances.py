@@ -4,10 +4,10 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from scarbook.campaign.actions.base import Action, Who
+from scarbook.campaign.actions.base import Action, Who, pick_theirs
 from scarbook.campaign.work import Work
 from scarbook.characters import INJURY_TYPE, Character
-from scarbook.errors import BadInput
+from scarbook.errors import BadInput, within
 from scarbook.fields import Command, about
 from scarbook.names import listed, pick
 from scarbook.reading import Label, Positive, Text
@@ -81,7 +81,8 @@ class TakeInjury(Action, frozen=True):
     def run(self, work: Work) -> str:
         work.require("rhuna")
         character = self.who(work)
-        injury = make_injury(work.rules, self.injury, self.type, self.description)
+        with within("injury"):
+            injury = make_injury(work.rules, self.injury, self.type, self.description)
         injury = replace(injury, token=not self.story, private=self.private)
         work.put(character, hero=take_injury(work.rules, character.hero, injury, self.replacing))
         return f"{character.name} takes {injury.name}"
@@ -134,13 +135,17 @@ class ChooseScar(Action, frozen=True):
         character = self.who(work)
         offers = list(character.offers)
         if not offers or (self.offer or 1) > len(offers):
-            raise BadInput(f"{character.name} has no {'such ' if offers else ''}scar on offer.")
+            raise BadInput(
+                f"{character.name} has no {'such ' if offers else ''}scar on offer.", field="offer" if offers else ()
+            )
         at = (self.offer or 1) - 1
         if self.injury and not self.offer:
-            name = pick(self.injury, (name for offer in offers for name in offer.injuries), "offered Injury")
+            with within("injury"):
+                name = pick(self.injury, (name for offer in offers for name in offer.injuries), "offered Injury")
             at = next(at for at, offer in enumerate(offers) if name in offer.injuries)
         elif len(offers) > 1 and not self.offer:
-            raise BadInput(f"Which offer: {listed([f'{n} ({one.reason})' for n, one in enumerate(offers, 1)])}?")
+            reasons = {str(number): f"{number} ({one.reason})" for number, one in enumerate(offers, 1)}
+            raise BadInput(f"Which offer: {listed(list(reasons.values()))}?", field="offer", candidates=reasons)
         offer, hero = offers.pop(at), character.hero
         if self.injury:
             hero = take_scar(work.rules, hero, offer, self.injury, story=self.story, replacing=self.replacing)
@@ -151,4 +156,5 @@ class ChooseScar(Action, frozen=True):
 
 def _held(character: Character, typed: str) -> Injury:
     held = {injury.name: injury for injury in character.hero.injuries}
-    return held[pick(typed, held, f"Injury of {character.name}'s called")]
+    with within("injury"):
+        return held[pick_theirs(character, typed, held, "Injury")]
