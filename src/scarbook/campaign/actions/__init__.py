@@ -1,7 +1,7 @@
 """Everything that can be asked of a campaign. Each interface builds these and hands them to `Campaign.do`."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -20,8 +20,9 @@ from scarbook.reading import load
 ACTIONS: dict[str, type[Action]] = {str(kind.__struct_config__.tag): kind for kind in Action.__subclasses__()}
 """Every action in the modules above, by its name in JSON."""
 
-# Worked out, so that a new action is listed nowhere. A type checker follows the star imports instead.
-__all__ = sorted(["ACTIONS", "Action", "checked", "parse_action", *(kind.__name__ for kind in ACTIONS.values())])
+# Worked out, so that a new action is listed nowhere. A type checker cannot do that, and follows the star imports.
+if not TYPE_CHECKING:
+    __all__ = sorted(["ACTIONS", "Action", "checked", "parse_action", *(kind.__name__ for kind in ACTIONS.values())])
 
 
 def parse_action(data: Mapping[str, Any]) -> Action:
