@@ -61,4 +61,4 @@ __all__ = [
     "strike",
     "suffer",
 ]
-__all__ += _actions.__all__
+__all__ += ["Action", *(kind.__name__ for kind in _actions.ACTIONS.values())]

@@ -111,7 +111,7 @@ def test_an_edit_is_titled_by_what_it_did(campaign, edit, title):
 
 def test_an_edit_must_set_something_and_zero_is_something(campaign):
     campaign.do(Hit("Archer", "acid", "left leg", 8))
-    with pytest.raises(BadInput, match="Say what to set"):
+    with pytest.raises(BadInput, match="nothing to change"):
         campaign.do(EditWound("Archer", "1"))
     campaign.do(EditWound("Archer", "1", penalty=0))
     assert campaign.character("Archer").fighter.penalties == {}

@@ -1,6 +1,5 @@
 """Commands for blows: landing one, and previewing it first."""
 
-import re
 from typing import Annotated
 
 import typer
@@ -45,8 +44,7 @@ def hit(
     as_json: AsJson = False,
     ask: Annotated[bool, typer.Option("--ask", help="Ask for each die in turn.", rich_help_panel=_DICE)] = False,
 ) -> None:
-    dice = {name: _face(face) for name, face in given.get("dice", {}).items()}
-    action = load(given | {"dice": dice}, Hit)
+    action = load(given, Hit)
     _print(_resolved(opened(ctx), action, preview, ask), as_json, preview=preview)
 
 
@@ -76,17 +74,13 @@ def _answer(question: Unanswered) -> int | str:
         print(printable("So far: " + ", ".join(f"{roll.name} {roll.face}" for roll in question.rolls)))
     while True:
         typed = typer.prompt(printable(str(question)), prompt_suffix=" > ")
-        dice = TableDice(given={question.name: _face(typed)})
+        dice = TableDice(given={question.name: typed})
         try:
             if question.die:
                 return dice.roll(question.name, question.die)
             return dice.choose(question.name, question.options)
         except BadInput as error:
             print(printable(str(error)))
-
-
-def _face(typed: str) -> int | str:
-    return int(typed) if re.fullmatch(r"-?[0-9]{1,6}", typed) else typed
 
 
 def _print(entry: Entry, as_json: bool, *, preview: bool = False) -> None:
