@@ -61,4 +61,4 @@ __all__ = [
     "strike",
     "suffer",
 ]
-__all__ += ["Action", *(kind.__name__ for kind in _actions.ACTIONS.values())]
+__all__ += [kind.__name__ for kind in (_actions.Action, *_actions.ACTIONS.values())]
