@@ -11,8 +11,8 @@ d12 8 − hauberk 3 = 5, Minor Injury [stated]
 """
 
 from scarbook.campaign import GM, Campaign, Draft, Entry, draw_purpose, player_view, sheet
-from scarbook.campaign import actions as _actions
 from scarbook.campaign.actions import *  # noqa: F403
+from scarbook.campaign.actions import ACTIONS, Action
 from scarbook.campaign.history import history
 from scarbook.characters import Character, Sheet, make_character
 from scarbook.dice import TableDice, Unanswered, chances
@@ -23,6 +23,7 @@ from scarbook.rulesets import Armor, Attack, Rider, Ruleset, default_rules, hous
 
 __all__ = [
     "GM",
+    "Action",
     "Armor",
     "Attack",
     "BadInput",
@@ -61,4 +62,4 @@ __all__ = [
     "strike",
     "suffer",
 ]
-__all__ += [kind.__name__ for kind in (_actions.Action, *_actions.ACTIONS.values())]
+__all__ += [kind.__name__ for kind in ACTIONS.values()]

@@ -173,3 +173,28 @@ def test_the_docs_page_lists_every_route_and_needs_no_other_site(device, axe, se
     loaded = page.evaluate("performance.getEntriesByType('resource').map(one => one.name)")
     assert loaded and all(url.startswith(server.url) for url in loaded)
     assert axe(page) == []
+
+
+def test_a_refusal_says_where_and_what_could_be_meant(gm, mira):
+    ok(gm.post("/api/actions/give", json={"name": "Mira", "condition": "burning"}))
+    assert gm.post("/api/actions/clear", json={"name": "Mira", "condition": "dazed"}).json() == {
+        "error": "condition: Mira has no condition called 'dazed': choose burning.",
+        "place": [],
+        "field": ["condition"],
+        "candidates": ["burning"],
+        "remedy": None,
+    }
+    assert gm.post("/api/actions/pass-days").json()["remedy"] == "first"
+    wrong = gm.post("/api/actions/add", json={"characters": {"name": "Tam", "foe": "bandito"}}).json()
+    assert (wrong["place"], wrong["field"], wrong["candidates"][0]) == (["Tam"], ["foe"], "bandit")
+    assert set(gm.get("/api/nothing").json()) == set(document()["components"]["schemas"]["Refusal"]["required"])
+
+
+def test_the_document_explains_every_field_of_an_action_and_every_parameter():
+    schemas = document()["components"]["schemas"]
+    assert schemas["Edit"]["properties"]["max_vigor"]["title"] == "Maximum Vigor"
+    for kind in ACTIONS.values():
+        fields = schemas[kind.__name__]["properties"]
+        assert [name for name, field in fields.items() if not {"title", "description"} <= set(field)] == ["action"]
+    operations = [operation for methods in document()["paths"].values() for operation in methods.values()]
+    assert all(parameter["description"] for operation in operations for parameter in operation["parameters"])

@@ -3,12 +3,13 @@
 from functools import cache
 from importlib.metadata import version
 from types import UnionType
-from typing import Any, get_args
+from typing import Annotated, Any, get_args
 
 import msgspec
 from msgspec import Struct
 
 from scarbook.campaign.actions import ACTIONS, Action
+from scarbook.fields import about
 from scarbook.web.api.operations import Operation
 from scarbook.web.api.routes import operations
 
@@ -23,24 +24,17 @@ REFUSALS = {
 }
 KEYS = {"gm": "The GM's key", "player": "A player's key", "both": "The GM's key or a player's"}
 
-_PARAMETERS = {
-    "name": "A character's name or id.",
-    "request": "An id of your choosing. Sending it again gives the first result, and does nothing twice.",
-    "seen": "The revision that you last saw. If what this would change has changed since, the answer is 409.",
-    "entry": "The entry that you mean. If another is next, the answer is 409.",
-    "purpose": "The name that a preview waits under. The GM's screen shows `blow`.",
-    "limit": "How many entries.",
-    "before": "Only entries with a lower id.",
-    "wait": "Seconds to wait for the answer. After that it is still `working`, and its `job` can be followed.",
-    "job": "The `job` that asking gave.",
-}
 _REFERENCE = "#/components/schemas/{name}"
 
 
 class Refusal(Struct):
-    """Nothing was changed. `error` is one sentence, fit to show to a person."""
+    """Why nothing was changed."""
 
-    error: str
+    error: Annotated[str, about("Error", "The place, the field and the problem, fit to show to a person.")]
+    place: Annotated[list[str], about("Place", "Where the input came from, such as one sheet of several.")]
+    field: Annotated[list[str | int], about("Field", "The keys that lead to the value at fault. Lists count from 1.")]
+    candidates: Annotated[list[str], about("Candidates", "What could have been meant.")]
+    remedy: Annotated[str | None, about("Remedy", "A field that was not given, and that would settle the matter.")]
 
 
 @cache
@@ -87,7 +81,7 @@ def _described(operation: Operation, schemas: dict[Any, dict[str, Any]]) -> dict
             {
                 "name": name,
                 "in": "query",
-                "description": _PARAMETERS[name],
+                "description": schema["description"],
                 "required": name in query["required"],
                 # A query has no null: the parameter is left out.
                 "schema": schema.get("anyOf", [schema])[0],

@@ -11,6 +11,7 @@ from scarbook.campaign.actions import ACTIONS, Action, Perform
 from scarbook.campaign.history import Mark, history
 from scarbook.campaign.views import Overview, overview
 from scarbook.errors import Forbidden
+from scarbook.fields import about
 from scarbook.names import fold
 from scarbook.questions import QUESTIONS, Answered, Question, Sources, answer
 from scarbook.reading import Label
@@ -25,44 +26,55 @@ MAX_ENTRIES = 500
 MAX_WAIT_SECONDS = 30
 
 Number = Annotated[int, Meta(ge=0, le=2**53)]
+Purpose = Annotated[Label, about("Purpose", "The name that a preview waits under.")]
+_NAME = about("Character", "A character's name or id.")
+_REQUEST = about("Request", "An id of your choosing. Sending it again gives the first result, and does nothing twice.")
+_SEEN = about("Seen", "The revision that you last saw. If what this would change has changed since, the answer is 409.")
+_WAIT = about(
+    "Wait", "Seconds to wait for the answer. After that it is still `working`, and its `job` can be followed."
+)
 
 
 class Named(Struct):
-    name: Label
+    name: Annotated[Label, _NAME]
 
 
 class Once(Struct):
-    request: Label | None = None
+    request: Annotated[Label | None, _REQUEST] = None
 
 
 class Sending(Once):
-    seen: Number | None = None
+    seen: Annotated[Number | None, _SEEN] = None
 
 
 class Reversing(Once):
-    entry: Number | None = None
+    entry: Annotated[
+        Number | None, about("Entry", "The entry that you mean. If another is next, the answer is 409.")
+    ] = None
 
 
 class Purposed(Struct):
-    purpose: Label = BLOW
+    purpose: Purpose = BLOW
 
 
 class Applying(Once):
-    purpose: Label = BLOW
+    purpose: Purpose = BLOW
 
 
 class Paging(Struct):
-    limit: Annotated[int, Meta(ge=1, le=MAX_ENTRIES)] = 20
-    before: Annotated[int, Meta(ge=1, le=2**53)] | None = None
-    name: Label | None = None
+    limit: Annotated[int, Meta(ge=1, le=MAX_ENTRIES), about("Limit", "How many entries.")] = 20
+    before: Annotated[Annotated[int, Meta(ge=1, le=2**53)] | None, about("Before", "Only entries with a lower id.")] = (
+        None
+    )
+    name: Annotated[Label | None, _NAME] = None
 
 
 class Patience(Struct):
-    wait: Annotated[int, Meta(ge=0, le=MAX_WAIT_SECONDS)] = 10
+    wait: Annotated[int, Meta(ge=0, le=MAX_WAIT_SECONDS), _WAIT] = 10
 
 
 class Ticket(Struct):
-    job: Label
+    job: Annotated[Label, about("Job", "The `job` that asking gave.")]
 
 
 class Rules(Struct):

@@ -3,7 +3,8 @@
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 
-from scarbook.web.api.openapi import KEYS, REFUSALS, document
+from scarbook.web.api.openapi import REFUSALS, document
+from scarbook.web.pages.api_docs.view import routes_by_group, shapes
 from scarbook.web.rendering import page
 from scarbook.web.server.keys import AsGM, Viewer
 
@@ -17,19 +18,5 @@ def openapi(_: Viewer) -> Response:
 
 @router.get("/docs")
 def docs(request: Request, campaign: AsGM) -> Response:
-    routes = [
-        {"path": path, "method": method, "group": about["tags"][0], **about}
-        for path, methods in document()["paths"].items()
-        for method, about in methods.items()
-    ]
-    shapes = document()["components"]["schemas"]
-    return page(
-        request,
-        campaign,
-        "api_docs/api.html",
-        routes=routes,
-        shapes=shapes,
-        keys=KEYS,
-        refusals=REFUSALS,
-        url=request.base_url,
-    )
+    shown = {"groups": routes_by_group(), "shapes": shapes(), "refusals": REFUSALS, "url": request.base_url}
+    return page(request, campaign, "api_docs/api.html", **shown)
