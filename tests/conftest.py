@@ -20,16 +20,18 @@ def own_campaign(tmp_path, monkeypatch):
 
 @pytest.fixture
 def cli(tmp_path, monkeypatch):
-    """Run `scarbook` in this process, in an empty folder, and return what it printed. A refusal is raised."""
+    """Run `scarbook` in this process, in an empty folder, and return what it printed. A refusal is raised,
+    with the words that the user would read as its `printed`.
+    """
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "120")
 
     def run(*arguments, typed=None):
         result = CliRunner().invoke(app, [str(argument) for argument in arguments], input=typed, prog_name="scarbook")
-        if isinstance(result.exception, Refused):
-            raise result.exception.__cause__
-        if isinstance(result.exception, ScarbookError):
-            raise result.exception
+        error = result.exception.__cause__ if isinstance(result.exception, Refused) else result.exception
+        if isinstance(error, ScarbookError):
+            error.printed = str(result.exception)
+            raise error
         assert result.exit_code == 0, result.output + repr(result.exception)
         return result.stdout
 

@@ -48,7 +48,7 @@ def test_the_examples_on_a_page(page, cli, tmp_path, monkeypatch):
                     printed = cli(*arguments)
                 except scarbook.ScarbookError as refusal:
                     assert expected.strip(), f"{command}\n{refusal}"
-                    printed = str(refusal)
+                    printed = refusal.printed
                 matches = doctest.OutputChecker().check_output(expected.strip() or "...", printed.strip(), LOOSE)
                 assert matches, f"$ {command}\n{printed}"
 
