@@ -60,7 +60,8 @@ def test_a_file_of_several_tables_is_checked_rolled_and_adopted(gm, campaign):
     assert gm.post("/files/table/roll", data=same | {"table": 1, "face": 3}).status_code == 400
     gm.post("/files/table/adopt", data=same | {"table": 1, "role": "wound text", "types": "fire"})
     injuries = same | {"table": 2, "role": "injuries"}
-    assert "--" not in gm.post("/files/table/adopt", data=injuries).json()["error"]
+    refusal = gm.post("/files/table/adopt", data=injuries).json()
+    assert "--" not in refusal["error"] and refusal["field"] == "types"
     gm.post("/files/table/adopt", data=injuries | {"types": "control"})
     rules = campaign.state().rules
     assert [(one.types, one.table["2"]) for one in rules.wound_text.values()] == [(("fire",), "Charred")]
@@ -103,11 +104,8 @@ def test_a_restore_keeps_a_copy_and_the_table_carries_on(gm, campaign):
 
 
 def test_a_gm_brings_in_a_roster_and_a_location_table(device, campaign, axe):
-    def choose(label, name, data):
-        page.get_by_label(label).set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
-
     page = device(path="/files", phone=True, theme="light")
-    choose("A roster", "party.csv", b"Name;Vigor\nAsha;14")
+    choose(page, "A roster", "party.csv", b"Name;Vigor\nAsha;14")
     page.get_by_role("button", name="Add these characters").click()
     expect(page.locator("#outcome")).to_have_text("Added Asha.", timeout=30_000)
     assert axe(page) == []
@@ -118,13 +116,15 @@ def test_a_gm_brings_in_a_roster_and_a_location_table(device, campaign, axe):
         page.get_by_role("link", name="Save a backup").click()
     assert re.fullmatch(r"test-backup-[0-9-]+\.scarbook", saved.value.suggested_filename)
 
-    choose("A roll table", "hits.csv", b"d6,Location\n1,Head\n2-4,Chest\n5-6,Leg")
+    choose(page, "A roll table", "hits.csv", b"d6,Location\n1,Head\n2-4,Chest\n5-6,Leg")
     page.get_by_role("button", name="Check this table").click()
     page.get_by_label("Your own dice").fill("3")
     page.get_by_role("button", name="Roll d6").click()
     expect(page.locator(".rolled")).to_contain_text("Chest")
     page.get_by_role("link", name="Hit locations").click()
     page.get_by_label("For which body").fill("ogre")
+    page.get_by_role("button", name="Adopt it").click()
+    expect(page.locator("[aria-invalid]")).to_have_attribute("name", "renames.chest")
     page.get_by_label("Chest").select_option("torso")
     assert axe(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") == 360
@@ -148,3 +148,72 @@ def test_a_restore_is_done_once_and_its_fate_is_kept(gm, campaign):
 def test_the_fate_of_a_roster_has_its_notes(gm, campaign):
     upload(gm, "roster", "a.csv", b"name,HP\nAsha,3", _request="lost")
     assert campaign.fate("lost") == "Added Asha.\nLeft out, as no column of a roster: 'HP'."
+
+
+def choose(page, label, name, data):
+    page.get_by_label(label).set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
+
+
+def lose_one_answer(page, path):
+    def arrive_unanswered(route):
+        route.fetch()
+        route.abort()
+
+    page.route(f"**{path}", arrive_unanswered, times=1)
+
+
+def test_a_lost_answer_is_told_and_another_file_is_no_retry(device, campaign):
+    page = device(path="/files")
+    add = page.get_by_role("button", name="Add these characters")
+    # The second has the first's name and size.
+    for word, number in [("Imp", 2), ("Orc", 4)]:
+        lose_one_answer(page, "/files/roster")
+        choose(page, "A roster", "foes.csv", f"name,count\n{word},2".encode())
+        add.press("Enter")
+        expect(page.locator("#said")).to_contain_text(f"That was done: Added {word} 1", timeout=30_000)
+        assert len(names(campaign)) == number
+    add.press("Enter")
+    expect(page.locator("#said")).to_contain_text("not done again")
+    assert names(campaign) == ["Imp 1", "Imp 2", "Orc 1", "Orc 2"]
+
+
+def test_a_lost_answer_to_a_restore_or_an_adoption_is_told(device, campaign):
+    page = device(path="/files")
+    page.on("dialog", lambda question: question.accept())
+    choose(page, "A backup to restore", "a.json", export_campaign(campaign))
+    campaign.do(Add(Sheet("Later")))
+    lose_one_answer(page, "/files/restore")
+    page.get_by_role("button", name="Restore it").click()
+    expect(page.locator("#said")).to_contain_text("That was done: Restored", timeout=30_000)
+    assert names(campaign) == []
+
+    choose(page, "A roll table", "burns.csv", b"d2,Result\n1-2,Singed")
+    page.get_by_role("button", name="Check this table").click()
+    lose_one_answer(page, "/files/table/adopt")
+    page.get_by_role("button", name="Adopt it").click()
+    expect(page.locator("#said")).to_contain_text("That was done: House rules adopted", timeout=30_000)
+    assert list(campaign.state().rules.wound_text) == ["burns"]
+
+
+def test_an_uploads_error_stays_and_the_file_can_be_mended(device, campaign, tmp_path):
+    page = device(path="/files")
+    page.clock.install()
+    add = page.get_by_role("button", name="Add these characters")
+    choose(page, "A roster", "party.csv", b"name\nAsha")
+    add.press("Enter")
+    expect(page.locator("#outcome")).to_have_text("Added Asha.", timeout=30_000)
+    file = tmp_path / "foes.csv"
+    file.write_text("name,vigor\nOrc,lots")
+    page.get_by_label("A roster").set_input_files(file)
+    add.press("Enter")
+    expect(page.locator("#roster #problem")).to_contain_text("foes.csv: row 2, column vigor")
+    page.clock.fast_forward(20_000)
+    expect(page.locator("#problem")).to_be_visible()
+    expect(page.get_by_text("Added Asha.")).to_be_hidden()
+
+    file.write_text("name,vigor\nOrc,9")
+    add.press("Enter")
+    expect(page.locator("#problem")).to_contain_text("Choose it again")
+    page.get_by_label("A roster").set_input_files(file)
+    add.press("Enter")
+    expect(page.get_by_text("Added Orc.")).to_be_visible()
