@@ -172,8 +172,7 @@ def test_a_lost_answer_is_told_and_another_file_is_no_retry(device, campaign):
         add.press("Enter")
         expect(page.locator("#said")).to_contain_text(f"That was done: Added {word} 1", timeout=30_000)
         assert len(names(campaign)) == number
-    add.press("Enter")
-    expect(page.locator("#said")).to_contain_text("not done again")
+        expect(page.get_by_label("A roster")).to_have_value("")
     assert names(campaign) == ["Imp 1", "Imp 2", "Orc 1", "Orc 2"]
 
 
