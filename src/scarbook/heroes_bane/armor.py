@@ -53,7 +53,7 @@ def _make_piece(rules: Ruleset, body: str, armor: Armor) -> Piece:
     protection = preset.protection if armor.protection is None else armor.protection
     sealed = preset.sealed if armor.sealed is None else armor.sealed
     piece = Piece(name, material, tuple(dict.fromkeys(covers)), protection, left, full, bool(sealed))
-    check_fit(rules, body, piece)
+    check_piece_fits(rules, body, piece)
     return piece
 
 
@@ -64,7 +64,7 @@ def _covered(rules: Ruleset, place: str) -> tuple[str, ...]:
     return sides
 
 
-def check_fit(rules: Ruleset, body: str, piece: Piece) -> None:
+def check_piece_fits(rules: Ruleset, body: str, piece: Piece) -> None:
     """Refuse a piece that would protect nothing on this body."""
     if anatomy(rules, body).parts.keys().isdisjoint(piece.covers):
         raise BadInput(f"A {body} has no {listed(piece.covers)} for the {piece.name} to cover.")

@@ -10,7 +10,7 @@ from scarbook.characters import MAX_ATTACKS, Character, make_attack
 from scarbook.errors import BadInput, within
 from scarbook.fields import Command, about
 from scarbook.heroes_bane import Piece, make_armor, repaired
-from scarbook.heroes_bane.armor import MAX_PIECES, check_fit
+from scarbook.heroes_bane.armor import MAX_PIECES, check_piece_fits
 from scarbook.names import fold, listed
 from scarbook.reading import Count, Label, Positive
 from scarbook.rulesets import Armor, Attack
@@ -96,7 +96,7 @@ class HandOver(Action, frozen=True):
             return f"{giver.name} drops the {piece.name}"
         taker = self.who(work, "to")
         with within("to"):
-            check_fit(work.rules, taker.fighter.body, piece)
+            check_piece_fits(work.rules, taker.fighter.body, piece)
         _dress(work, taker, (replace(piece, worn=True), *taker.fighter.armor))
         return f"{giver.name} hands the {piece.name} to {taker.name}"
 
