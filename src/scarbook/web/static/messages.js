@@ -39,7 +39,7 @@ export function complain(error, form) {
 /** Editing the field deals with a problem, unless it `lasts` so that it can be read meanwhile. */
 export function complainAt(field, text, buttons = [], { lasts = false } = {}) {
   hush();
-  for (const outcome of document.querySelectorAll("[data-outcome]")) outcome.replaceChildren();
+  for (const outcome of document.querySelectorAll("[data-outcome]")) outcome.hidden = true;
   problem.append(element("span", text), ...buttons, dismissal(hush));
   faulty = field ? { field, name: field.name, lasts } : null;
   for (let fold = field?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
