@@ -1,26 +1,36 @@
 """The `odds` commands: one for each declared question, alone and under `compare`."""
 
-import sys
-from pathlib import Path
-from typing import Annotated
+from typing import Any
 
 import typer
-from msgspec.structs import replace
+from typer.core import TyperGroup
 
-from scarbook.cli.declared import Given, declared
-from scarbook.cli.output import examples, print_json, print_notes, printable
-from scarbook.cli.session import campaign_path, opened
-from scarbook.errors import BadInput
-from scarbook.fields import fields_of
-from scarbook.names import fold, quoted
-from scarbook.odds import Report, as_csv, as_image
-from scarbook.questions import QUESTIONS, Files, Question, Sources, answer
-from scarbook.reading import load
-from scarbook.rulesets import read_rules
+from scarbook.cli.output import examples
+from scarbook.names import pick
+
+
+class _Questions(TyperGroup):
+    """Only the question that is asked is made into a command, and the main help loads none of them."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        from scarbook.questions import QUESTIONS
+
+        return [*QUESTIONS, *self.commands]
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        from scarbook.cli.odds_asking import command_for
+
+        names = self.list_commands(ctx)
+        if cmd_name not in names and ctx.resilient_parsing:
+            return None
+        name = pick(cmd_name, names, "question")
+        return self.commands.get(name) or command_for(name, comparing=self.name == "compare")
+
 
 app = typer.Typer()
-odds = typer.Typer(help="What a rule does, exactly, before it reaches the table.", no_args_is_help=True)
+odds = typer.Typer(cls=_Questions, help="What a rule does, exactly, before it reaches the table.", no_args_is_help=True)
 compare = typer.Typer(
+    cls=_Questions,
     help="Any question under several rulesets, or over the values of one or two settings.",
     epilog=examples(
         "odds compare endure knight.toml --rules house.toml",
@@ -30,134 +40,3 @@ compare = typer.Typer(
 )
 app.add_typer(odds, name="odds")
 odds.add_typer(compare, name="compare")
-
-RulesFiles = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="FILE",
-        help="House rules in place of the campaign's, or shipped, or usual. Repeat it to compare.",
-        rich_help_panel="Rules",
-    ),
-]
-Varied = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="PATH=VALUES",
-        help="Compare values, as in materials.mail.protection=2..5. Give it twice for a grid.",
-        rich_help_panel="Rules",
-    ),
-]
-Cores = Annotated[
-    int | None, typer.Option(min=1, max=256, help="How many cores a simulated endure or fight uses. Otherwise all.")
-]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.", rich_help_panel="Output")]
-Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.", rich_help_panel="Output")]
-Plot = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Also draw a chart, as .svg or .png.", rich_help_panel="Output")
-]
-
-
-def _offer(shape: type[Question], comparing: bool) -> None:
-    without = tuple(name for name, field in fields_of(shape).items() if field.hints.get("command") is False)
-    command = replace(shape.command, without=without, examples=() if comparing else shape.command.examples)
-
-    @declared(compare if comparing else odds, shape, command)
-    def ask(
-        ctx: typer.Context,
-        given: Given,
-        rules: RulesFiles = None,
-        vary: Varied = None,
-        cores: Cores = None,
-        json: Json = False,
-        csv: Csv = False,
-        plot: Plot = None,
-    ) -> None:
-        from scarbook.cli.odds_output import print_report, progress_bar
-
-        if json and csv:
-            raise BadInput("Give --json or --csv, not both.")
-        if plot:
-            _check_plot(plot)
-        question = load(given | {"compare": _variation(vary or [], rules or [])}, shape)
-        files = Files()
-        sources = _under(rules or [], _in_force(ctx, files, cores), comparing=comparing and not vary)
-        try:
-            with progress_bar() as progress:
-                found = answer(question, sources, progress)
-        except KeyboardInterrupt:
-            print("Stopped.", file=sys.stderr)
-            raise typer.Exit(130) from None
-        finally:
-            print_notes(files.notes(), sys.stderr)
-        if plot:
-            _draw(found.report, plot)
-        if json:
-            print_json(found.data)
-        elif csv:
-            print("\n".join(map(printable, as_csv(found.report).split("\n"))), end="")
-        else:
-            print_report(found.report)
-
-
-def _in_force(ctx: typer.Context, files: Files, cores: int | None) -> Sources:
-    if not campaign_path(ctx).exists():
-        return replace(Sources.of(None), files=files, cores=cores)
-    campaign = opened(ctx)
-    return replace(Sources.of(campaign.state()), files=files, cores=cores, look_up=campaign.character)
-
-
-def _variation(vary: list[str], rules: list[str]) -> Given | None:
-    """The `--vary` options, as a question's `compare`."""
-    if not vary:
-        return None
-    if len(vary) > 2 or len(rules) > 1 or not all("=" in one for one in vary):
-        raise BadInput(
-            "--vary takes one setting, like materials.mail.protection=2..5. "
-            "It can be given twice, and with one --rules at most."
-        )
-    first, *second = (dict(zip(("setting", "values"), one.split("=", 1), strict=True)) for one in vary)
-    return {**first, "also": second[0] if second else None}
-
-
-def _under(names: list[str], usual: Sources, *, comparing: bool) -> Sources | dict[str, Sources]:
-    """The sources under the rules that `--rules` names, or under each of them if they are to be compared."""
-    if comparing and not names:
-        raise BadInput("Say what to compare: --rules FILE, or --vary with a setting and its values.")
-    if len(names) < 2 and not comparing:
-        return _named(names[0], usual) if names and names[0] != "usual" else usual
-    stems_differ = len({fold(Path(name).stem) for name in names}) == len(names)
-    sides = {Path(name).stem if stems_differ else name: _named(name, usual) for name in names}
-    if len(names) == 1:
-        return {"usual rules" if "usual" in sides else "usual": _named("usual", usual), **sides}
-    return sides
-
-
-def _named(name: str, usual: Sources) -> Sources:
-    if name in ("usual", "shipped"):
-        meant = usual if name == "usual" else Sources.of(None)
-        return usual.under(meant.rules, meant.rules_name)
-    return usual.under(read_rules(Path(name), usual.rules.base), f"the rules in {name}")
-
-
-def _check_plot(plot: Path) -> None:
-    """A chart may be drawn over the last one, but not over someone's own picture."""
-    from scarbook.odds.report.charts import is_chart
-
-    if plot.suffix.lower() not in (".svg", ".png"):
-        raise BadInput(f"A chart is written as .svg or .png, which {quoted(plot.name)} is not.")
-    if plot.is_file() and plot.stat().st_size:
-        with plot.open("rb") as old:
-            if not is_chart(old):
-                raise BadInput(f"{plot} already exists, and is not one of Scarbook's charts: choose another name.")
-
-
-def _draw(report: Report, plot: Path) -> None:
-    from scarbook.formats.saving import save
-
-    save({plot: as_image(report, "svg" if plot.suffix.lower() == ".svg" else "png")}, force=True)
-    print(printable(f"Wrote {plot}."), file=sys.stderr)
-
-
-for _question in QUESTIONS.values():
-    _offer(_question, comparing=False)
-    _offer(_question, comparing=True)

@@ -13,6 +13,7 @@ from rich.text import Text
 
 from scarbook.cli.output import console, printable
 from scarbook.odds import Cell, Progress, Report, Table
+from scarbook.odds.progress import unwatched
 
 _QUIET_SECONDS = 0.5
 
@@ -70,16 +71,18 @@ def _figure(cell: Cell, marked: bool) -> Text:
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """A bar on standard error, if that is a terminal, once the work has gone on long enough to need one."""
+    if not sys.stderr.isatty():
+        yield unwatched
+        return
     from rich.progress import Progress as Bars
 
     started = time.monotonic()
     bars = Bars(console=Console(stderr=True), transient=True, redirect_stdout=False)
     task = bars.add_task("Working (Ctrl-C stops)", total=1)
-    watched = sys.stderr.isatty()
     with ExitStack() as shown:
 
         def update(done: float) -> None:
-            if watched and time.monotonic() - started > _QUIET_SECONDS:
+            if time.monotonic() - started > _QUIET_SECONDS:
                 if not bars.live.is_started:
                     shown.enter_context(bars)
                 bars.update(task, completed=max(done, bars.tasks[0].completed))
