@@ -53,5 +53,5 @@ def test_someone_made_under_other_rules_is_refused():
 
 
 def test_the_quick_questions_load_no_heavy_library():
-    script = "import sys, scarbook.odds, scarbook.cli.odds; print({'numpy', 'matplotlib'} & set(sys.modules))"
+    script = "import sys, scarbook.odds, scarbook.cli.odds_asking; print({'numpy', 'matplotlib'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.strip() == "set()"

@@ -44,7 +44,7 @@ def _use_plain_classes(app: typer.Typer) -> None:
     for command in app.registered_commands:
         command.cls = PlainCommand
     for group in app.registered_groups:
-        group.cls = PlainGroup
+        group.cls = group.cls or PlainGroup
         if group.typer_instance:
             _use_plain_classes(group.typer_instance)
 

@@ -3,13 +3,13 @@
 from typing import Any
 
 import typer
-from typer.core import TyperGroup
 
+from scarbook.cli.manners import PlainGroup
 from scarbook.cli.output import examples
 from scarbook.names import pick
 
 
-class _Questions(TyperGroup):
+class _Questions(PlainGroup):
     """Only the question that is asked is made into a command, and the main help loads none of them."""
 
     def list_commands(self, ctx: Any) -> list[str]:
@@ -28,9 +28,8 @@ class _Questions(TyperGroup):
 
 
 app = typer.Typer()
-odds = typer.Typer(cls=_Questions, help="What a rule does, exactly, before it reaches the table.", no_args_is_help=True)
+odds = typer.Typer(help="What a rule does, exactly, before it reaches the table.", no_args_is_help=True)
 compare = typer.Typer(
-    cls=_Questions,
     help="Any question under several rulesets, or over the values of one or two settings.",
     epilog=examples(
         "odds compare endure knight.toml --rules house.toml",
@@ -38,5 +37,5 @@ compare = typer.Typer(
     ),
     no_args_is_help=True,
 )
-app.add_typer(odds, name="odds")
-odds.add_typer(compare, name="compare")
+app.add_typer(odds, name="odds", cls=_Questions)
+odds.add_typer(compare, name="compare", cls=_Questions)

@@ -8,6 +8,7 @@ import typer
 from msgspec.structs import replace
 
 from scarbook.cli.declared import Given, declared
+from scarbook.cli.manners import commands_of
 from scarbook.cli.output import print_json, print_notes, printable
 from scarbook.cli.session import campaign_path, opened
 from scarbook.errors import BadInput
@@ -45,7 +46,7 @@ Plot = Annotated[
 
 
 def command_for(question_name: str, *, comparing: bool) -> Any:
-    app, shape = typer.Typer(add_completion=False), QUESTIONS[question_name]
+    app, shape = typer.Typer(), QUESTIONS[question_name]
     without = tuple(name for name, field in fields_of(shape).items() if field.hints.get("command") is False)
     command = replace(shape.command, without=without, examples=() if comparing else shape.command.examples)
 
@@ -86,7 +87,7 @@ def command_for(question_name: str, *, comparing: bool) -> Any:
         else:
             print_report(found.report)
 
-    return typer.main.get_command(app)
+    return commands_of(app)[question_name]
 
 
 def _in_force(ctx: typer.Context, files: Files, cores: int | None) -> Sources:

@@ -181,8 +181,8 @@ def _assumptions(rules: Ruleset, present: list[Character], policies: Policies) -
         "The attack roll is a house rule for simulation only: each round everyone able attacks once, in an order "
         f"drawn for the fight, and lands on d20 + attack − penalties ≥ Defense ({rules.fight.defense} unless given).",
         *(
-            f"The {kind} penalty counts for nothing here: it is in neither fight.attack_penalties nor "
-            "fight.defense_penalties."
+            f"The {kind} penalty counts for nothing here: the rules for simulated fights take it from neither "
+            "the attack nor Defense."
             for kind in _penalty_kinds(rules, present)
             if not penalty_counts(rules, kind)
         ),
