@@ -16,7 +16,7 @@ import httpx
 import psutil
 
 from benchmarks.harness import Figure, duration, long_campaign, seconds
-from scarbook.web.pages.rules.rule_book import field_name
+from scarbook.web.pages.rules.form import field_name
 
 HIT = {"type": "slashing", "at": "torso", "d12": 5}
 STALL = 0.1

@@ -3,11 +3,14 @@ from fractions import Fraction
 
 import pytest
 
-from scarbook import BadInput, chances, end_round, house_rules
+from scarbook import Add, Attack, BadInput, Campaign, Rider, Sheet, chances, end_round, house_rules
+from scarbook.campaign.actions import SetRule
+from scarbook.fields import fields_of
 from scarbook.heroes_bane import anatomy, locate
 from scarbook.reading import parse_toml
 from scarbook.rulesets import differences, values, with_value
 from scarbook.rulesets.files import house_file
+from scarbook.rulesets.schema import Tables
 from tests.rules.table import RULES, blow, fighter, hit, names
 
 
@@ -104,3 +107,77 @@ def test_one_row_of_a_table_can_be_set():
 def test_a_fault_is_refused_with_its_place(text, message):
     with pytest.raises(BadInput, match=re.escape(message)):
         house(text)
+
+
+def test_a_fault_is_data():
+    with pytest.raises(BadInput) as caught:
+        house('parts.head.stand_in = "nek"')
+    error = caught.value
+    assert (error.shape, error.field, error.candidates) == (Tables, ("parts", "head", "stand_in"), ("neck",))
+
+
+def test_every_key_has_a_label_and_help():
+    def declared(shape):
+        for field in fields_of(shape).values():
+            yield field
+            if inner := (field.item or field).struct:
+                yield from declared(inner)
+
+    found = list(declared(Tables))
+    assert len(found) > 150
+    assert [one.name for one in found if not (one.label[0].isupper() and one.help.endswith("."))] == []
+
+
+def test_a_removed_type_takes_with_it_only_what_refers_to_it():
+    rules = house("types.crushing = false\ntypes.poison = false\ntypes.sonic = false")
+    assert set(RULES.attacks) - set(rules.attacks) == {"boulder"}
+    assert (rules.foes["ogre"].attacks, rules.attacks["sting"].rider) == ((), None)
+    assert set(RULES.scars) - set(rules.scars) == {"shaken chest", "poisoned limb", "venom", "thunder"}
+    assert rules.scars["broken face"].types == ("blunt",)
+    assert house("").foes["ogre"].attacks == ("boulder",)
+
+
+def test_a_removed_material_takes_its_pieces_and_no_effect_grows_wider():
+    rules = house("materials.cloth = false\nmaterials.leather = false")
+    assert set(rules.types["fire"].effects) == {"dread", "panic", "smoke"}
+    assert list(rules.types["piercing"].armor) == ["plate"]
+    assert ("leathers" in rules.kits, rules.kits["full mail"]) == (False, ("coif", "hauberk", "chausses"))
+    assert (rules.foes["bandit"].armor, rules.materials["hide"].acts_as) == ((), None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'types.sonic = false\nattacks.shout.type = "sonic"',
+        "materials.mail = false\ntypes.fire.armor.mail.add = 1",
+        'parts.arm.plural = "limbs"',
+    ],
+)
+def test_what_the_group_wrote_or_did_not_remove_is_never_dropped(text):
+    with pytest.raises(BadInput, match="There is no"):
+        house(text)
+
+
+def test_a_file_can_change_how_a_condition_lasts():
+    rules = house('conditions.burning.lasts = "treated"\nconditions.shock.lasts = "rounds"')
+    assert (rules.conditions["burning"].rounds, rules.conditions["shock"].rounds) == (0, 2)
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "message"),
+    [
+        ("types.slashing", False, "damage type slashing, which the sword of Ash and the sword of Bo have."),
+        ("types.acid", False, "damage type acid, which the spit of Bo has."),
+        ("materials.mail", False, "material mail, which Ash has."),
+        ("parts.tail.plural", "tails", "location tail, which the spit of Bo has."),
+    ],
+)
+def test_rules_that_would_break_a_character_are_refused_with_who(tmp_path, path, value, message):
+    with Campaign.create(tmp_path / "c.scarbook") as campaign:
+        campaign.do(Add(Sheet("Ash", armor=("coif", "hauberk"), attacks=("sword",))))
+        campaign.do(Add(Sheet("Bo", attacks=("sword", Attack("blunt", "spit", at="tail", rider=Rider("acid"))))))
+        with pytest.raises(BadInput, match=re.escape(message)):
+            campaign.do(SetRule(path, value))
+        # A saved attack is a copy, which does not need its preset.
+        campaign.do(SetRule("attacks.sword", False))
+        assert campaign.state().rules.house == {"attacks": {"sword": False}}

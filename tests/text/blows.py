@@ -8,7 +8,7 @@ from scarbook.dice import TableDice, every_way
 from scarbook.heroes_bane import Blow, Fighter, Override, anatomy, strike
 from scarbook.heroes_bane.describe import describe
 from scarbook.rulesets import default_rules
-from scarbook.rulesets.narration import Line, wound_lines
+from scarbook.rulesets.narration import WoundLine, wound_lines
 
 RULES = default_rules()
 BANDS = [name for name, band in RULES.bands.items() if band.wounds]
@@ -23,7 +23,7 @@ class Entry(NamedTuple):
     file: str
     part: str | None
     band: str
-    line: Line
+    line: WoundLine
 
 
 def _entries():

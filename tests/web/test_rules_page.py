@@ -7,16 +7,14 @@ import tomllib
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec import inspect
 from playwright.sync_api import expect
 
 from scarbook import Add, Sheet
 from scarbook.campaign import Campaign
 from scarbook.campaign.actions import AdoptRules, Configure
-from scarbook.rulesets import default_rules, house_rules, shipped, values
-from scarbook.rulesets.schema import Tables
-from scarbook.web.pages.rules.rule_book import RuleBook, field_name
-from scarbook.web.pages.rules.rule_words import in_words
+from scarbook.rulesets import default_rules, editing, house_rules, shipped, values
+from scarbook.rulesets.book import RuleBook
+from scarbook.web.pages.rules.form import field_name
 
 
 def save(gm, **typed):
@@ -29,25 +27,6 @@ def press(gm, verb, *path):
 
 def house(campaign):
     return campaign.state().rules.house
-
-
-def test_every_value_of_the_schema_has_words():
-    def paths(shape, path):
-        if isinstance(shape, inspect.StructType):
-            for field in shape.fields:
-                yield (*path, field.encode_name)
-                yield from paths(field.type, (*path, field.encode_name))
-        elif isinstance(shape, inspect.DictType):
-            yield from paths(shape.value_type, (*path, "any"))
-        elif isinstance(shape, inspect.Metadata):
-            yield from paths(shape.type, path)
-        elif isinstance(shape, inspect.UnionType):
-            yield from paths(shape.types[0], path)
-
-    found = list(paths(inspect.type_info(Tables), ()))
-    assert len(found) > 150
-    for path in found:
-        assert all(word[0].isupper() and "_" not in word for word in in_words(path)), path
 
 
 def test_each_value_shows_the_rules_own_figure_and_origin():
@@ -90,7 +69,7 @@ def test_refusals_are_in_the_pages_words(gm, campaign):
     assert "Bands: There is a gap: nothing covers 4" in save(gm, bands__minor__range="5-6").json()["error"]
     campaign.do(Add(Sheet("Ash", body="winged humanoid")))
     assert "which Ash has" in press(gm, "remove", "bodies", "winged humanoid").json()["error"]
-    for name in ("settings", "[]", '["settings"]', '["settings","x","y"]', '["bands","light"]', '["kits","a","b","c"]'):
+    for name in ("settings", "", "nowhere.x", "settings.x.y", "bands.light", "kits.a.b.c", "bodies.x.table.1.roll"):
         assert gm.post("/rules", data={name: "1"}).status_code == 400
     assert house(campaign) == {}
 
@@ -125,7 +104,8 @@ def test_any_edit_anywhere_is_made_or_refused_and_can_be_put_back(gm, campaign):
         name = field_name(*path, *more)
         form = {"path": name, "under": name, "name": text} if verb else {name: text}
         assert gm.post(f"/rules/{verb}".rstrip("/"), data=form).status_code in (200, 400)
-        for change in RuleBook(campaign.state().rules).changes():
+        book = RuleBook(campaign.state().rules)
+        for change in (change for change in book.changes() if book.is_written(*change.path)):
             assert press(gm, "revert", *change.path).is_success
         assert values(campaign.state().rules) == values(default_rules())
 
@@ -133,12 +113,98 @@ def test_any_edit_anywhere_is_made_or_refused_and_can_be_put_back(gm, campaign):
 
 
 def test_a_body_is_saved_whole_and_goes_back_whole(gm, campaign):
-    body = {"of": "serpent", "die": "d4", "roll": ["1", "2-4", ""], "place": ["head", "tail", "face"]}
-    assert "gap" in gm.post("/rules/body", data=body | {"die": "d6"}).json()["error"]
-    gm.post("/rules/body", data=body)
+    cells = {f"{row}.roll": "" for row in ("2", "3", "4-6", "7-8", "9-10")}
+    cells |= {"1.place": "head", "new 1.roll": "2-4", "new 1.place": "tail"}
+    rows = {f"bodies.serpent.table.{cell}": text for cell, text in cells.items()}
+    assert "gap" in gm.post("/rules", data=rows | {"bodies.serpent.die": "d6"}).json()["error"]
+    assert "Two rows" in gm.post("/rules", data={"bodies.serpent.table.2.roll": "1"}).json()["error"]
+    assert "both" in gm.post("/rules", data={"bodies.serpent.table.new 1.place": "head"}).json()["error"]
+    gm.post("/rules", data=rows | {"bodies.serpent.die": "d4"})
     assert campaign.state().rules.bodies["serpent"].table == {"1": "head", "2-4": "tail"}
     press(gm, "revert", "bodies", "serpent", "die")
     assert house(campaign) == {}
+
+
+@pytest.mark.parametrize("section", ["types", "materials", "armor", "attacks", "foes"])
+def test_every_shipped_entry_can_be_removed_and_put_back(gm, campaign, section):
+    for name in list(getattr(default_rules(), section))[:12]:
+        assert "Removed: " in press(gm, "remove", section, name).json()["say"]
+        assert house(campaign) == {section: {name: False}}
+        press(gm, "revert", section, name)
+        assert values(campaign.state().rules) == values(default_rules())
+
+
+def test_a_removal_says_what_went_with_it_or_what_stands_in_its_way(gm, campaign):
+    assert "Attacks › Boulder" in press(gm, "remove", "types", "crushing").json()["say"]
+    assert "follows a removal" in gm.get("/rules?part=house").text
+    assert "put it back" in gm.post("/rules/add", data={"under": "types", "name": "Crushing"}).json()["error"]
+    refusal = press(gm, "remove", "conditions", "fracture").json()["error"]
+    assert "Blunt › Effects › Fracture" in refusal and "Blunt › Effects › Heavy impact" in refusal
+    gm.post("/rules/add", data={"under": "attacks", "name": "pike", "like": "spear"})
+    assert "Attacks › Pike" in press(gm, "remove", "types", "piercing").json()["error"]
+
+
+@pytest.mark.parametrize("section", ["types", "parts", "bodies", "conditions", "materials", "attacks"])
+def test_every_shipped_entry_can_be_copied(section):
+    book = RuleBook(default_rules())
+    for name in book.data[section]:
+        made = editing.added(book, (section,), "Tentacle", like=name)[section]["tentacle"]
+        paired = {"plural": "tentacles"} if "plural" in book.data[section][name] else {}
+        assert made == book.data[section][name] | paired
+
+
+def test_how_a_condition_lasts_is_changed_on_its_own(gm, campaign):
+    gm.post("/rules/add", data={"under": "conditions", "name": "dazed", "like": "staggered"})
+    for name in ("dazed", "staggered"):
+        for lasts, rounds in (("cleared", 0), ("rounds", 2)):
+            assert save(gm, **{f"conditions__{name}__lasts": lasts}).is_success
+            rule = campaign.state().rules.conditions[name]
+            assert (rule.lasts, rule.rounds) == (lasts, rounds)
+    assert list(house(campaign)["conditions"]) == ["dazed"]
+
+
+def test_a_shipped_value_can_be_cleared_and_a_rider_comes_and_goes(gm, campaign):
+    save(gm, conditions__bleeding__played_out="", attacks__sting__rider__type="", attacks__axe__rider__type="fire")
+    rules = campaign.state().rules
+    assert (rules.conditions["bleeding"].played_out, rules.attacks["sting"].rider) == (None, None)
+    assert rules.attacks["axe"].rider.type == "fire"
+    assert house_rules(tomllib.loads(gm.get("/rules/house.toml").text)).house == rules.house
+    save(gm, conditions__bleeding__played_out="death risk", attacks__axe__rider__type="")
+    press(gm, "revert", "attacks", "sting", "rider")
+    assert house(campaign) == {}
+
+
+@pytest.mark.parametrize(
+    ("to", "form"),
+    [
+        ("/rules", {"settings.vigor": "9"}),
+        ("/rules/add", {"under": "types", "name": "holy", "like": "fire"}),
+        ("/rules/remove", {"path": "types.sonic"}),
+        ("/rules/revert", {"path": "settings.morale"}),
+    ],
+)
+def test_an_edit_sent_again_after_an_undo_is_answered_and_not_done_again(gm, campaign, to, form):
+    save(gm, settings__morale="7")
+    first = gm.post(to, data=form | {"_request": "one-intention"}).json()
+    assert house(campaign) != {"settings": {"morale": 7}}
+    campaign.undo()
+    assert gm.post(to, data=form | {"_request": "one-intention"}).json() == first
+    assert house(campaign) == {"settings": {"morale": 7}}
+
+
+def test_unsaved_rules_are_not_left_or_overwritten_without_a_word(device, gm, campaign):
+    page = device(path="/rules")
+    page.get_by_label("Starting Vigor", exact=True).fill("9")
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    page.get_by_role("link", name="Bands").click(no_wait_after=True)
+    save(gm, settings__vigor="20", settings__morale="8")
+    expect(page.get_by_label("Starting Morale", exact=True)).to_have_value("8")
+    expect(page.get_by_label("Starting Vigor", exact=True)).to_have_value("9")
+    assert asked
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#problem")).to_contain_text("20")
+    assert house(campaign)["settings"]["vigor"] == 20
 
 
 def test_a_house_file_comes_back_as_it_went_out(gm, campaign):
@@ -177,10 +243,10 @@ def test_a_gm_changes_rules_in_the_browser(device, campaign, axe):
 
     page.get_by_role("navigation", name="Parts of the rules").get_by_role("link", name="Rhuna").click()
     page.get_by_label("Rage Flash").check()
-    page.get_by_role("button", name="Impact", exact=True).click()
+    page.get_by_role("button", name="New Impact", exact=True).click()
     page.get_by_label("What it costs").fill("1 strain: it tears")
     page.keyboard.press("Enter")
-    expect(page.get_by_label("1 strain: it tears, tokens")).to_have_value("1")
+    expect(page.get_by_label("1 strain: it tears", exact=True)).to_have_value("1")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("button", name="Put back Hidden Injuries")).to_be_visible()
     assert house(campaign)["rhuna"] == {"impact_bag": {"1 strain: it tears": 1}, "hidden_injuries": ["Rage Flash"]}

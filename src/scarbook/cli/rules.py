@@ -14,7 +14,9 @@ from scarbook.errors import located
 from scarbook.formats.saving import save
 from scarbook.names import counted, fold, pick
 from scarbook.reading import read_toml
-from scarbook.rulesets import default_rules, differences, read_rules, values
+from scarbook.rulesets import default_rules, differences, read_rules
+from scarbook.rulesets.book import RuleBook, RuleValue
+from scarbook.rulesets.references import at
 from scarbook.rulesets.files import house_file, typed_value, written
 
 app = typer.Typer()
@@ -43,24 +45,39 @@ def check(file: HouseFile, as_json: AsJson = False) -> None:
         print(printable(f"  {path}: {written(old)} → {written(new)}"))
 
 
-@rules.command(epilog=examples("rules show bands", "rules show types.fire --file house.toml"))
+@rules.command(epilog=examples("rules show bands", "rules show types.fire --explain", "rules show --file house.toml"))
 def show(
     ctx: typer.Context,
     section: Annotated[str, typer.Argument(help="A path such as materials or types.fire.")] = "",
     file: Annotated[Path | None, typer.Option(help="Show the rules that this house file would give.")] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show every key, set or not, and what it means.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Show the rules in force, each value with its origin."""
-    ruleset = read_rules(file) if file else rules_in_force(ctx)
-    found: dict[str, Any] = values(ruleset)
-    for depth, key in enumerate(section.split(".") if section else ()):
-        deep = {path: path.split(".")[depth] for path in found if path.count(".") >= depth}
-        wanted = fold(pick(key, deep.values(), "rule called"))
-        found = {path: found[path] for path, name in deep.items() if fold(name) == wanted}
+    book = RuleBook(read_rules(file) if file else rules_in_force(ctx))
+    found = _under(section, list(book.every_value()))
+    # An entry leaves most of its keys to their defaults, which would bury those that it sets.
+    found = [one for one in found if explain or len(one.path) == 2 or at(book.data, one.path) is not None] or found
     if as_json:
-        print_json({path: {"value": value, "origin": ruleset.origin(path)} for path, value in found.items()})
-    else:
-        print(printable("\n".join(f"{ruleset.origin(path):<9}{path} = {written(v)}" for path, v in found.items())))
+        print_json({".".join(one.path): _as_json(one, explain=explain) for one in found})
+        return
+    for one in found:
+        print(printable(f"{one.origin:<9}{'.'.join(one.path)} = {written(one.value)}"))
+        if explain and one.field.help:
+            print(printable(f"{'':<11}{one.field.label}: {one.field.help}"))
+
+
+def _under(section: str, found: list[RuleValue]) -> list[RuleValue]:
+    for depth, key in enumerate(section.split(".") if section else ()):
+        deep = [(one, keys[depth]) for one in found if len(keys := ".".join(one.path).split(".")) > depth]
+        wanted = fold(pick(key, [name for _, name in deep], "rule called"))
+        found = [one for one, name in deep if fold(name) == wanted]
+    return found
+
+
+def _as_json(one: RuleValue, *, explain: bool) -> dict[str, Any]:
+    meaning = {"label": one.field.label, "help": one.field.help} if explain else {}
+    return {"value": one.value, "origin": one.origin, **meaning}
 
 
 @rules.command()

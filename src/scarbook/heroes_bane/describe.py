@@ -5,7 +5,7 @@ from scarbook.heroes_bane.armor import names_of
 from scarbook.heroes_bane.blow import Hurt
 from scarbook.heroes_bane.fighter import Fighter
 from scarbook.rulesets import Ruleset
-from scarbook.rulesets.narration import Line, wound_lines
+from scarbook.rulesets.narration import WoundLine, wound_lines
 from scarbook.rulesets.places import is_at, part_of
 
 
@@ -33,7 +33,7 @@ def group_table(rules: Ruleset, hurt: Hurt) -> str | None:
     return max(reversed(fitting), key=fitting.__getitem__, default=None)
 
 
-def describe(rules: Ruleset, target: Fighter, hurt: Hurt, dice: Dice, die_name: str = "wound text") -> Line | None:
+def describe(rules: Ruleset, target: Fighter, hurt: Hurt, dice: Dice, die_name: str = "wound text") -> WoundLine | None:
     """Words for a hurt: from the group's table if one fits, or else ours. `None` leaves the plain label."""
     if rules.settings.clinical:
         return None
@@ -41,7 +41,7 @@ def describe(rules: Ruleset, target: Fighter, hurt: Hurt, dice: Dice, die_name: 
     if (name := group_table(rules, hurt)) is not None:
         die, rows = rules.wound_text[name].rows()
         face = dice.roll(die_name, die)
-        return next(Line("", text) for low, high, text in rows if low <= face <= high)
+        return next(WoundLine("", text) for low, high, text in rows if low <= face <= high)
     piece = None if hurt.piece is None else target.armor[hurt.piece]
     if hurt.wounds:
         ours = wound_lines(hurt.type)
@@ -59,4 +59,4 @@ def describe(rules: Ruleset, target: Fighter, hurt: Hurt, dice: Dice, die_name: 
     # The roll and the wounds so far pick among equal lines, so the words need no die of their own.
     line = lines[(hurt.raw + target.wounds_taken) % len(lines)]
     text = line.text.replace("{part}", hurt.location or "body")
-    return Line(line.name, text.replace("{piece}", piece.name if piece else "armor"))
+    return WoundLine(line.name, text.replace("{piece}", piece.name if piece else "armor"))

@@ -97,14 +97,17 @@ class Fighter(Struct, frozen=True, omit_defaults=True):
         return worst
 
 
-def check_known(rules: Ruleset, fighter: Fighter, name: str = "the target") -> None:
-    """Refuse rules that lack something of a fighter who was made under others."""
+def unknown_to(rules: Ruleset, fighter: Fighter) -> list[str]:
+    """What a fighter has that these rules lack, such as `material mail`."""
     needs = (
         ("body", [fighter.body], rules.bodies),
         ("material", [piece.material for piece in fighter.armor], rules.materials),
         ("condition", [held.name for held in fighter.conditions], rules.conditions),
     )
-    for what, used, known in needs:
-        for one in used:
-            if one not in known:
-                raise BadInput(f"These rules leave out the {what} {one}, which {name} has.")
+    return [f"{what} {one}" for what, used, known in needs for one in used if one not in known]
+
+
+def check_known(rules: Ruleset, fighter: Fighter, name: str = "the target") -> None:
+    """Refuse rules that lack something of a fighter who was made under others."""
+    if lacking := unknown_to(rules, fighter):
+        raise BadInput(f"These rules leave out the {lacking[0]}, which {name} has.")

@@ -9,7 +9,6 @@ from scarbook.fields import Field
 from scarbook.names import pick
 from scarbook.rulesets.places import check_aim, spellings_of
 from scarbook.rulesets.references import Data, dangling, names_for, noun_for, walk
-from scarbook.rulesets.schema import MAX_ENTRIES as MAX_ENTRIES
 from scarbook.rulesets.schema import MAX_SEVERITY, TIMED, Effect, Rolled, Ruleset, Tables
 from scarbook.rulesets.tokens import parse_bag, parse_impact
 

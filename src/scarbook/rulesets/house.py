@@ -101,7 +101,12 @@ def with_value(rules: Ruleset, path: str, value: Any) -> Ruleset:
 
 def as_data(rules: Ruleset) -> dict[str, Any]:
     """The rules in force as plain data, in the shape of a house file."""
-    return _in_force(_without_origins(rules.base, "", {}), rules.house, set())
+    return data_in_force(rules.base, rules.house)
+
+
+def data_in_force(base: dict[str, Any], house: Mapping[str, Any]) -> dict[str, Any]:
+    """The plain data that these house rules would give, unchecked."""
+    return _in_force(_without_origins(base, "", {}), house, set())
 
 
 def values(rules: Ruleset) -> dict[str, Any]:

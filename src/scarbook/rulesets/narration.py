@@ -12,7 +12,7 @@ from scarbook.rulesets.schema import InjuryRule, Ruleset
 _FOLDER = Path(__file__).parent / "text"
 
 
-class Line(Struct, frozen=True, forbid_unknown_fields=True):
+class WoundLine(Struct, frozen=True, forbid_unknown_fields=True):
     """A name and a sentence to read aloud. `{part}` stands for the location and `{piece}` for the armor."""
 
     name: str
@@ -25,8 +25,8 @@ class WoundLines(Struct, frozen=True, forbid_unknown_fields=True):
     """One file of text: lines for `any` part by band or material, and lines `at` a part by band."""
 
     origin: str = "house"
-    any: dict[str, list[Line]] = {}
-    at: dict[str, dict[str, Line]] = {}
+    any: dict[str, list[WoundLine]] = {}
+    at: dict[str, dict[str, WoundLine]] = {}
 
 
 class _InjuryLines(Struct, frozen=True, forbid_unknown_fields=True):

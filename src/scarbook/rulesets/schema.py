@@ -9,8 +9,8 @@ Each key is described here and nowhere else. The check, the Rules page and `rule
 - On a table of entries: `noun` for one of them, how many there can be (`fewest`, `most`), the names that are
   `reserved`, and the `start` of a new one.
 - For the page: a `heading` starts a group of keys, `words` labels the choices, `short` narrows a box, `asks` labels a
-  new entry's name, `ledger` shows entries as rows, `beside` puts a section with another, `game` says whose it is if
-  not Heroes Bane's, `tucked` folds a key away and `file_only` leaves it out.
+  new entry's name, `ledger` shows entries as rows, `brief` lists only the group's own, `beside` puts a section with
+  another, `game` says whose it is if not Heroes Bane's, `tucked` folds a key away and `file_only` leaves it out.
 """
 
 from functools import cached_property
@@ -528,7 +528,6 @@ class Tables(Struct, frozen=True, eq=False):
             "Attacks that are already saved on a character stay as they are.",
             noun="attack preset",
             ledger=True,
-            start={"type": "blunt"},
             **_PRESETS,
         ),
     ]
@@ -538,13 +537,12 @@ class Tables(Struct, frozen=True, eq=False):
             "Foes",
             "A change holds for those that you add from now on.",
             noun="foe",
-            start={"vigor": 12, "morale": 6},
             **_PRESETS,
         ),
     ]
     rhuna: Annotated[RhunaRules, about("Rhuna", "The bag, Flares and the hardship track.", game="rhuna")]
     injuries: Annotated[
-        dict[Label, InjuryRule], about("Injuries", "Those that a Hero can take.", noun="Injury", file_only=True)
+        dict[Label, InjuryRule], about("Injuries", "Add your own to those of the game.", noun="Injury", beside="rhuna", brief=True)
     ]
     scars: Annotated[
         dict[Name, ScarFit],

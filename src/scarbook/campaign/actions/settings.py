@@ -12,10 +12,11 @@ from scarbook.campaign.work import Work
 from scarbook.characters import Character
 from scarbook.errors import BadInput
 from scarbook.fields import Command, about
-from scarbook.heroes_bane.fighter import check_known
-from scarbook.names import counted
+from scarbook.heroes_bane.fighter import unknown_to
+from scarbook.names import counted, listed
 from scarbook.reading import Label, Text
 from scarbook.rulesets import Ruleset, differences, house_rules, with_changes, with_value
+from scarbook.rulesets.places import check_aim
 from scarbook.steps import Step
 
 
@@ -47,14 +48,38 @@ class UpgradeRules(Action, frozen=True):
         return f"Rules upgraded: {_adopt(work, house_rules(work.rules.house))}"
 
 
-def check_fit(rules: Ruleset, characters: Iterable[Character]) -> None:
-    """Refuse rules that lack something that one of these characters has."""
+def check_fit(rules: Ruleset, characters: Iterable[Character], before: Ruleset | None = None) -> None:
+    """Refuse rules that lack something that these characters use, unless the rules `before` lacked it too."""
+    users: dict[str, list[str]] = {}
     for character in characters:
-        check_known(rules, character.fighter, character.name)
+        for lacking, user in _lacking(rules, character):
+            if before is None or (lacking, user) not in _lacking(before, character):
+                users.setdefault(lacking, []).append(user)
+    sentences = [
+        f"These rules leave out the {lacking}, which {listed(who, 'and')} {'has' if len(who) == 1 else 'have'}."
+        for lacking, who in users.items()
+    ]
+    if sentences:
+        raise BadInput(" ".join(sentences))
+
+
+def _lacking(rules: Ruleset, character: Character) -> list[tuple[str, str]]:
+    """Each thing of a character's that the rules lack, with who or what has it."""
+    name = f"{character.name} (archived)" if character.status == "archived" else character.name
+    found = [(lacking, name) for lacking in unknown_to(rules, character.fighter)]
+    for attack in character.attacks:
+        user = f"the {attack.name} of {name}"
+        types = [attack.type, attack.rider.type] if attack.rider else [attack.type]
+        found += [(f"damage type {one}", user) for one in types if one not in rules.types]
+        try:
+            check_aim(rules, attack.at)
+        except BadInput:
+            found.append((f"location {attack.at}", user))
+    return list(dict.fromkeys(found))
 
 
 def _adopt(work: Work, rules: Ruleset) -> str:
-    check_fit(rules, (*work.characters.values(), *work.archive(None)))
+    check_fit(rules, (*work.characters.values(), *work.archive(None)), before=work.rules)
     changed = differences(work.rules, rules)
     work.rules = rules
     return counted(len(changed), "change")

@@ -1,4 +1,4 @@
-// Values are saved together, on request, so this counts those that wait and asks before they are left behind.
+// Values are saved together, on request, so this counts those that wait.
 
 function isUnsaved(field) {
   if (field.type === "checkbox") return field.checked !== field.defaultChecked;
@@ -16,14 +16,3 @@ function count() {
 
 document.addEventListener("input", count);
 new MutationObserver(count).observe(document.documentElement, { attributeFilter: ["data-busy"] });
-
-document.addEventListener(
-  "click",
-  (event) => {
-    if (event.target.closest("a[href]:not([download])") && unsaved() && !confirm("Leave without saving your changes?")) {
-      event.preventDefault();
-      event.stopPropagation();
-    }
-  },
-  true,
-);
