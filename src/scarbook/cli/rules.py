@@ -16,8 +16,8 @@ from scarbook.names import counted, fold, pick
 from scarbook.reading import read_toml
 from scarbook.rulesets import default_rules, differences, read_rules
 from scarbook.rulesets.book import RuleBook, RuleValue
-from scarbook.rulesets.references import at
 from scarbook.rulesets.files import house_file, typed_value, written
+from scarbook.rulesets.references import at
 
 app = typer.Typer()
 rules = typer.Typer(help="Start, check, show and adopt house rules.", no_args_is_help=True)

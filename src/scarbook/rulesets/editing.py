@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from typing import Any
 
-from scarbook.errors import BadInput, SeveralProblems, within
-from scarbook.fields import fields_of
+from scarbook.errors import BadInput, SeveralProblems
 from scarbook.names import fold, quoted
 from scarbook.reading import Label, tidy
 from scarbook.rulesets.book import RuleBook, field_at, is_entry, or_default

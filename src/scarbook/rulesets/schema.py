@@ -542,7 +542,8 @@ class Tables(Struct, frozen=True, eq=False):
     ]
     rhuna: Annotated[RhunaRules, about("Rhuna", "The bag, Flares and the hardship track.", game="rhuna")]
     injuries: Annotated[
-        dict[Label, InjuryRule], about("Injuries", "Add your own to those of the game.", noun="Injury", beside="rhuna", brief=True)
+        dict[Label, InjuryRule],
+        about("Injuries", "Add your own to those of the game.", noun="Injury", beside="rhuna", brief=True),
     ]
     scars: Annotated[
         dict[Name, ScarFit],
