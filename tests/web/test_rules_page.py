@@ -263,9 +263,36 @@ class TestAnOlderCampaign:
     def test_an_upgrade_shows_its_difference_first(self, device, campaign, axe):
         page = device(path="/rules", phone=True, theme="light")
         page.get_by_role("link", name="See what would change").click()
-        expect(page.locator("#upgrade li")).to_have_text(re.compile(r"Bands › Light › Days to heal\s+2 → 1"))
+        expect(page.locator("#upgrade li")).to_have_text(re.compile(r"Bands › Light › Days to heal\s+2 →\s+1"))
         assert axe(page) == []
         page.get_by_role("button", name="Upgrade").click()
         expect(page.get_by_text("nothing to upgrade")).to_be_visible()
         rules = campaign.state().rules
         assert (rules.bands["light"].heals_in, rules.settings.vigor) == (1, 9)
+
+
+def test_a_gm_edits_a_body_a_list_and_the_games_in_the_browser(device, campaign):
+    page = device(path="/rules?part=bodies&of=serpent")
+    page.get_by_label("Roll, row 6").fill("9")
+    page.get_by_label("Roll, row 7").fill("10")
+    page.get_by_label("Location, row 7").select_option("wing")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_label("Roll, row 9")).to_have_value("")
+    assert list(campaign.state().rules.bodies["serpent"].table.items())[-2:] == [("9", "tail"), ("10", "wing")]
+    expect(page.get_by_label("Roll, row 8")).to_have_value("")
+    expect(page.get_by_text("not saved yet")).to_have_count(0)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert "Roll, row" not in page.locator("body").inner_text()
+
+    page.get_by_role("link", name="Foes").click()
+    page.get_by_label("jack", exact=True).uncheck()
+    page.get_by_label("helm", exact=True).check()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("button", name="Put back Armor")).to_be_visible()
+    assert campaign.state().rules.foes["bandit"].armor == ("cap", "helm")
+
+    page.get_by_role("link", name="The campaign").click()
+    page.get_by_label("Heroes Bane").uncheck()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("link", name="Foes")).to_have_count(0)
+    assert campaign.state().scene.games == ("rhuna",)

@@ -1,6 +1,7 @@
 """The rules in force as people read them: each value with its label, its origin and what was shipped."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -35,6 +36,7 @@ class RuleChange(Struct, frozen=True):
     after: str
 
 
+@lru_cache(maxsize=4096)
 def field_at(path: RulePath) -> Field:
     """The declaration of what stands at a path."""
     found = follow(Tables, path)

@@ -64,7 +64,9 @@ class Settings(Struct, frozen=True):
     ]
     morale: Annotated[Positive, about("Starting Morale", "For a character whose sheet gives none.")]
     body: Annotated[Name, about("Usual body", "For a character whose sheet names none.", offers="bodies")]
-    party: Annotated[Names, about("Sides that are not foes", "Anyone on one of these counts as the party’s.")]
+    party: Annotated[
+        Names, about("Sides that are not foes", "Anyone on one of these is of the party. Put commas between.")
+    ]
     rest_vigor: Annotated[Count, about("Vigor regained a day", "Up to the character’s maximum.", heading="Rest")]
     rest_morale: Annotated[Count, about("Morale regained a day", "Up to the character’s maximum.")]
     rest_max_morale: Annotated[Count, about("Maximum Morale regained a day", "After deprivation has lowered it.")]
@@ -141,9 +143,7 @@ Effects = Annotated[dict[Name, Effect], about("Effects", "What else a blow bring
 class Band(Struct, frozen=True):
     title: Annotated[Label, about("Name", "What a wound in this band is called.")]
     range: Annotated[Label, about("Severity", "Its first and last final severity, such as 4-6.", short=True)]
-    wounds: Annotated[
-        bool, about("Leaves a wound", "Otherwise the blow is absorbed, and there is nothing to heal.")
-    ] = True
+    wounds: Annotated[bool, about("Wounds", "Whether it leaves a wound. If not, the blow is absorbed.")] = True
     vigor: Annotated[Amount, about("Vigor lost", "At once, unless the damage type sends it elsewhere.")] = 0
     morale: Annotated[Amount, about("Morale lost", "At once, when the blow lands.")] = 0
     penalty: Annotated[Amount, about("Penalty", "How much a wound on a limb hampers, until it heals.")] = 0
@@ -171,7 +171,7 @@ class Rolled(Struct, frozen=True, kw_only=True):
     """Anything with a `table` whose keys are ranges of rolls on a `die`."""
 
     die: Annotated[Label, about("Die", "Any formula, such as d10 or 2d6.", short=True)]
-    table: Annotated[dict[Label, Text], about("Roll", "What each roll gives. The rows must cover the die once.")]
+    table: Annotated[dict[Label, Text], about("Roll table", "What each roll gives. The rows must cover the die once.")]
 
     def rows(self) -> tuple[Die, list[tuple[int, int, str]]]:
         """The die, and each row's first roll, last roll and text, in order."""
@@ -183,7 +183,7 @@ class Rolled(Struct, frozen=True, kw_only=True):
 class Body(Rolled, frozen=True, kw_only=True):
     table: Annotated[
         dict[Label, Annotated[Text, about("Location", offers="locations")]],
-        about("Roll", "Where a blow lands when no one aims. The rows must cover the die once."),
+        about("Roll table", "Where a blow lands when no one aims. The rows must cover the die once."),
     ]
     aimed_only: Annotated[
         Names,
