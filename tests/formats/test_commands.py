@@ -86,3 +86,30 @@ def test_backup_and_restore(cli):
     assert "Bo" in cli("-c", kept, "show")
     with pytest.raises(ScarbookError, match="the campaign itself"):
         cli("restore", "test.scarbook")
+
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("table check odd.csv", "You can add --die."),
+        ("table roll two.md", "You can add --table."),
+        ("table adopt hits.csv --as body", "You can add --name."),
+        ("table adopt hits.csv --as body --name ogre", "Roll 1–4: --read: There is no location 'chest'"),
+        ("table adopt hits.csv --as body --name ogre --type fire", "--type: This means nothing"),
+        ("table adopt hits.csv --as injuries", "You can add --type."),
+        ("table adopt name.json --as body --name ogre", "name.json: name: This must be text."),
+        ("export sheets", "You can add --gm."),
+        ("export tables --only nothing", "--only: No table's name"),
+        ("template hits.csv", "You can add --force."),
+    ],
+)
+def test_the_command_line_adds_its_own_option(cli, command, advice):
+    Path("odd.csv").write_text("Roll,Result\n4-9,a\n10-17,b")
+    Path("two.md").write_text("|d2|Result|\n|-|-|\n|1-2|a|\n\n" * 2)
+    Path("hits.csv").write_text("d4,Where\n1-4,Chest")
+    Path("name.json").write_text('{"name": [], "results": []}')
+    cli("new")
+    cli("add", "Lurker", "--hidden")
+    with pytest.raises(ScarbookError) as refusal:
+        cli(*command.split())
+    assert advice in refusal.value.printed

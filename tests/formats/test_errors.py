@@ -22,11 +22,17 @@ NOT_MESSAGES = {
 }
 
 
+def declares_a_command(node):
+    if isinstance(node, ast.Call):
+        return "command" in ast.unparse(node.func).lower()
+    return isinstance(node, ast.keyword) and node.arg in ("command", "examples", "spellings")
+
+
 def advice_for_a_terminal(source):
     """The strings that name an option or a command, apart from docstrings and the spellings of declared commands."""
     nodes = list(ast.walk(ast.parse(source)))
     docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
-    commands = (node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "Command")
+    commands = (node for node in nodes if declares_a_command(node))
     exempt = docstrings | {part for command in commands for part in ast.walk(command)}
     strings = (node.value for node in nodes if isinstance(node, ast.Constant) and node not in exempt)
     return [text for text in strings if isinstance(text, str) and OPTION.search(text) and "/--" not in text]

@@ -95,7 +95,8 @@ def _words(result: dict[str, Any]) -> tuple[str, str]:
 def _text(holder: dict[str, Any], key: str) -> str:
     value = holder.get(key)
     if isinstance(value, dict | list):
-        raise BadInput("This must be text.", field=key)
+        with located(key):
+            raise BadInput("This must be text.")
     text = "" if value is None else str(value)
     at_most(len(text), MAX_CELL_TEXT, f"characters in a {key}")
     return text
