@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from queue import SimpleQueue
+from secrets import token_hex
 from statistics import median
 from threading import Thread
 from urllib.parse import urlencode, urlsplit
@@ -20,6 +21,7 @@ import psutil
 import scarbook.web
 from benchmarks.harness import Figure, duration, long_campaign, seconds
 from scarbook import Add, Campaign, Sheet
+from scarbook.web.pages.fight.devices import COOKIE
 
 HITS = 30
 DEVICES = 20
@@ -31,9 +33,10 @@ class Browser:
     def __init__(self, link):
         self.port, self.key = urlsplit(link).port, link.rpartition("/")[2]
         self.connection = HTTPConnection("127.0.0.1", self.port)
+        self.cookie = f"{COOKIE}={token_hex(8)}"
 
     def open(self, path, fields=None):
-        headers = {"Authorization": f"Bearer {self.key}", "Accept-Encoding": "gzip"}
+        headers = {"Authorization": f"Bearer {self.key}", "Accept-Encoding": "gzip", "Cookie": self.cookie}
         if fields is not None:
             headers["Content-Type"] = "application/x-www-form-urlencoded"
         self.connection.request("GET" if fields is None else "POST", path, urlencode(fields or {}) or None, headers)
@@ -73,15 +76,15 @@ def hits(gm, targets, arrivals=None, devices=0):
     """Median times of the roll and its preview, of Apply with the new screen, and until the last device has it."""
     previews, applies, reaches = [], [], []
     for number in range(HITS):
-        blow = {"target": targets[number % len(targets)], "type": "slashing", "d12": 9}
+        gm.fetch("/blow", {"pick": targets[number % len(targets)], "attack": '{"type": "slashing"}'})
         start = time.perf_counter()
-        page = gm.fetch("/blow", blow | {"_at": "torso"})
+        page = gm.fetch("/blow", {"d12": 9, "at": "torso"})
         previews.append(time.perf_counter() - start)
-        entry = re.search(r'name="_entry" value="(\d+)"', gzip.decompress(page).decode())[1]
+        shown = re.search(r'name="shown" value="(\w+)"', gzip.decompress(page).decode())[1]
         time.sleep(PAUSE)
         heard(arrivals, bool(devices))
         start = time.perf_counter()
-        gm.fetch("/blow/apply", blow | {"at": "torso", "_entry": entry, "_request": f"hit {number}"})
+        gm.fetch("/blow/apply", {"shown": shown, "_request": f"hit {number}"})
         applies.append(time.perf_counter() - start)
         reaches.append(heard(arrivals, devices) - start)
         gm.fetch("/undo", {})
@@ -94,7 +97,6 @@ def pages(gm, one, key):
     """Medians of repeated loads, so cards and odds come from their caches."""
     reads = {
         "the fight": "/",
-        "a target and an attack, with the odds": f"/?target={one}&type=blunt",
         "triage with 42 days previewed": "/care?days=42&first=treat",
         "a sheet and its history": f"/people/{one}",
         "the log": "/log",
@@ -102,6 +104,8 @@ def pages(gm, one, key):
         "a player's page": f"/play/{key}",
     }
     times = {name: seconds(lambda path=path: gm.fetch(path), 9) for name, path in reads.items()}
+    aimed = {"pick": one, "attack": '{"type": "blunt"}'}
+    times["a target and an attack, with the odds"] = seconds(lambda: gm.fetch("/blow", aimed), 9)
 
     def performance():
         gm.fetch("/rhuna/draw", {"name": one})

@@ -74,6 +74,7 @@ def test_a_fight_from_the_first_page_to_a_scar(campaign, device, axe):
     gm.unfold("Change a number")
     expect(gm.page.get_by_label("Vigor lost")).to_be_in_viewport(ratio=1)
     gm.type("Vigor lost", 1)
+    expect(gm.page.locator(".outcome")).to_contain_text("Vigor 12 → 11")
     gm.tap("Apply")
     assert vigor(campaign, "Mara") == 11
     assert [held.name for held in campaign.character("Mara").fighter.conditions] == ["bleeding"]
@@ -177,7 +178,7 @@ def test_keys_natural_20_and_dice_that_stay_put(campaign, device, axe):
     gm = Finger(device())
     gm.page.keyboard.type("2bt")
     settled(gm.page)
-    rolls = campaign.draft().entry.rolls
+    rolls = campaign.drafts()[0].entry.rolls
     gm.page.keyboard.type("L!")
     expect(gm.page.locator(".natural b")).to_have_text(["+1 severity", "Groin", "Right foot"])
     assert axe(gm.page) == []
@@ -185,7 +186,7 @@ def test_keys_natural_20_and_dice_that_stay_put(campaign, device, axe):
     live(gm.page.reload() and gm.page)
     gm.card("Tom")
     gm.place("torso")
-    assert campaign.draft().entry.rolls[0] == rolls[0]
+    assert campaign.drafts()[0].entry.rolls[0] == rolls[0]
 
     gm.page.keyboard.type("t/8\n")
     neck = settled(gm.page).locator(".natural button", has_text="Neck")
@@ -198,10 +199,10 @@ def test_keys_natural_20_and_dice_that_stay_put(campaign, device, axe):
 
     gm.page.locator(".card", has_text="Viper").click(modifiers=["Shift"])
     gm.tap("Psychic")
-    gm.type("d12", 13)
+    gm.type("d12 for all", 13)
     gm.tap("Roll")
     expect(gm.page.locator("#problem")).to_have_text("A d12 shows 1 to 12, so it cannot be 13.")
-    gm.type("d12", 4)
+    gm.type("d12 for all", 4)
     gm.tap("Roll")
     gm.tap("Apply")
     assert [campaign.character(name).fighter.morale for name in ("Tom", "Viper")] == [3, 4]
@@ -349,11 +350,12 @@ def test_every_page_is_accessible_and_fits(campaign, device, server, axe, phone,
             assert page.locator("button, .button, select, nav a").evaluate_all(small) == [], path
 
 
-def test_each_location_of_each_body_can_be_hit_with_a_thumb(campaign, device, server):
+def test_each_location_of_each_body_can_be_hit_with_a_thumb(campaign, device):
     crab = {"die": "d4", "table": {"1": "head", "2": "back", "3": "arm", "4": "leg"}}
     campaign.do(AdoptRules({"bodies": {"crab": crab}}))
     ids = add(campaign, *(Sheet(body, body=body) for body in campaign.state().rules.bodies))
-    page = device(phone=True)
+    gm = Finger(device(phone=True))
+    page = gm.page
     missed = """places => places.flatMap(place => {
         place.scrollIntoView({block: "center"});
         const {x, y, width, height} = place.querySelector(".reach").getBoundingClientRect();
@@ -361,7 +363,7 @@ def test_each_location_of_each_body_can_be_hit_with_a_thumb(campaign, device, se
         return under.every(one => place.contains(one)) && Math.min(width, height) >= 42 ? [] : [place.dataset.value];
     })"""
     for one in ids:
-        page.goto(f"{server.url}/?target={one}")
+        gm.card(campaign.character(one).name)
         assert page.locator(".place").count() >= 6
         spare = "svg => svg.viewBox.baseVal.height - svg.getBBox().y - svg.getBBox().height"
         assert page.locator(".body").evaluate(spare) < 60, campaign.character(one).name

@@ -11,7 +11,8 @@ from scarbook.campaign import State, sheet
 from scarbook.characters import Character, is_foe
 from scarbook.heroes_bane import pressing
 from scarbook.rulesets import DEATH_RISK, Ruleset
-from scarbook.web.rendering import render
+from scarbook.web.pages.fight.choice import turn_now
+from scarbook.web.rendering import render, templates
 
 CARD_KEYS = "1234567890-"
 
@@ -30,7 +31,7 @@ def roster(state: State, targets: Sequence[str]) -> dict[str, Any]:
     return {
         "standing": standing,
         "folded": folded,
-        "turn": state.characters.get(encounter.order[encounter.turn]) if encounter and order else None,
+        "turn": state.characters.get(turn_now(state).of or ""),
         # The fallen keep their keys, so that no one else's changes under the GM's fingers.
         "card_keys": dict(zip((one.id for one in everyone if one.id in members), CARD_KEYS, strict=False)),
         "arrows": _neighbors([one.id for one in standing], targets),
@@ -59,3 +60,23 @@ def _urgent(rules: Ruleset, folded: list[Character]) -> Counter[str]:
 def card(rules: Ruleset, character: Character) -> Markup:
     """A blow changes one card in fifty."""
     return Markup(render("fight/card.html", rules=rules, one=sheet(rules, character)))
+
+
+@lru_cache(maxsize=2048)
+def card_marks(character_id: str, key: str | None, chosen: bool, has_turn: bool, adds: bool) -> Markup:
+    """The attributes that make a card a button, which picks its character or `adds` them to the targets."""
+    marks = {
+        "id": f"card-{character_id}",
+        "class": "card",
+        "form": "blow",
+        "name": "also" if adds else "pick",
+        "value": character_id,
+        "aria-pressed": str(chosen).lower(),
+        "aria-current": "true" if has_turn else None,
+        "data-shift-name": "also",
+        "data-still": "",
+        "data-reveal": "" if adds else "strike",
+        "data-follow": "" if chosen else None,
+        "data-key": key,
+    }
+    return Markup(templates.call_filter("xmlattr", marks))

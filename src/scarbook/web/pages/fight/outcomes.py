@@ -1,0 +1,141 @@
+"""Each target's part of the blow's panel: their dice, their natural 20 and what the blow does to them."""
+
+from contextlib import suppress
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scarbook.campaign import Campaign, Entry, State
+from scarbook.campaign.actions.blows import Share, whose_die
+from scarbook.characters import Character
+from scarbook.errors import Stale
+from scarbook.fields import fields_of
+from scarbook.heroes_bane import Blow, Hurt, Override, anatomy
+from scarbook.steps import Step
+from scarbook.web.pages.fight.choice import SEVERITY, Choice, choose_natural_20
+from scarbook.web.pages.fight.devices import Look
+from scarbook.web.pages.fight.form import die_field
+
+
+class DieBox(Struct, frozen=True):
+    """A field for a real die. Until one is `typed`, it shows what the machine `rolled`."""
+
+    id: str
+    field: str
+    label: str
+    typed: int | str | None
+    rolled: int | None
+
+
+class Use(Struct, frozen=True):
+    """One way to use a natural 20, and what it would do."""
+
+    name: str
+    hurts: tuple[Hurt, ...]
+    key: str | None = None
+
+    @property
+    def gains(self) -> list[str]:
+        return list(dict.fromkeys(name for hurt in self.hurts for name, _ in hurt.gains))
+
+
+class Outcome(Struct, frozen=True):
+    """Before the roll, a target has only `dice`."""
+
+    target: Character
+    share: Share
+    dice: dict[str, DieBox]
+    hurts: tuple[Hurt, ...]
+    steps: list[Step]
+    uses: list[Use]
+
+    @property
+    def override(self) -> Override:
+        return self.share.override or Override()
+
+    @property
+    def numbers(self) -> dict[str, int | None]:
+        """What can be overridden, and how each came out."""
+        lost = {
+            name: sum(getattr(hurt, name) for hurt in self.hurts) for name in ("vigor", "morale", "wear", "penalty")
+        }
+        return {"severity": self.hurts[0].severity, "protection": None, **lost}
+
+    def label_of(self, number: str) -> str:
+        return fields_of(Override)[number].label
+
+
+def outcomes_of(campaign: Campaign, state: State, look: Look, blow: Blow | None) -> list[Outcome]:
+    uses = {}
+    # Another tab of this device may have applied the blow just now, and the page is then about to be told.
+    with suppress(Stale):
+        uses = _natural_20_uses(campaign, state, look)
+    outcomes = []
+    for place, (key, share) in enumerate(look.choice.targets.items()):
+        if target := state.characters.get(key):
+            dice = _die_boxes(state, target, place, share, look.result, blow)
+            hurts = look.result.hurts[key] if look.result else ()
+            steps = [step for step in look.result.steps if step.who == key] if look.result else []
+            outcomes.append(Outcome(target, share, dice, hurts, steps, uses.get(key, [])))
+    return outcomes
+
+
+def _die_boxes(
+    state: State, target: Character, place: int, share: Share, result: Entry | None, blow: Blow | None
+) -> dict[str, DieBox]:
+    """The two dice that can be typed before the roll, and then every other that the blow asked for."""
+    rules, dice, rolled = state.rules, {}, {}
+    if blow is None or rules.types[blow.type].located:
+        dice["location"] = anatomy(rules, target.fighter.body).die.name
+    dice["d12"] = rules.settings.severity_die
+    for roll in result.rolls if result else ():
+        name, whose = whose_die(roll.name)
+        if whose == place:
+            dice[name], rolled[name] = roll.die, roll.face
+    return {
+        name: DieBox(
+            id=f"die-{target.id}-{name.replace(' ', '-')}",
+            field=die_field(name, place),
+            label=f"{name.removesuffix('d12').strip().capitalize()} {die}".strip(),
+            typed=share.dice.get(name),
+            rolled=None if name in share.dice else rolled.get(name),
+        )
+        for name, die in dice.items()
+    }
+
+
+def _natural_20_uses(campaign: Campaign, state: State, look: Look) -> dict[str, list[Use]]:
+    """What +1 and each move would do to each target who took a natural 20, with the same dice."""
+    lucky = [target for target, share in look.choice.targets.items() if share.natural_20]
+    if not (look.result and lucky):
+        return {}
+    (unmoved,) = campaign.alternatives([_using(look.choice, dict.fromkeys(lucky, SEVERITY)).hit()], look.purpose)
+    names = {}
+    for target in lucky:
+        location = unmoved.hurts[target][0].location
+        body = anatomy(state.rules, state.characters[target].fighter.body)
+        names[target] = [SEVERITY, *(body.adjacent[location] if location else ())]
+    # Targets do not affect one another, so one try serves everyone's first move, the next their second, and so on.
+    tries = [
+        _using(look.choice, {target: uses[at] for target, uses in names.items() if at < len(uses)}).hit()
+        for at in range(1, max(map(len, names.values())))
+    ]
+    entries = [unmoved, *campaign.alternatives(tries, look.purpose)]
+    uses = {
+        target: [Use(name, entry.hurts[target]) for name, entry in zip(names[target], entries, strict=False)]
+        for target in lucky
+    }
+    return uses | {lucky[-1]: _keyed(uses[lucky[-1]], look.choice.targets[lucky[-1]].natural_20)}
+
+
+def _using(choice: Choice, uses: dict[str, str]) -> Choice:
+    for target, use in uses.items():
+        choice = choose_natural_20(choice, target, use)
+    return choice
+
+
+def _keyed(uses: list[Use], chosen: str | None) -> list[Use]:
+    """Two keys step through the uses, from the one that is chosen."""
+    at = next((at for at, use in enumerate(uses) if use.name == chosen), 0)
+    keys = {(at - 1) % len(uses): "<", (at + 1) % len(uses): ">", at: None}
+    return [replace(use, key=keys.get(place)) for place, use in enumerate(uses)]

@@ -1,0 +1,133 @@
+"""The blow's panel, laid out for its templates."""
+
+from fractions import Fraction
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scarbook.campaign import Campaign, SheetView, State, sheet
+from scarbook.formats.diagram import grade
+from scarbook.heroes_bane import Anatomy, Blow, anatomy
+from scarbook.odds.report import percent
+from scarbook.rulesets import Ruleset
+from scarbook.rulesets.places import ROLLED
+from scarbook.web.chances import Spread, blow_spreads
+from scarbook.web.pages.fight.attacks import Attacks, attacks_on, letters
+from scarbook.web.pages.fight.choice import Choice, blow_of
+from scarbook.web.pages.fight.devices import Look
+from scarbook.web.pages.fight.form import d12_of_all
+from scarbook.web.pages.fight.outcomes import DieBox, Outcome, outcomes_of
+
+GRAVE = 3
+"""The odds before the roll sum up the bands of this grade and worse."""
+
+
+class Slice(Struct, frozen=True):
+    """One band's part of a bar. `left` and `width` are percentages."""
+
+    band: str
+    chance: Fraction
+    left: float
+    width: float
+
+
+class Bar(Struct, frozen=True):
+    """The odds of a blow in one place. `grave` is the first of the bands that `grave_chance` sums."""
+
+    where: str
+    bands: list[str]
+    slices: list[Slice]
+    grave: str | None
+    grave_chance: Fraction
+
+    @property
+    def words(self) -> str:
+        return ", ".join(f"{one.band} {percent(one.chance)}" for one in self.slices)
+
+
+class Panel(Struct, frozen=True):
+    """`target` is the first target, whose body is drawn."""
+
+    choice: Choice
+    target: SheetView
+    body: Anatomy
+    blow: Blow | None
+    attacks: Attacks
+    part_keys: dict[str, str]
+    bars: list[Bar]
+    outcomes: list[Outcome]
+    located: bool
+
+    @property
+    def several(self) -> bool:
+        return len(self.outcomes) > 1
+
+    @property
+    def natural_20(self) -> bool:
+        return any(one.share.natural_20 for one in self.outcomes)
+
+    @property
+    def reveals(self) -> str:
+        """The id of what a roll should bring into view."""
+        return "natural" if self.natural_20 else "result"
+
+    @property
+    def d12(self) -> DieBox:
+        """The box that sets every target's d12 at once."""
+        first = self.outcomes[0].dice["d12"]
+        label, rolled = (f"{first.label} for all", None) if self.several else (first.label, first.rolled)
+        return DieBox("d12", "d12", label, d12_of_all(self.choice), rolled)
+
+    @property
+    def roll_button(self) -> tuple[str, str]:
+        """Its words, and where it aims. Until a location is chosen, an attack that has its own aim uses that."""
+        own = self.blow.at if self.blow and not self.choice.at else None
+        if not self.located:
+            return "Roll", own or "random"
+        return f"Its own aim: {own}" if own and own not in ROLLED else "Roll the location", own or "random"
+
+    def place_marks(self, place: str) -> dict[str, str]:
+        """What makes a place on the drawn body a button."""
+        hurts = self.outcomes[0].hurts
+        struck = hurts[0].location if hurts else self.choice.at
+        marks = {"role": "button", "tabindex": "0", "aria-pressed": str(place == struck).lower()}
+        marks |= {"data-for": "blow", "data-name": "at", "data-value": place, "data-reveal": self.reveals}
+        if key := self.part_keys.get(self.body.parts[place]):
+            marks["data-key"] = key.upper() if place.startswith("right ") else key
+        return marks
+
+
+def panel_of(campaign: Campaign, state: State, look: Look) -> Panel | None:
+    """`None` until there is a target."""
+    rules, choice = state.rules, look.choice
+    blow = blow_of(state, choice)
+    outcomes = outcomes_of(campaign, state, look, blow)
+    if not outcomes:
+        return None
+    target = outcomes[0].target
+    body = anatomy(rules, target.fighter.body)
+    letters_pick_attack = choice.letters_pick_attack or not blow
+    spreads: tuple[Spread, ...] = ()
+    if blow and not look.result:
+        spreads = blow_spreads(rules, target.fighter, replace(blow, natural_20=outcomes[0].share.natural_20))
+    return Panel(
+        choice=choice,
+        target=sheet(rules, target),
+        body=body,
+        blow=blow,
+        attacks=attacks_on(state, target, choice.attack, keyed=letters_pick_attack),
+        part_keys={} if letters_pick_attack else letters(body.parts.values()),
+        bars=[_bar(rules, spread) for spread in spreads],
+        outcomes=outcomes,
+        located=blow is None or rules.types[blow.type].located,
+    )
+
+
+def _bar(rules: Ruleset, spread: Spread) -> Bar:
+    slices, left = [], 0.0
+    for band, chance in spread.bands.items():
+        if chance:
+            slices.append(Slice(band, chance, left, float(chance * 100)))
+            left += slices[-1].width
+    grave = {band: chance for band, chance in spread.bands.items() if grade(rules, band) >= GRAVE}
+    return Bar(spread.where, list(spread.bands), slices, next(iter(grave), None), sum(grave.values(), Fraction()))
