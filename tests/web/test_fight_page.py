@@ -64,11 +64,12 @@ def test_a_blow_applies_once_and_never_unseen(campaign, screen):
 
 
 def test_a_tab_that_shows_a_finished_blow_cannot_apply_the_next(campaign, screen):
-    (mara,) = add(campaign, Sheet("Mara", armor=("full plate",)))
+    (mara,) = add(campaign, "Mara")
     gm = screen()
     gm.roll(mara, d12=1)
     other_tab = Screen(gm.client)
     assert gm.apply() == 200
+    campaign.undo()
     gm.roll(mara, d12=1)
     assert gm.field("shown") == other_tab.field("shown")
     assert [other_tab.apply(), gm.apply()] == [409, 200]
