@@ -9,7 +9,6 @@ from scarbook.campaign import Campaign, Entry, State
 from scarbook.campaign.actions.blows import Share, whose_die
 from scarbook.characters import Character
 from scarbook.errors import Stale
-from scarbook.fields import fields_of
 from scarbook.heroes_bane import Blow, Hurt, Override, anatomy
 from scarbook.steps import Step
 from scarbook.web.pages.fight.choice import SEVERITY, Choice, choose_natural_20
@@ -60,9 +59,6 @@ class Outcome(Struct, frozen=True):
             name: sum(getattr(hurt, name) for hurt in self.hurts) for name in ("vigor", "morale", "wear", "penalty")
         }
         return {"severity": self.hurts[0].severity, "protection": None, **lost}
-
-    def label_of(self, number: str) -> str:
-        return fields_of(Override)[number].label
 
 
 def outcomes_of(campaign: Campaign, state: State, look: Look, blow: Blow | None) -> list[Outcome]:

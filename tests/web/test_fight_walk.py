@@ -1,0 +1,182 @@
+"""A fight played at random in real browsers, from two devices, on a connection that loses requests and answers."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+from scarbook.campaign.accounts import account_of
+from scarbook.campaign.actions import Edit, StartEncounter
+from scarbook.campaign.wording import change_words
+from scarbook.characters import Sheet
+from tests.web.playing import add, live, settled
+
+SHEETS = (
+    Sheet("Mara", player="Ada", vigor=900, morale=900, attacks=("sword",), armor=("hauberk",)),
+    Sheet("Tom", player="Ben", vigor=900, morale=900, attacks=("mace", "torch")),
+    Sheet("Bandit", foe="bandit", vigor=900, morale=900),
+    Sheet("Viper", foe="giant viper", vigor=900, morale=900),
+)
+
+WATCH = """
+window.shown = () => {
+    const texts = (within, what) => [...within.querySelectorAll(what)].map(one => one.textContent.trim());
+    const dice = [...document.querySelectorAll("#blow [name^='dice.'], #blow:not(:has(.outcome h3)) #d12")];
+    const faces = dice.map(box => [box.name.replace("dice.", ""), box.value || box.placeholder, !!box.value]);
+    return document.querySelector("[name=shown]") && {
+        targets: Object.fromEntries([...document.querySelectorAll(".outcome")].map(one => [
+            one.id.replace("outcome-", ""),
+            {working: texts(one, ".working li span:first-child"), changes: texts(one, ".changes span")},
+        ])),
+        dice: Object.fromEntries(faces.map(([name, ...rest]) => [name, rest])),
+    };
+};
+addEventListener("click", event => event.target.closest("[name=shown]") && (window.shownAtApply = shown()), true);
+"""
+"""`shown()` reads the result off the screen, as the GM would. It is also read at the very moment of a tap on Apply."""
+
+BUTTONS = {
+    "card": ".card:visible",
+    "attack": "[name=attack]",
+    "place": ".place .name, [name=at]",
+    "several": "[name=several]",
+    "natural 20": "[name=natural_20_for_all]",
+    "move": "[name=natural_20]",
+    "untick": "[name=skip]",
+    "discard": "[formaction='/blow/discard']",
+    "next turn": "[data-key=',']",
+}
+BEFORE_THE_ROLL = {"card": 2, "attack": 2, "place": 6, "type": 2, "next turn": 1, "reload": 1}
+AFTER_THE_ROLL = {"apply": 7, "type": 3, "card": 3, "several": 2, "natural 20": 1, "move": 2, "untick": 2}
+AFTER_THE_ROLL |= {"attack": 1, "place": 1, "discard": 1, "next turn": 1, "reload": 1, "fall behind": 2}
+
+
+class Device:
+    """A page whose next post can be lost on its way there or back, and which can be kept from looking again."""
+
+    def __init__(self, page):
+        self.page, self.loses, self.deaf = page, None, False
+        page.add_init_script(WATCH)
+        live(page.reload() and page)
+        page.route(lambda url: "/static/" not in url and not url.endswith(("/events", "/fate")), self._carry)
+
+    def _carry(self, route):
+        lost = "request" if self.deaf else None
+        if route.request.method == "POST":
+            lost, self.loses, self.deaf = self.loses, None, False
+        if lost == "answer":
+            route.fetch()
+        return route.abort() if lost else route.fallback()
+
+    def shown(self):
+        return settled(self.page).evaluate("shown()")
+
+    def tap(self, button):
+        # A key between two taps keeps them from being one double tap.
+        self.page.keyboard.press("Shift")
+        button.dispatch_event("click", {"detail": 1})
+        settled(self.page)
+
+    def reload(self):
+        self.deaf = False
+        live(self.page.reload() and self.page)
+
+
+class Walk:
+    def __init__(self, campaign, devices, seed):
+        self.campaign, self.devices, self.random = campaign, devices, Random(seed)
+        self.counts = Counter()
+
+    def blows_since(self, revision):
+        return [entry for entry in self.campaign.log(20) if entry.id > revision and entry.hurts]
+
+    def step(self):
+        device, other = self.random.sample(self.devices, 2)
+        revision, others_dice = self.campaign.state().revision, (other.shown() or {}).get("dice")
+        weights = AFTER_THE_ROLL if device.shown() else BEFORE_THE_ROLL
+        (move,) = self.random.choices(list(weights), weights.values())
+        lost = self.random.choice([None, None, None, "request", "answer"])
+        print(self.devices.index(device), move, lost)
+        if move in ("apply", "fall behind"):
+            self.apply(device, lost, behind=move == "fall behind")
+        else:
+            self.choose(device, move, lost)
+            assert self.blows_since(revision) == []
+        device.loses = None
+        if others_dice and move not in ("apply", "fall behind"):
+            assert other.shown()["dice"] == others_dice
+
+    def choose(self, device, move, lost):
+        if move == "reload":
+            device.reload()
+            before = device.shown()
+            device.reload()
+            assert device.shown() == before
+            return
+        controls = device.page.locator(BUTTONS.get(move, "#blow .die input"))
+        if not controls.count():
+            controls, move = device.page.locator(BUTTONS["card"]), "card"
+        control = controls.nth(self.random.randrange(controls.count()))
+        if move != "type":
+            device.loses = lost
+            device.tap(control)
+            return
+        # Every die has these faces. Typing is not lost here, since a box would then show what the result does not.
+        box, face = control.get_attribute("id"), str(self.random.randint(1, 2))
+        control.fill(face)
+        assert settled(device.page).locator(f"[id='{box}']").input_value() == face
+
+    def apply(self, device, lost, *, behind):
+        """Tap Apply until the blow is gone from the screen, as a GM who hears nothing would."""
+        if behind:
+            device.deaf = True
+            self.hurt(next(iter(device.shown()["targets"])))
+        revision = self.campaign.state().revision
+        button = device.page.locator("[name=shown]")
+        for tries in range(1, 5):
+            device.loses = lost if tries == 1 else None
+            device.tap(button)
+            if landed := self.blows_since(revision):
+                break
+        assert landed, "Apply never applied"
+        assert_as_shown(landed[0], device.page.evaluate("shownAtApply"), self.campaign)
+        if button.count():
+            device.tap(button)
+        assert self.blows_since(revision) == landed[:1]
+        assert device.shown() is None
+        assert "cannot be reached" not in device.page.locator("body").inner_text()
+        self.counts.update(["applied", f"lost {lost}", *(["shown again"] if behind and tries > 1 else [])])
+
+    def hurt(self, target):
+        self.campaign.do(Edit(target, vigor=self.campaign.character(target).fighter.vigor - 1))
+
+
+def assert_as_shown(entry, shown, campaign):
+    assert list(entry.hurts) == list(shown["targets"])
+    for target, seen in shown["targets"].items():
+        account = account_of([step for step in entry.steps if step.who == target], wounds_told=True)
+        changes = account.changes.get(campaign.character(target).name, ())
+        assert [step.text for step in account.working] == seen["working"]
+        assert ([change_words(change) for change in changes] or ["no harm"]) == seen["changes"]
+    for roll in entry.rolls:
+        assert shown["dice"][roll.name] == [str(roll.face), roll.by == "table"], roll
+
+
+def walked(campaign, device, seed, steps):
+    add(campaign, *SHEETS)
+    campaign.do(StartEncounter(order=tuple(one.name for one in SHEETS)))
+    walk = Walk(campaign, [Device(device()), Device(device(phone=True))], seed)
+    for _ in range(steps):
+        walk.step()
+    return walk.counts
+
+
+def test_what_is_applied_is_what_was_previewed_once(campaign, device):
+    counts = walked(campaign, device, seed=1, steps=60)
+    assert {"applied", "lost request", "lost answer", "shown again"} <= counts.keys()
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(2, 6))
+def test_long_walks(campaign, device, seed):
+    assert walked(campaign, device, seed, steps=300)["applied"] > 20
