@@ -68,9 +68,9 @@ def test_each_target_keeps_their_own_dice_effects_and_natural_20(campaign, devic
 def test_a_reckless_natural_20_is_moved_and_applied_by_keys_alone(campaign, device):
     add(campaign, "Mara")
     page = Finger(device()).page
-    page.keyboard.type("1bR*1\n/6\n!>><\n")
+    page.keyboard.type("1bR*2\n/6\n!>>><\n")
     entry = settled(page) and campaign.log(1)[0]
-    assert entry.steps[0].text.startswith("Reckless Attack: d10 1 ")
+    assert entry.steps[0].text.startswith("Reckless Attack: d10 2 ")
     assert [(hurt.location, hurt.raw) for (hurt,) in entry.hurts.values()] == [("neck", 6)]
 
 
