@@ -42,7 +42,7 @@ def test_notes_are_not_overwritten_or_left_behind_without_a_word(campaign, devic
     assert (len(asked), campaign.character("Mara").notes) == (1, "Owes money")
 
 
-def test_a_lost_answer_on_care_is_told_and_quick_taps_all_count(campaign, device):
+def test_a_retry_on_care_does_nothing_twice_and_quick_taps_all_count(campaign, device):
     add(campaign, Sheet("Mara", armor=("hauberk",)))
     campaign.do(EditArmor("Mara", "hauberk", durability=1, max_durability=9))
     gm = Finger(device(path="/care?days=42"))
@@ -50,6 +50,7 @@ def test_a_lost_answer_on_care_is_told_and_quick_taps_all_count(campaign, device
         gm.page.route("**/do", lambda route: (route.fetch(), route.abort()), times=1)
         gm.tap(button)
         expect(gm.page.locator("#said")).to_contain_text(said)
+        gm.tap(button)
     gm.page.get_by_role("button", name="+1: repair hauberk").click(click_count=4)
     settled(gm.page)
     assert (campaign.state().scene.day, campaign.character("Mara").fighter.armor[0].durability) == (43, 6)
