@@ -5,6 +5,8 @@ import pytest
 
 from scarbook import Add, Attack, BadInput, Campaign, Rider, Sheet, chances, end_round, house_rules
 from scarbook.campaign.actions import SetRule
+from scarbook.campaign.actions.settings import check_fit
+from scarbook.characters import make_character
 from scarbook.fields import fields_of
 from scarbook.heroes_bane import anatomy, locate
 from scarbook.reading import parse_toml
@@ -181,3 +183,22 @@ def test_rules_that_would_break_a_character_are_refused_with_who(tmp_path, path,
         # A saved attack is a copy, which does not need its preset.
         campaign.do(SetRule("attacks.sword", False))
         assert campaign.state().rules.house == {"attacks": {"sword": False}}
+
+
+def test_an_attack_that_was_already_broken_bars_no_other_change():
+    people = [make_character(RULES, Sheet("Ash", attacks=("boulder",)))]
+    broken = house("types.crushing = false")
+    check_fit(with_value(broken, "settings.vigor", 9), people, before=broken)
+    with pytest.raises(BadInput, match="the boulder of Ash"):
+        check_fit(broken, people, before=RULES)
+
+
+@pytest.mark.parametrize(
+    ("lasts", "ends"),
+    [("rounds", True), ("draining", True), ("delayed", True), ("cleared", False), ("wound", False)],
+)
+def test_someone_who_has_a_condition_plays_on_when_its_lasting_changes(lasts, ends):
+    target = hit(fighter(), "slashing", "left arm", 7)
+    assert "bleeding" in names(target)
+    after, _ = end_round(with_value(RULES, "conditions.bleeding.lasts", lasts), target)
+    assert (after.vigor, "bleeding" not in names(after)) == (target.vigor - 1, ends)
