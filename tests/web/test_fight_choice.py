@@ -92,6 +92,7 @@ class Choosing(RuleBasedStateMachine):
     def type_die(self, who, die, face):
         self.change_one(self.target(who), choosing.type_die, die, face)
         assert self.choice.targets[self.target(who)].dice.get(die) == face
+        assert die != "location" or face is None or self.choice.at in ("random", "reckless")
 
     @precondition(lambda self: self.choice.whole)
     @rule(who=someone)

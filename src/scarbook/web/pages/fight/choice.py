@@ -181,7 +181,7 @@ def aim(choice: Choice, at: str) -> Choice:
 
 def type_die(choice: Choice, target: str, die: str, face: int | None) -> Choice:
     """A real die, or with `None`, the machine's again. To type the location die is to roll for the location."""
-    if die == "location" and face is not None and choice.at not in ROLLED:
+    if die == "location" and face is not None and choice.at != "reckless":
         choice = aim(choice, "random")
     share = choice.targets[target]
     if die in PLACING_DICE:
@@ -247,7 +247,7 @@ def _attack_on_turn(state: State, targets: Mapping[str, Share]) -> ChosenAttack:
 
 def _aimed_to_fit(state: State, choice: Choice) -> Choice:
     """A location that some target lacks is rolled for instead."""
-    if choice.at is None or choice.at in ROLLED:
+    if choice.at in ROLLED:
         return choice
     fits = all(choice.at in anatomy(state.rules, _body(state, target)).parts for target in choice.targets)
     return choice if fits else replace(_all_landing_elsewhere(choice), at="random")
