@@ -1,6 +1,7 @@
 """Commands follow from declarations: their help, their options, and the words of their refusals."""
 
 import json
+import re
 import shlex
 from typing import Annotated, Literal
 
@@ -23,6 +24,19 @@ def every_command(command=None, words=()):
     context = typer.Context(command)
     for name in command.list_commands(context) if hasattr(command, "commands") else ():
         yield from every_command(command.get_command(context, name), (*words, name))
+
+
+def test_every_command_explains_all_that_it_takes(cli):
+    commands, faults = dict(every_command()), []
+    assert {("hit",), ("armor", "add"), ("injury", "list"), ("injury", "take"), ("odds", "blow")} <= set(commands)
+    for words, command in commands.items():
+        printed = cli(*words, "--help")
+        faults += [(words, shown) for shown in re.findall(r"<[a-z][^>]*>|<=x", printed)]
+        faults += [(words, one.name) for one in (command, *command.params) if not one.help]
+        faults += [
+            (words, inner[-1]) for inner in commands if inner and inner[:-1] == words and inner[-1] not in printed
+        ]
+    assert faults == []
 
 
 def test_every_example_of_an_action_can_be_parsed():

@@ -29,9 +29,6 @@ def _offering(names: Callable[[State], Iterable[str]]) -> Callable[[typer.Contex
 characters = _offering(lambda state: (one.name for one in state.characters.values()))
 damage_types = _offering(lambda state: state.rules.types)
 locations = _offering(lambda state: (at for body in state.rules.bodies for at in anatomy(state.rules, body).parts))
-conditions = _offering(lambda state: state.rules.conditions)
-armor_presets = _offering(lambda state: [*state.rules.armor, *state.rules.kits])
-attack_presets = _offering(lambda state: state.rules.attacks)
 injuries = _offering(lambda state: state.rules.injuries)
 
 OFFERS = {
@@ -41,9 +38,9 @@ OFFERS = {
     "locations": locations,
     "aims": locations,
     "coverage": locations,
-    "conditions": conditions,
-    "armor": armor_presets,
-    "attacks": attack_presets,
+    "conditions": _offering(lambda state: state.rules.conditions),
+    "armor": _offering(lambda state: [*state.rules.armor, *state.rules.kits]),
+    "attacks": _offering(lambda state: state.rules.attacks),
     "injuries": injuries,
     "held_injuries": injuries,
     "bodies": _offering(lambda state: state.rules.bodies),
@@ -55,7 +52,6 @@ OFFERS = {
 Who = Annotated[str, typer.Argument(metavar="NAME", help="A character.", autocompletion=characters)]
 Force = Annotated[bool, typer.Option("--force", help="Replace a file that exists, unless it is a campaign.")]
 Several = list[str] | None
-RiderModifier = Annotated[int, typer.Option(help="Added to the rider's d12.")]
 
 
 def split(values: list[str] | None) -> list[str] | None:
@@ -72,9 +68,3 @@ def pairs(values: list[str] | None, example: str = "NAME=VALUE") -> dict[str, st
             raise BadInput(f"{quoted(value)} needs a name and a value, like {example}.")
         found[key.strip()] = said.strip()
     return found
-
-
-def rider_of(damage: str | None, modifier: int) -> dict[str, object] | None:
-    if damage is None and modifier:
-        raise BadInput("--rider-modifier needs a --rider.")
-    return None if damage is None else {"type": damage, "modifier": modifier}

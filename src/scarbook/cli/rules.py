@@ -97,7 +97,11 @@ def adopt(
     epilog=examples("rules set materials.mail.protection 4", "rules set settings.clinical true"),
     context_settings={"ignore_unknown_options": True},
 )
-def set_rule(ctx: typer.Context, path: str, value: str) -> None:
+def set_rule(
+    ctx: typer.Context,
+    path: Annotated[str, typer.Argument(help="The rule, such as materials.mail.protection.")],
+    value: Annotated[str, typer.Argument(help="Its new value, as a house file would write it.")],
+) -> None:
     """Change one value in the campaign's rules."""
     act(ctx, "set-rule", path=path, value=typed_value(value))
 

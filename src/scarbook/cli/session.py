@@ -52,14 +52,9 @@ def _named(ctx: typer.Context) -> str | None:
     return ctx.find_root().params.get("campaign")
 
 
-def stated(values: dict[str, object]) -> dict[str, object]:
-    """The options that were given."""
-    return {key: value for key, value in values.items() if value is not None}
-
-
 def act(ctx: typer.Context, action: str, /, **values: object) -> None:
-    """Apply an action, made of the options that were given, and print its working."""
-    asked = parse_action({"action": action, **stated(values)})
+    """Apply an action of that name, and print its working."""
+    asked = parse_action({"action": action, **values})
     print_entry(opened(ctx).do(asked))
 
 

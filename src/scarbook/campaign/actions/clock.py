@@ -27,10 +27,6 @@ Order = Annotated[
 _FIRST = {"treat": "First treat all bleeding, fire, chill and poison.", "play out": "First let those run their course."}
 
 
-class Untreated(BadInput):
-    """Days were asked to pass over something that the GM must first treat or play out."""
-
-
 class EndRound(Action, frozen=True):
     """End the round: bleeding, burning, chill and poison take their toll, and timers run down."""
 
@@ -119,9 +115,9 @@ class PassDays(Action, frozen=True):
         work.put(character, fighter)
 
 
-def _untreated(work: Work, characters: list[Character]) -> Untreated:
+def _untreated(work: Work, characters: list[Character]) -> BadInput:
     who = listed([f"{one.name} ({_needs(work, one)})" for one in characters], "and")
-    return Untreated(f"Days cannot pass over {who}: treat that first, or play it out.", remedy="first")
+    return BadInput(f"Days cannot pass over {who}: treat that first, or play it out.", remedy="first")
 
 
 def _needs(work: Work, character: Character) -> str:
