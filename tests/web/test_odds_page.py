@@ -190,7 +190,7 @@ def test_a_gm_asks_stops_and_asks_again(device, campaign, cast, axe):
     page.get_by_role("button", name="Stop").click()
     expect(page.get_by_role("heading", name="Stopped")).to_be_visible()
     page.get_by_label("Fights").fill("2000")
-    page.get_by_label("Wolf").uncheck()
+    page.get_by_role("checkbox", name="Wolf").uncheck()
     page.get_by_role("button", name="Work it out").click()
     expect(page.locator("#answer")).to_contain_text("2,000 trials", timeout=30_000)
     expect(page.locator("#answer")).not_to_contain_text("Wolf")

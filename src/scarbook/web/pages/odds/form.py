@@ -1,6 +1,7 @@
 """A declared question as the controls of its form, and the filled form as that question."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -81,6 +82,7 @@ def weapons(state: State) -> Groups:
     }
 
 
+@lru_cache(maxsize=1)
 def numbers(rules: Ruleset) -> Groups:
     """The numbers of the rules that can be varied, by their paths."""
     found: Groups = {}
