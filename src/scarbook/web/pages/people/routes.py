@@ -1,8 +1,10 @@
 """Making characters, and each one's sheet and history."""
 
+from functools import lru_cache
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from markupsafe import Markup
 from msgspec.structs import asdict
 
 from scarbook.campaign import SheetView, sheet
@@ -10,9 +12,10 @@ from scarbook.campaign.actions import parse_action
 from scarbook.campaign.history import history
 from scarbook.characters import Sheet
 from scarbook.heroes_bane import anatomy
+from scarbook.rulesets import Ruleset
 from scarbook.web.forms import Sent
 from scarbook.web.pages.people.catalogue import catalogue
-from scarbook.web.rendering import done, page
+from scarbook.web.rendering import done, page, render
 from scarbook.web.server.keys import AsGM
 
 router = APIRouter()
@@ -48,9 +51,16 @@ def person(request: Request, campaign: AsGM, name: str) -> Response:
         hero=character.hero,
         values=_editable(view),
         others={other.id: other.name for other in state.characters.values() if other.id != character.id},
-        places=list(anatomy(state.rules, view.body).parts),
+        blank_forms=_blank_forms(state.rules, view.id, view.body),
         history=marks,
     )
+
+
+@lru_cache(maxsize=64)
+def _blank_forms(rules: Ruleset, character_id: str, body: str) -> dict[str, Markup]:
+    """They list every preset, which is much of the page, and no blow changes them."""
+    context = {"rules": rules, "character_id": character_id, "places": list(anatomy(rules, body).parts)}
+    return {name: Markup(render(f"people/{name}.html", **context)) for name in ("add_armor", "add_attack")}
 
 
 def _editable(view: SheetView) -> dict[str, Any]:
