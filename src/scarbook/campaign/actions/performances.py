@@ -64,7 +64,7 @@ class TakeInjury(Action, frozen=True):
     name: Who
     injury: Annotated[Label, about("Injury", "One that the rules list, or a name of your own.", offers="injuries")]
     type: Annotated[InjuryType | None, INJURY_TYPE] = None
-    description: Annotated[Text, about("Description", "What it is like, in your own words.")] = ""
+    description: Annotated[Text, about("Description", "What it is like, in your own words.", lines=2)] = ""
     story: Story = False
     replacing: Replacing = None
     private: Annotated[bool, about("Private", "Whether it is kept from the other players.")] = True
