@@ -1,6 +1,6 @@
 """A fight played at random in real browsers, from two devices, on a connection that loses requests and answers."""
 
-from collections import Counter
+from itertools import cycle
 from random import Random
 
 import pytest
@@ -47,8 +47,10 @@ BUTTONS = {
     "next turn": "[data-key=',']",
 }
 BEFORE_THE_ROLL = {"card": 2, "attack": 2, "place": 6, "type": 2, "next turn": 1, "reload": 1}
-AFTER_THE_ROLL = {"apply": 7, "type": 3, "card": 3, "several": 2, "natural 20": 1, "move": 2, "untick": 2}
-AFTER_THE_ROLL |= {"attack": 1, "place": 1, "discard": 1, "next turn": 1, "reload": 1, "fall behind": 2}
+AFTER_THE_ROLL = {"apply": 6, "type": 3, "card": 3, "several": 2, "natural 20": 1, "move": 2, "untick": 2}
+AFTER_THE_ROLL |= {"attack": 1, "place": 1, "discard": 1, "next turn": 1, "reload": 1}
+MISHAPS = ("answer", "behind", "request", None)
+"""What can befall an Apply: its answer or its request is lost, or its page has missed a change to the target."""
 
 
 class Device:
@@ -85,7 +87,7 @@ class Device:
 class Walk:
     def __init__(self, campaign, devices, seed):
         self.campaign, self.devices, self.random = campaign, devices, Random(seed)
-        self.counts = Counter()
+        self.mishaps, self.applied = cycle(MISHAPS), 0
 
     def blows_since(self, revision):
         return [entry for entry in self.campaign.log(20) if entry.id > revision and entry.hurts]
@@ -97,13 +99,12 @@ class Walk:
         (move,) = self.random.choices(list(weights), weights.values())
         lost = self.random.choice([None, None, None, "request", "answer"])
         print(self.devices.index(device), move, lost)
-        if move in ("apply", "fall behind"):
-            self.apply(device, lost, behind=move == "fall behind")
-        else:
-            self.choose(device, move, lost)
-            assert self.blows_since(revision) == []
-        device.loses = None
-        if others_dice and move not in ("apply", "fall behind"):
+        if move == "apply":
+            self.apply(device, next(self.mishaps))
+            return
+        self.choose(device, move, lost)
+        assert self.blows_since(revision) == []
+        if others_dice:
             assert other.shown()["dice"] == others_dice
 
     def choose(self, device, move, lost):
@@ -126,15 +127,15 @@ class Walk:
         control.fill(face)
         assert settled(device.page).locator(f"[id='{box}']").input_value() == face
 
-    def apply(self, device, lost, *, behind):
+    def apply(self, device, mishap):
         """Tap Apply until the blow is gone from the screen, as a GM who hears nothing would."""
-        if behind:
+        if mishap == "behind":
             device.deaf = True
             self.hurt(next(iter(device.shown()["targets"])))
         revision = self.campaign.state().revision
         button = device.page.locator("[name=shown]")
-        for tries in range(1, 5):
-            device.loses = lost if tries == 1 else None
+        for tries in range(1, 4):
+            device.loses = mishap if tries == 1 and mishap != "behind" else None
             device.tap(button)
             if landed := self.blows_since(revision):
                 break
@@ -144,8 +145,8 @@ class Walk:
             device.tap(button)
         assert self.blows_since(revision) == landed[:1]
         assert device.shown() is None
-        assert "cannot be reached" not in device.page.locator("body").inner_text()
-        self.counts.update(["applied", f"lost {lost}", *(["shown again"] if behind and tries > 1 else [])])
+        assert not any(device.page.locator("#problem").all_inner_texts())
+        self.applied += 1
 
     def hurt(self, target):
         self.campaign.do(Edit(target, vigor=self.campaign.character(target).fighter.vigor - 1))
@@ -162,21 +163,16 @@ def assert_as_shown(entry, shown, campaign):
         assert shown["dice"][roll.name] == [str(roll.face), roll.by == "table"], roll
 
 
-def walked(campaign, device, seed, steps):
+LONG = [pytest.param(seed, 40, marks=pytest.mark.long) for seed in (2, 3, 4)]
+
+
+@pytest.mark.parametrize(("seed", "blows"), [(1, 2 * len(MISHAPS)), *LONG])
+def test_what_is_applied_is_what_was_previewed_once(campaign, device, seed, blows):
     add(campaign, *SHEETS)
     campaign.do(StartEncounter(order=tuple(one.name for one in SHEETS)))
     walk = Walk(campaign, [Device(device()), Device(device(phone=True))], seed)
-    for _ in range(steps):
+    for _ in range(40 * blows):
         walk.step()
-    return walk.counts
-
-
-def test_what_is_applied_is_what_was_previewed_once(campaign, device):
-    counts = walked(campaign, device, seed=1, steps=60)
-    assert {"applied", "lost request", "lost answer", "shown again"} <= counts.keys()
-
-
-@pytest.mark.long
-@pytest.mark.parametrize("seed", range(2, 6))
-def test_long_walks(campaign, device, seed):
-    assert walked(campaign, device, seed, steps=300)["applied"] > 20
+        if walk.applied == blows:
+            break
+    assert len([entry for entry in campaign.log(None) if entry.hurts]) == blows
