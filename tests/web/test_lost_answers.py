@@ -1,0 +1,207 @@
+"""Every form that writes, on a connection that drops first its request and then its answer.
+
+The forms are found by looking at each page, so a new one is tried without being listed here.
+"""
+
+import re
+
+import pytest
+
+from scarbook.campaign import Campaign, archive
+from scarbook.campaign.actions import AdoptRules, Hit, Note, TakeOff
+from scarbook.web.demo import stage
+from tests.web.playing import ROUTES, add, home, settled
+
+PLAY = "/play/{link_key}"
+POSTS_OF = {
+    "/": {"/do", "/undo", "/redo", "/people/foes", "/blow/apply", "/blow/discard"},
+    "/care?days=42&first=treat": {"/do"},
+    "/encounter": {"/do", "/encounter"},
+    "/rhuna": {"/rhuna/draw", "/rhuna/judge", "/rhuna/cancel"},
+    "/people": {"/do", "/people/foes"},
+    "/people/{Maren}": {"/do"},
+    "/people/{Hadrik}/injuries": {"/do"},
+    "/log": {"/do"},
+    "/invite": {"/invite/link", "/invite/revoke", "/invite/gm", "/invite/lan"},
+    "/files": {"/files/roster", "/files/restore"},
+    "/files/table": {"/files/table/adopt"},
+    "/rules?part=materials": {"/rules", "/rules/add", "/rules/revert", "/rules/remove"},
+    "/rules?part=house": {"/files/house", "/rules/revert"},
+    "/rules?part=campaign": {"/do"},
+    "{Maren's link}": {f"{PLAY}/do", f"{PLAY}/draw"},
+    "{Hadrik's link}/injuries": {f"{PLAY}/do"},
+    "a new campaign": {"/welcome"},
+}
+"""Each page, and the routes to which its forms write."""
+NOT_WRITES = {"/fate", f"{PLAY}/fate", "/blow", "/odds/ask", "/odds/stop", "/files/table", "/files/table/roll"}
+"""These ask or choose, and do no more when they are sent twice."""
+
+TYPED = {"bag": "3x1C, 3x1I", "drew": "1C, 1C, 1I", "heroes": "Mara", "names": "Mara"}
+"""What to type in a field that would refuse just any word."""
+UPLOADS = {
+    "/files/roster": ("party.csv", lambda: b"name,vigor\nAsha,9\n"),
+    "/files/house": ("house.toml", lambda: b"[materials.mail]\nprotection = 6\n"),
+    "/files/table": ("cuts.csv", lambda: b"d12,Result\n1-6,A nick\n7-12,A gash\n"),
+    "/files/restore": ("other.scarbook", lambda: archive.backup_bytes(Campaign.create(title="Other"))),
+}
+
+FIND_BUTTONS = """() => {
+    const kinds = new Map();
+    for (const button of document.querySelectorAll("button:enabled")) {
+        const form = button.type === "submit" && button.form;
+        if (!form || form.getAttribute("method") !== "post") continue;
+        if ("auto" in form.dataset && !button.hasAttribute("formaction")) continue;
+        const address = button.getAttribute("formaction") ?? form.getAttribute("action");
+        const names = [...new Set([...form.elements].map((field) => field.name))];
+        const kind = [address, new FormData(form).get("action"), button.name, names.slice(0, 5)].join(" ");
+        if (!kinds.has(kind)) kinds.set(kind, {button, address});
+    }
+    window.found = kinds;
+    return [...kinds].map(([kind, {address}]) => [kind, address]);
+}"""
+UNCOVER = """button => {
+    const dialog = button.closest("dialog");
+    if (dialog && !dialog.open) dialog.showModal();
+    for (const fold of document.querySelectorAll("details")) fold.open ||= fold.contains(button);
+}"""
+FILL_IN = """({form}, typed) => {
+    const fields = [...form.elements].filter((one) => one.matches("textarea, [type=text], [type=number]"));
+    const needed = fields.filter((one) => !one.value && (one.required || one.name in typed));
+    const changed = "changes" in form.dataset ? fields.slice(0, 1) : [];
+    for (const field of [...needed, ...changed]) {
+        const number = field.value > 1 ? field.value - 1 : Number(field.value) + 1;
+        field.value = typed[field.name] ?? (field.type === "number" ? number : "Zed");
+        field.dispatchEvent(new Event("input", {bubbles: true}));
+    }
+    const boxes = [...form.elements].filter((one) => one.type === "checkbox");
+    if (!("changes" in form.dataset) && !boxes.some((one) => one.checked)) boxes[0]?.click();
+}"""
+
+
+def test_every_route_that_is_posted_to_has_a_case():
+    posted = {path for method, path in ROUTES if method == "POST"}
+    assert posted == NOT_WRITES.union(*POSTS_OF.values())
+
+
+def furnish(campaign):
+    """The sample campaign, with something more for each button to do."""
+    stage(campaign)
+    add(campaign, "Uninvited")
+    for action in (
+        AdoptRules({"materials": {"mail": {"protection": 4}, "bark": {"protection": 1, "durability": 2}}}),
+        Hit("Maren", "slashing", at="neck", d12=6),
+        TakeOff("Maren", "greaves"),
+        Note("To be redone"),
+    ):
+        campaign.do(action)
+    campaign.undo()
+
+
+class Trial:
+    """One page, from which each button is tried on the same campaign."""
+
+    def __init__(self, campaign, server, page, where, folder):
+        self.campaign, self.server, self.page, self.where, self.folder = campaign, server, page, where, folder
+        self.start = archive.backup_bytes(campaign)
+        self.table = server.table
+        self.table.listen = self.pretend_to_listen
+        page.set_default_timeout(5000)
+        page.on("dialog", lambda question: question.accept())
+
+    async def pretend_to_listen(self, lan):
+        self.table.lan = lan
+
+    def everything(self):
+        return self.campaign.log(1), self.campaign.drafts(), self.campaign.keys.issued(), self.table.lan
+
+    def open(self):
+        """Load the page afresh, and find a button of each kind that writes."""
+        ids = {one.name: one.id for one in self.campaign.state().characters.values()}
+        links = {f"{name}'s link": home(self.campaign, ids[name]) for name in ("Maren", "Hadrik") if name in ids}
+        path = "/" if self.where == "a new campaign" else self.where.format_map(ids | links)
+        self.page.goto(self.server.url + path.replace("/files/table", "/files"))
+        if path == "/files/table":
+            self.choose_file(self.page.locator(f"form[action='{path}']"), path)
+            self.page.locator(f"form[action='{path}'] button").click()
+            self.page.wait_for_url("**/files/table?*")
+        found = {kind: re.sub("^/play/[^/]+", PLAY, to) for kind, to in settled(self.page).evaluate(FIND_BUTTONS)}
+        skipped = NOT_WRITES | (set() if self.where == "/" else {"/undo", "/redo"})
+        return {kind: route for kind, route in found.items() if route not in skipped}
+
+    def choose_file(self, form, route):
+        name, content = UPLOADS[route]
+        file = self.folder / name
+        if not file.exists():
+            file.write_bytes(content())
+        form.locator("[type=file]").set_input_files(file)
+
+    def fill_in(self, button, route):
+        button.evaluate(UNCOVER)
+        button.evaluate(FILL_IN, TYPED)
+        if route in UPLOADS:
+            self.choose_file(self.page.locator(f"form[action='{route}']"), route)
+
+    def tap(self, button):
+        self.page.keyboard.press("Shift")
+        button.click()
+        settled(self.page)
+
+    def try_button(self, kind, route):
+        page, before = self.page, self.everything()
+        button = page.evaluate_handle("kind => found.get(kind).button", kind).as_element()
+        address = self.server.url + page.evaluate("kind => found.get(kind).address", kind)
+        self.fill_in(button, route)
+
+        page.route(address, lambda sent: sent.abort() if sent.request.method == "POST" else sent.fallback())
+        self.tap(button)
+        page.unroute(address)
+        assert self.told().startswith("That was not done")
+        assert self.everything() == before
+
+        answers = []
+
+        def lose_answer(sent):
+            if sent.request.method != "POST":
+                return sent.fallback()
+            answers.append(sent.fetch())
+            return sent.abort() if answers[-1].ok else sent.fulfill(response=answers[-1])
+
+        page.route(address, lose_answer)
+        self.tap(button)
+        told, once = self.told(), self.everything()
+        assert re.match(r"That was done: \w", told)
+        assert once != before
+
+        # The page has been redrawn by now, and the finger comes down where the button was.
+        if button.is_visible() and button.is_enabled():
+            if not button.evaluate("button => button.form?.checkValidity() ?? true"):
+                self.fill_in(button, route)
+            self.tap(button)
+            assert self.told().startswith(told)
+        page.unroute(address)
+        assert (self.everything(), sum(answer.ok for answer in answers)) == (once, 1)
+
+    def told(self):
+        return "".join(self.page.locator("#said, #problem").all_text_contents())
+
+    def put_back(self):
+        self.page.evaluate("sessionStorage.clear()")
+        self.table.lan = False
+        archive.restore(self.campaign.path, "start.scarbook", self.start)
+
+
+@pytest.mark.parametrize("where", POSTS_OF)
+def test_a_write_is_done_once_and_its_fate_is_told(campaign, server, device, tmp_path, where):
+    if where != "a new campaign":
+        furnish(campaign)
+    trial = Trial(campaign, server, device(), where, tmp_path)
+    kinds, failures = trial.open(), {}
+    for kind, route in kinds.items():
+        try:
+            trial.try_button(kind, route)
+        except Exception as error:
+            failures[kind] = f"{str(error)[:300]} The page said: {trial.told()}"
+        trial.put_back()
+        trial.open()
+    assert not failures, "\n".join(f"{kind}: {failure}" for kind, failure in failures.items())
+    assert set(kinds.values()) == POSTS_OF[where]
