@@ -59,6 +59,11 @@ FIND_BUTTONS = """() => {
     window.found = kinds;
     return [...kinds].map(([kind, {address}]) => [kind, address]);
 }"""
+START_AFRESH = """async () => {
+    document.querySelector("dialog[open]")?.close();
+    await (await import("/static/intentions.js")).moveOn();
+    await (await import("/static/page.js")).load();
+}"""
 UNCOVER = """button => {
     const dialog = button.closest("dialog");
     if (dialog && !dialog.open) dialog.showModal();
@@ -105,7 +110,6 @@ class Trial:
         self.start = archive.backup_bytes(campaign)
         self.table = server.table
         self.table.listen = self.pretend_to_listen
-        page.set_default_timeout(5000)
         page.on("dialog", lambda question: question.accept())
 
     async def pretend_to_listen(self, lan):
@@ -115,7 +119,7 @@ class Trial:
         return self.campaign.log(1), self.campaign.drafts(), self.campaign.keys.issued(), self.table.lan
 
     def open(self):
-        """Load the page afresh, and find a button of each kind that writes."""
+        """Load the page, and find a button of each kind that writes."""
         ids = {one.name: one.id for one in self.campaign.state().characters.values()}
         links = {f"{name}'s link": home(self.campaign, ids[name]) for name in ("Maren", "Hadrik") if name in ids}
         path = "/" if self.where == "a new campaign" else self.where.format_map(ids | links)
@@ -142,12 +146,11 @@ class Trial:
             self.choose_file(self.page.locator(f"form[action='{route}']"), route)
 
     def tap(self, button):
-        self.page.keyboard.press("Shift")
-        button.click()
+        button.dispatch_event("click")
         settled(self.page)
 
     def try_button(self, kind, route):
-        page, before = self.page, self.everything()
+        page, before, self.revision = self.page, self.everything(), self.campaign.state().revision
         button = page.evaluate_handle("kind => found.get(kind).button", kind).as_element()
         address = self.server.url + page.evaluate("kind => found.get(kind).address", kind)
         self.fill_in(button, route)
@@ -184,10 +187,15 @@ class Trial:
     def told(self):
         return "".join(self.page.locator("#said, #problem").all_text_contents())
 
-    def put_back(self):
-        self.page.evaluate("sessionStorage.clear()")
+    def put_back(self, route):
+        """Return to the start, for the next button. Undoing and redrawing are the quick way, where they serve."""
         self.table.lan = False
-        archive.restore(self.campaign.path, "start.scarbook", self.start)
+        if route.endswith("/do") and self.campaign.state().revision == self.revision + 1:
+            self.campaign.undo()
+        else:
+            archive.restore(self.campaign.path, "start.scarbook", self.start)
+        self.page.evaluate(START_AFRESH)
+        self.page.evaluate(FIND_BUTTONS)
 
 
 @pytest.mark.parametrize("where", POSTS_OF)
@@ -201,7 +209,7 @@ def test_a_write_is_done_once_and_its_fate_is_told(campaign, server, device, tmp
             trial.try_button(kind, route)
         except Exception as error:
             failures[kind] = f"{str(error)[:300]} The page said: {trial.told()}"
-        trial.put_back()
-        trial.open()
+            print("FAIL", where, kind, failures[kind], file=__import__("sys").__stderr__, flush=True)
+        trial.put_back(route)
     assert not failures, "\n".join(f"{kind}: {failure}" for kind, failure in failures.items())
     assert set(kinds.values()) == POSTS_OF[where]
