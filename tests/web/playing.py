@@ -41,6 +41,31 @@ def live(page):
     return page
 
 
+_DROP = """([address, what]) => {
+    window.trueFetch ??= fetch;
+    window.dropped = 0;
+    window.fetch = async (to, options) => {
+        if (options.method !== "POST" || to !== address) return trueFetch(to, options);
+        const answer = what === "answers" && (await trueFetch(to, options));
+        if (answer && !answer.ok) return answer;
+        window.dropped += 1;
+        throw new TypeError("Failed to fetch");
+    };
+}"""
+
+
+def drop(page, address, what):
+    """Lose the `requests` posted to an address or their `answers`, and count them in the page's `dropped`.
+
+    Playwright's own routing cannot do this for an upload, whose file it leaves out.
+    """
+    page.evaluate(_DROP, [address, what])
+
+
+def stop_dropping(page):
+    page.evaluate("() => { window.fetch = trueFetch; }")
+
+
 class Finger:
     """Taps things, and counts the taps."""
 

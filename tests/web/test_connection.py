@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from scarbook.campaign.actions import Edit, EditArmor, Heal, Hit
 from scarbook.characters import Sheet
-from tests.web.playing import Finger, add, home, live, settled
+from tests.web.playing import Finger, add, drop, home, live, settled, stop_dropping
 
 expect.set_options(timeout=15_000)
 
@@ -91,36 +91,44 @@ def test_every_quick_tap_on_a_repair_counts(campaign, device):
     (mara,) = add(campaign, Sheet("Mara", armor=("hauberk",)))
     campaign.do(EditArmor("Mara", "hauberk", durability=1))
     page = sheet_of(device, mara).page
-    page.get_by_role("button", name="+1").click(click_count=4)
+    repair = page.locator("[data-repeats] button", has_text="+1")
+    repair.evaluate("button => button.closest('details')?.setAttribute('open', '')")
+    repair.click(click_count=4)
     settled(page)
     assert campaign.character(mara).fighter.armor[0].durability == 5
 
 
 def test_uploads_are_told_apart_and_their_errors_stay(campaign, device, tmp_path):
-    gm = Finger(device(path="/files"))
+    page = device(path="/files")
+
+    def send():
+        page.get_by_role("button", name="Add these characters").press("Enter")
+        settled(page)
 
     def choose(name, text):
         (tmp_path / name).write_text(text)
-        gm.page.locator("#roster [type=file]").set_input_files(tmp_path / name)
+        page.locator("#roster [type=file]").set_input_files(tmp_path / name)
 
-    gm.page.route("**/roster", lose_answer, times=1)
-    for name in ("Goblin", "Orc"):
-        choose(f"{name}.csv", f"name\n{name}\n")
-        gm.tap("Add these characters")
+    drop(page, "/files/roster", "answers")
+    choose("foes.csv", "name\nGoblin\n")
+    send()
+    stop_dropping(page)
+    choose("more foes.csv", "name\nOrc\n")
+    send()
     assert [one.name for one in campaign.state().characters.values()] == ["Goblin", "Orc"]
-    expect(gm.page.get_by_text("Added Orc")).to_be_visible()
+    expect(page.get_by_text("Added Orc")).to_be_visible()
 
-    gm.page.clock.install()
+    page.clock.install()
     choose("trolls.csv", "name,vigor\nTroll,lots\n")
-    gm.tap("Add these characters")
-    gm.page.clock.fast_forward(60_000)
-    expect(gm.page.locator("#roster #problem")).to_contain_text("trolls.csv")
-    expect(gm.page.get_by_text("Added Orc")).to_be_hidden()
+    send()
+    page.clock.fast_forward(60_000)
+    expect(page.locator("#roster #problem")).to_contain_text("trolls.csv")
+    expect(page.get_by_text("Added Orc")).to_be_hidden()
 
     (tmp_path / "trolls.csv").write_text("name,vigor\nTroll,30\n")
     os.utime(tmp_path / "trolls.csv", (1, 1))
-    gm.tap("Add these characters")
-    expect(gm.page.locator("#problem")).to_contain_text("trolls.csv has changed or moved since you chose it")
+    send()
+    expect(page.locator("#problem")).to_contain_text("trolls.csv has changed or moved since you chose it")
 
 
 def test_closing_a_dialog_abandons_it(campaign, device):

@@ -10,7 +10,7 @@ import pytest
 from scarbook.campaign import Campaign, archive
 from scarbook.campaign.actions import AdoptRules, Hit, Note, TakeOff
 from scarbook.web.demo import stage
-from tests.web.playing import ROUTES, add, home, settled
+from tests.web.playing import ROUTES, add, drop, home, settled
 
 PLAY = "/play/{link_key}"
 POSTS_OF = {
@@ -38,11 +38,13 @@ NOT_WRITES = {"/fate", f"{PLAY}/fate", "/blow", "/odds/ask", "/odds/stop", "/fil
 
 TYPED = {"bag": "3x1C, 3x1I", "drew": "1C, 1C, 1I", "heroes": "Mara", "names": "Mara"}
 """What to type in a field that would refuse just any word."""
+with Campaign.create(title="Other") as other:
+    OTHER_CAMPAIGN = archive.backup_bytes(other)
 UPLOADS = {
-    "/files/roster": ("party.csv", lambda: b"name,vigor\nAsha,9\n"),
-    "/files/house": ("house.toml", lambda: b"[materials.mail]\nprotection = 6\n"),
-    "/files/table": ("cuts.csv", lambda: b"d12,Result\n1-6,A nick\n7-12,A gash\n"),
-    "/files/restore": ("other.scarbook", lambda: archive.backup_bytes(Campaign.create(title="Other"))),
+    "/files/roster": ("party.csv", b"name,vigor\nAsha,9\n"),
+    "/files/house": ("house.toml", b"[materials.mail]\nprotection = 6\n"),
+    "/files/table": ("cuts.csv", b"d12,Result\n1-6,A nick\n7-12,A gash\n"),
+    "/files/restore": ("other.scarbook", OTHER_CAMPAIGN),
 }
 
 FIND_BUTTONS = """() => {
@@ -105,8 +107,8 @@ def furnish(campaign):
 class Trial:
     """One page, from which each button is tried on the same campaign."""
 
-    def __init__(self, campaign, server, page, where, folder):
-        self.campaign, self.server, self.page, self.where, self.folder = campaign, server, page, where, folder
+    def __init__(self, campaign, server, page, where):
+        self.campaign, self.server, self.page, self.where = campaign, server, page, where
         self.start = archive.backup_bytes(campaign)
         self.table = server.table
         self.table.listen = self.pretend_to_listen
@@ -134,9 +136,7 @@ class Trial:
 
     def choose_file(self, form, route):
         name, content = UPLOADS[route]
-        file = self.folder / name
-        if not file.exists():
-            file.write_bytes(content())
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
         form.locator("[type=file]").set_input_files(file)
 
     def fill_in(self, button, route):
@@ -152,24 +152,15 @@ class Trial:
     def try_button(self, kind, route):
         page, before, self.revision = self.page, self.everything(), self.campaign.state().revision
         button = page.evaluate_handle("kind => found.get(kind).button", kind).as_element()
-        address = self.server.url + page.evaluate("kind => found.get(kind).address", kind)
+        address = page.evaluate("kind => found.get(kind).address", kind)
         self.fill_in(button, route)
 
-        page.route(address, lambda sent: sent.abort() if sent.request.method == "POST" else sent.fallback())
+        drop(page, address, "requests")
         self.tap(button)
-        page.unroute(address)
         assert self.told().startswith("That was not done")
         assert self.everything() == before
 
-        answers = []
-
-        def lose_answer(sent):
-            if sent.request.method != "POST":
-                return sent.fallback()
-            answers.append(sent.fetch())
-            return sent.abort() if answers[-1].ok else sent.fulfill(response=answers[-1])
-
-        page.route(address, lose_answer)
+        drop(page, address, "answers")
         self.tap(button)
         told, once = self.told(), self.everything()
         assert re.match(r"That was done: \w", told)
@@ -181,8 +172,7 @@ class Trial:
                 self.fill_in(button, route)
             self.tap(button)
             assert self.told().startswith(told)
-        page.unroute(address)
-        assert (self.everything(), sum(answer.ok for answer in answers)) == (once, 1)
+        assert (self.everything(), page.evaluate("dropped")) == (once, 1)
 
     def told(self):
         return "".join(self.page.locator("#said, #problem").all_text_contents())
@@ -199,10 +189,10 @@ class Trial:
 
 
 @pytest.mark.parametrize("where", POSTS_OF)
-def test_a_write_is_done_once_and_its_fate_is_told(campaign, server, device, tmp_path, where):
+def test_a_write_is_done_once_and_its_fate_is_told(campaign, server, device, where):
     if where != "a new campaign":
         furnish(campaign)
-    trial = Trial(campaign, server, device(), where, tmp_path)
+    trial = Trial(campaign, server, device(), where)
     kinds, failures = trial.open(), {}
     for kind, route in kinds.items():
         try:

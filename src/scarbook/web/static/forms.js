@@ -2,7 +2,7 @@
 
 import { controlsOf, hiddenOf, wordsOf } from "./controls.js";
 import { isRetry, moveOn, sayOnArrival, sendOnce, tellDone } from "./intentions.js";
-import { complain, complainAt, hush, say } from "./messages.js";
+import { complain, hush, say } from "./messages.js";
 import { catchUp, isElsewhere, load, page, root, show } from "./page.js";
 import { post } from "./transport.js";
 import { inTurn } from "./turns.js";
@@ -72,8 +72,7 @@ function filledIn(pressed) {
     for (const [field, ticked] of typed) if (!ticked && field.dataset.off) data.append(field.name, field.dataset.off);
   }
   if (name) data.append(name, value);
-  const words = [...typed].map(([field, held]) => JSON.stringify([field.name, held])).join();
-  return { ...pressed, data, typed, words };
+  return { ...pressed, data, typed };
 }
 
 async function choose(tap) {
@@ -93,7 +92,7 @@ async function choose(tap) {
 
 async function write(tap) {
   hush();
-  if (await showUnreadable(tap)) return;
+  tap.words = await contentOf(tap);
   const answer = await ("changes" in tap.form.dataset ? sendChanges(tap) : sendOnce(tap, tap.address, tap.data));
   if (!answer) return;
   accept(tap.typed);
@@ -126,19 +125,20 @@ async function sendChanges(tap, tries = TRIES_WHILE_BEHIND) {
   }
 }
 
-/** A browser will not send a file that has changed since it was chosen, and reports that as a failed connection. */
-async function showUnreadable({ form }) {
-  for (const field of controlsOf(form).filter((one) => one.files?.length)) {
-    const [file] = field.files;
-    try {
-      await file.slice(0, 1).arrayBuffer();
-    } catch {
-      field.value = "";
-      complainAt(field, `${file.name} has changed or moved since you chose it. Choose it again.`);
-      return true;
-    }
-  }
-  return false;
+/** What was typed or chosen for a tap, by which a retry is told from something new. A file counts by its content. */
+async function contentOf({ typed }) {
+  const held = [...typed].map(async ([field, value]) => [field.name, field.files?.[0] ? await checksum(field) : value]);
+  return typed.size ? JSON.stringify(await Promise.all(held)) : "";
+}
+
+async function checksum(field) {
+  const [file] = field.files;
+  // A browser will not read a file that has changed since it was chosen, and would call that a failed connection.
+  const bytes = await file.arrayBuffer().catch(() => {
+    field.value = "";
+    throw new Error(`${file.name} has changed or moved since you chose it. Choose it again.`);
+  });
+  return new Uint8Array(bytes).reduce((sum, byte) => (Math.imul(sum, 31) + byte) | 0, file.size);
 }
 
 async function showAnswer({ html, address, say: said, go }) {
