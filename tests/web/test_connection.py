@@ -90,10 +90,8 @@ def test_an_answer_that_is_heard_but_cannot_be_shown_invites_no_second_deed(camp
 def test_every_quick_tap_on_a_repair_counts(campaign, device):
     (mara,) = add(campaign, Sheet("Mara", armor=("hauberk",)))
     campaign.do(EditArmor("Mara", "hauberk", durability=1))
-    page = sheet_of(device, mara).page
-    repair = page.locator("[data-repeats] button", has_text="+1")
-    repair.evaluate("button => button.closest('details')?.setAttribute('open', '')")
-    repair.click(click_count=4)
+    page = live(device(path="/care"))
+    page.get_by_role("button", name="+1").click(click_count=4)
     settled(page)
     assert campaign.character(mara).fighter.armor[0].durability == 5
 

@@ -10,6 +10,7 @@ import pytest
 from scarbook.campaign import Campaign, archive
 from scarbook.campaign.actions import AdoptRules, Hit, Note, TakeOff
 from scarbook.web.demo import stage
+from scarbook.web.pages.fight.devices import COOKIE
 from tests.web.playing import ROUTES, add, drop, home, settled
 
 PLAY = "/play/{link_key}"
@@ -56,7 +57,8 @@ FIND_BUTTONS = """() => {
         const address = button.getAttribute("formaction") ?? form.getAttribute("action");
         const names = [...new Set([...form.elements].map((field) => field.name))];
         const kind = [address, new FormData(form).get("action"), button.name, names.slice(0, 5)].join(" ");
-        if (!kinds.has(kind)) kinds.set(kind, {button, address});
+        // Only the last entry of a list of rules is one that no one uses.
+        if (!kinds.has(kind) || address === "/rules/remove") kinds.set(kind, {button, address});
     }
     window.found = kinds;
     return [...kinds].map(([kind, {address}]) => [kind, address]);
@@ -95,7 +97,7 @@ def furnish(campaign):
     stage(campaign)
     add(campaign, "Uninvited")
     for action in (
-        AdoptRules({"materials": {"mail": {"protection": 4}, "bark": {"protection": 1, "durability": 2}}}),
+        AdoptRules({"materials": {"mail": {"protection": 4}, "wood": {"protection": 1, "durability": 2}}}),
         Hit("Maren", "slashing", at="neck", d12=6),
         TakeOff("Maren", "greaves"),
         Note("To be redone"),
@@ -184,6 +186,7 @@ class Trial:
             self.campaign.undo()
         else:
             archive.restore(self.campaign.path, "start.scarbook", self.start)
+        self.page.context.clear_cookies(name=COOKIE)
         self.page.evaluate(START_AFRESH)
         self.page.evaluate(FIND_BUTTONS)
 
@@ -199,7 +202,6 @@ def test_a_write_is_done_once_and_its_fate_is_told(campaign, server, device, whe
             trial.try_button(kind, route)
         except Exception as error:
             failures[kind] = f"{str(error)[:300]} The page said: {trial.told()}"
-            print("FAIL", where, kind, failures[kind], file=__import__("sys").__stderr__, flush=True)
         trial.put_back(route)
     assert not failures, "\n".join(f"{kind}: {failure}" for kind, failure in failures.items())
     assert set(kinds.values()) == POSTS_OF[where]
