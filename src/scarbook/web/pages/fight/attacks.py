@@ -9,6 +9,7 @@ from scarbook.campaign import State
 from scarbook.characters import Character
 from scarbook.rulesets import Attack
 from scarbook.web.pages.fight.choice import ChosenAttack, turn_now
+from scarbook.web.pages.fight.form import as_field
 
 ROLL_KEY = "r"
 ATTACKS_SHOWN = 6
@@ -23,11 +24,15 @@ class Offer(Struct, frozen=True):
     likely: bool = True
     key: str | None = None
 
+    @property
+    def value(self) -> str:
+        return as_field(self.attack)
+
 
 class Attacks(Struct, frozen=True):
-    saved: list[Offer]
-    types: list[Offer]
-    others: list[Offer]
+    saved: tuple[Offer, ...]
+    types: tuple[Offer, ...]
+    others: tuple[Offer, ...]
     """The rest of the saved attacks, and the presets."""
 
 
@@ -44,9 +49,9 @@ def attacks_on(state: State, target: Character, chosen: ChosenAttack, *, keyed: 
     type_keys = letters(state.rules.types) if keyed else {}
     saved_keys = letters((f"{offer.name} {offer.who}" for offer in saved), type_keys.values()) if keyed else {}
     return Attacks(
-        [replace(offer, key=saved_keys.get(f"{offer.name} {offer.who}")) for offer in saved],
-        [Offer(ChosenAttack(type=name), name, key=type_keys.get(name)) for name in state.rules.types],
-        others,
+        saved=tuple(replace(offer, key=saved_keys.get(f"{offer.name} {offer.who}")) for offer in saved),
+        types=tuple(Offer(ChosenAttack(type=name), name, key=type_keys.get(name)) for name in state.rules.types),
+        others=tuple(others),
     )
 
 

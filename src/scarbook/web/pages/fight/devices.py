@@ -42,7 +42,7 @@ class Look(Struct, frozen=True):
 class Device:
     """One browser, known by a cookie that grants nothing."""
 
-    def __init__(self, request: Request, campaign: AsGM) -> None:
+    def __init__(self, request: Request, campaign: Campaign) -> None:
         sent = request.cookies.get(COOKIE, "")
         self._id = sent if re.fullmatch(r"[0-9a-f]{16}", sent) else token_hex(8)
         self._choices = _remembered.setdefault(campaign, {})
@@ -153,4 +153,8 @@ def _answered(share: Share) -> Share:
     return replace(share, dice=dice, natural_20=str(answer) if share.natural_20 == "ask" else share.natural_20)
 
 
-ThisDevice = Annotated[Device, Depends()]
+async def _this_device(request: Request, campaign: AsGM) -> Device:
+    return Device(request, campaign)
+
+
+ThisDevice = Annotated[Device, Depends(_this_device)]

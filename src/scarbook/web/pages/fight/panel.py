@@ -1,7 +1,10 @@
 """The blow's panel, laid out for its templates."""
 
+from collections.abc import Hashable
 from fractions import Fraction
+from functools import lru_cache
 
+from markupsafe import Markup
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -17,6 +20,7 @@ from scarbook.web.pages.fight.choice import Choice, blow_of
 from scarbook.web.pages.fight.devices import Look
 from scarbook.web.pages.fight.form import d12_of_all
 from scarbook.web.pages.fight.outcomes import DieBox, Outcome, outcomes_of
+from scarbook.web.rendering import templates
 
 GRAVE = 3
 """The odds before the roll sum up the bands of this grade and worse."""
@@ -31,7 +35,7 @@ class Slice(Struct, frozen=True):
     width: float
 
 
-class Bar(Struct, frozen=True):
+class Bar(Struct, frozen=True, eq=False):
     """The odds of a blow in one place. `grave` is the first of the bands that `grave_chance` sums."""
 
     where: str
@@ -117,17 +121,24 @@ def panel_of(campaign: Campaign, state: State, look: Look) -> Panel | None:
         blow=blow,
         attacks=attacks_on(state, target, choice.attack, keyed=letters_pick_attack),
         part_keys={} if letters_pick_attack else letters(body.parts.values()),
-        bars=[_bar(rules, spread) for spread in spreads],
+        bars=[_bar(rules, spread.where, tuple(spread.bands.items())) for spread in spreads],
         outcomes=outcomes,
         located=blow is None or rules.types[blow.type].located,
     )
 
 
-def _bar(rules: Ruleset, spread: Spread) -> Bar:
+@lru_cache(maxsize=256)
+def _bar(rules: Ruleset, where: str, chances: tuple[tuple[str, Fraction], ...]) -> Bar:
     slices, left = [], 0.0
-    for band, chance in spread.bands.items():
+    for band, chance in chances:
         if chance:
             slices.append(Slice(band, chance, left, float(chance * 100)))
             left += slices[-1].width
-    grave = {band: chance for band, chance in spread.bands.items() if grade(rules, band) >= GRAVE}
-    return Bar(spread.where, list(spread.bands), slices, next(iter(grave), None), sum(grave.values(), Fraction()))
+    grave = {band: chance for band, chance in chances if grade(rules, band) >= GRAVE}
+    return Bar(where, list(dict(chances)), slices, next(iter(grave), None), sum(grave.values(), Fraction()))
+
+
+@lru_cache(maxsize=1024)
+def piece(macro: str, *arguments: Hashable) -> Markup:
+    """A macro of `pieces.html`. Most of the screen is the same from one tap to the next."""
+    return Markup(getattr(templates.get_template("fight/pieces.html").module, macro)(*arguments))

@@ -12,7 +12,7 @@ from scarbook.web.pages.fight.choice import Choice
 from scarbook.web.pages.fight.combatants import card, card_marks, roster
 from scarbook.web.pages.fight.devices import Device, ThisDevice
 from scarbook.web.pages.fight.form import as_field, shown_choice, with_press, with_typing
-from scarbook.web.pages.fight.panel import panel_of
+from scarbook.web.pages.fight.panel import panel_of, piece
 from scarbook.web.pages.welcome.routes import welcome_page
 from scarbook.web.rendering import page
 from scarbook.web.server.keys import note_stamp
@@ -99,7 +99,8 @@ def _screen(request: Request, device: Device) -> Response:
         state=state,
         here="/",
         look=look,
-        as_field=as_field,
+        choice_field=as_field(look.choice),
+        piece=piece,
         card=card,
         card_marks=card_marks,
         panel=panel_of(campaign, state, look),
