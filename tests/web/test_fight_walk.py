@@ -36,7 +36,7 @@ addEventListener("click", event => event.target.closest("[name=shown]") && (wind
 """`shown()` reads the result off the screen, as the GM would. It is also read at the very moment of a tap on Apply."""
 
 BUTTONS = {
-    "card": ".card:visible",
+    "card": ".card",
     "attack": "[name=attack]",
     "place": ".place .name, [name=at]",
     "several": "[name=several]",
