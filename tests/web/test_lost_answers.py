@@ -72,6 +72,11 @@ UNCOVER = """button => {
     const dialog = button.closest("dialog");
     if (dialog && !dialog.open) dialog.showModal();
     for (const fold of document.querySelectorAll("details")) fold.open ||= fold.contains(button);
+    button.scrollIntoView({block: "center"});
+}"""
+UNDER_FINGER = """([old, {x, y, width, height}]) => {
+    const button = document.elementFromPoint(x + width / 2, y + height / 2)?.closest("[method=post] [type=submit]");
+    return button?.form.checkValidity() && !("auto" in button.form.dataset) ? button : old;
 }"""
 FILL_IN = """({form}, typed) => {
     const fields = [...form.elements].filter((one) => one.matches("textarea, [type=text], [type=number]"));
@@ -163,12 +168,15 @@ class Trial:
         assert self.everything() == before
 
         drop(page, address, "answers")
+        spot = button.bounding_box()
         self.tap(button)
         told, once = self.told(), self.everything()
         assert re.match(r"That was done: \w", told)
         assert once != before
 
         # The page has been redrawn by now, and the finger comes down where the button was.
+        if not button.is_visible():
+            button = page.evaluate_handle(UNDER_FINGER, [button, spot])
         if button.is_visible() and button.is_enabled():
             if not button.evaluate("button => button.form?.checkValidity() ?? true"):
                 self.fill_in(button, route)

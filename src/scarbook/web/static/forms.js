@@ -59,7 +59,8 @@ function pressOf(form, button, time) {
   const label = button?.getAttribute("aria-label") ?? wordsOf(button);
   const key = JSON.stringify([address, about.map((field) => field.value), name, value, label]);
   const reveals = button?.dataset.reveal ?? form.dataset.reveal;
-  return { form, button: button ?? form, name, value, address, key, time, reveals };
+  const box = (button ?? form).getBoundingClientRect();
+  return { form, button: button ?? form, box, name, value, address, key, time, reveals };
 }
 
 /** A press, with what its form holds at this moment. */

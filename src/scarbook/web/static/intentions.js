@@ -37,8 +37,8 @@ function recall() {
 
 /**
  * Send a tap's form, unless the tap only retries one that was done. It returns the answer if one came.
- * A tap has its `button`, a `key` that names that button on any drawing of the page, its `time`, the controls that
- * were `typed` in and the `words` that they hold.
+ * A tap has its `button`, that button's `box` on the screen and a `key` that names it on any drawing of the page,
+ * its `time`, the controls that were `typed` in and the `words` that they hold.
  */
 export async function sendOnce(tap, address, data) {
   await settle();
@@ -74,10 +74,13 @@ async function patiently(address, data, id) {
   }
 }
 
-export function isRetry({ button, key, words }) {
-  const isSameButton = last && (key === last.key || button === last.button);
+export function isRetry({ button, box, key, words }) {
+  // The redrawing may have put another button under the finger, such as the one that does the opposite.
+  const isSameButton = last && (key === last.key || button === last.button || overlap(box, last.box));
   return isSameButton && (!words || words === last.words);
 }
+
+const overlap = (a, b) => b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
 function refuseRetry(tap) {
   accept(tap.typed);
