@@ -1,11 +1,10 @@
 """Real blows that land in a chosen band, and every line of our wound text."""
 
-from functools import cache
 from random import Random
 from typing import NamedTuple
 
-from scarbook.dice import TableDice, every_way
-from scarbook.heroes_bane import Blow, Fighter, Override, anatomy, strike
+from scarbook.dice import TableDice
+from scarbook.heroes_bane import Fighter, Hurt, anatomy, strike
 from scarbook.heroes_bane.describe import describe
 from scarbook.rulesets import default_rules
 from scarbook.rulesets.narration import WoundLine, wound_lines
@@ -27,7 +26,7 @@ class Entry(NamedTuple):
 
 
 def _entries():
-    for file in [*RULES.types, "absorbed"]:
+    for file in [*RULES.types, "absorbed", "other"]:
         lines = wound_lines(file)
         yield from (Entry(file, None, band, line) for band, some in lines.any.items() for line in some)
         yield from (Entry(file, part, *pair) for part, bands in lines.at.items() for pair in bands.items())
@@ -36,27 +35,26 @@ def _entries():
 ENTRIES = list(_entries())
 
 
-def words(blow, d12, target=BARE, rules=RULES, **dice):
-    """What is read aloud for the last hurt of a blow."""
+def last_hurt(blow, d12, target=BARE, rules=RULES, **dice):
     given = {"d12": d12, **{name.replace("_", " "): face for name, face in dice.items()}}
-    hurt = strike(rules, target, blow, TableDice(Random(0), given)).hurts[-1]
-    return describe(rules, target, hurt, TableDice(Random(0)))
+    return strike(rules, target, blow, TableDice(Random(0), given)).hurts[-1]
 
 
-@cache
-def sure_conditions(damage, part, band):
-    """What every such blow gives however the dice fall. With no `part`, it is what they give at every part."""
-    return frozenset.intersection(
-        *(
-            frozenset(outcome.conditions)
-            for location, its_part in LOCATIONS.items()
-            if part in (None, its_part)
-            for severity, its_band in enumerate(RULES.band_of)
-            if its_band == band
-            for outcome in _outcomes(Blow(damage, location, override=Override(severity=severity)))
-        )
-    )
+def words(blow, d12, target=BARE, rules=RULES, **dice):
+    """What is read aloud for the last hurt of a blow, when nothing has been heard yet."""
+    return describe(rules, target, last_hurt(blow, d12, target, rules, **dice), TableDice(Random(0)))
 
 
-def _outcomes(blow):
-    return [outcome for outcome, _, _ in every_way(lambda dice: strike(RULES, BARE, blow, dice))]
+def every_line(hurt, target=BARE, rules=RULES):
+    """All that would be read aloud if this hurt came again and again."""
+    heard = {}
+    while (line := describe(rules, target, hurt, TableDice(Random(0)), heard=list(heard))) and line.name not in heard:
+        heard[line.name] = line
+    return list(heard.values())
+
+
+def hurt_in(band, damage, location, gains=(), piece=None):
+    """A hurt that gave just these conditions, whatever the house numbers would give."""
+    severity, wounds = RULES.band_of.index(band), RULES.bands[band].wounds
+    given = tuple((name, 1) for name in gains)
+    return Hurt(damage, location, severity, severity, band, wounds, 0, 0, given, None, 0, piece, 0)

@@ -29,7 +29,7 @@ def test_the_file_is_house_text_for_exactly_the_forty():
 def test_an_injury_has_its_words_and_they_leave_the_action_to_the_player(name):
     injury = injury_text(RULES, name)
     assert injury.description and injury.success
-    assert len(set(injury.prompts)) == 3
+    assert len(set(injury.prompts)) == 6
     assert not having(_AN_ACT, [injury.success, *injury.prompts])
     assert not having(r"\b(wounds?|banes?|fatigue)\b|[{}]", [injury.success, *injury.prompts])
 

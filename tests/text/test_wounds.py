@@ -1,7 +1,5 @@
 """Our wound text: it covers every blow, and says only what the rules give."""
 
-from collections import Counter
-
 import pytest
 from msgspec.structs import replace
 
@@ -9,7 +7,7 @@ from scarbook.heroes_bane import Blow, Override, Piece
 from scarbook.heroes_bane.describe import label
 from scarbook.rulesets import Rider, with_value
 from scarbook.rulesets.narration import wound_lines
-from tests.text.blows import BANDS, BARE, ENTRIES, LOCATIONS, RULES, sure_conditions, words
+from tests.text.blows import BANDS, BARE, ENTRIES, LOCATIONS, RULES, every_line, hurt_in, last_hurt, words
 from tests.text.claims import told
 from tests.text.prose import having
 
@@ -18,19 +16,18 @@ BY_PART = [damage for damage in RULES.types if damage not in ANYWHERE]
 WOUNDS = [entry for entry in ENTRIES if entry.file != "absorbed"]
 
 
-def shape(file):
-    return Counter((entry.part, entry.band) for entry in ENTRIES if entry.file == file)
-
-
 @pytest.mark.parametrize("damage", BY_PART)
-def test_each_part_has_its_own_line_from_serious_up(damage):
-    grave = {(part, band): 1 for part in RULES.parts for band in ("serious", "critical", "catastrophic")}
-    assert shape(damage) == {(None, "light"): 2, (None, "minor"): 2, **grave}
+def test_each_part_has_its_own_line_from_serious_up_and_it_is_read_first(damage):
+    for location, part in LOCATIONS.items():
+        for band in ("serious", "critical", "catastrophic"):
+            first = every_line(hurt_in(band, damage, location, RULES.conditions))[0]
+            assert first.name == wound_lines(damage).at[part][band].name
 
 
-@pytest.mark.parametrize("damage", ANYWHERE)
-def test_types_without_location_effects_have_two_lines_a_band(damage):
-    assert shape(damage) == {(None, band): 2 for band in BANDS}
+@pytest.mark.parametrize("damage", [*RULES.types, "necrotic"])
+def test_every_band_has_lines_that_claim_nothing_and_need_nothing(damage):
+    for band in BANDS:
+        assert sum(not (line.claims or line.needs) for line in wound_lines(damage).any[band]) >= 2
 
 
 def test_all_of_it_is_marked_as_house_text():
@@ -38,19 +35,28 @@ def test_all_of_it_is_marked_as_house_text():
 
 
 @pytest.mark.parametrize("damage", RULES.types)
-def test_every_blow_is_described_and_every_line_is_reached(damage):
-    blows = [Blow(damage, location, modifier) for location in LOCATIONS for modifier in (0, 1)]
-    heard = [words(blow, d12) for blow in blows for d12 in range(1, 13)]
-    assert None not in heard
-    assert not having(r"[{}]", [line.name + line.text for line in heard])
+def test_every_blow_is_described_and_no_line_claims_what_it_did_not_give(damage):
+    claims = {entry.line.name: set(entry.line.claims) for entry in ENTRIES}
+    for location in LOCATIONS:
+        for d12 in range(1, 13):
+            hurt = last_hurt(Blow(damage, location), d12)
+            lines = every_line(hurt)
+            assert lines
+            assert all(claims[line.name] <= dict(hurt.gains).keys() for line in lines)
+
+
+@pytest.mark.parametrize("damage", RULES.types)
+def test_every_line_can_be_reached(damage):
+    hurts = [hurt_in(band, damage, location, RULES.conditions) for band in BANDS for location in LOCATIONS]
+    heard = [line for hurt in hurts for line in every_line(hurt)]
+    assert not having(r"[{}]", [line.spoken for line in heard])
     assert {line.name for line in heard} == {entry.line.name for entry in ENTRIES if entry.file == damage}
 
 
 @pytest.mark.parametrize("damage", BY_PART)
-def test_light_and_minor_wounds_name_the_location(damage):
-    for location in LOCATIONS:
-        for d12 in range(1, 7):
-            assert f"the {location}" in words(Blow(damage, location), d12).text.lower()
+def test_lines_for_any_part_name_the_location(damage):
+    texts = [line.text for lines in wound_lines(damage).any.values() for line in lines]
+    assert having(r"the \{part\}", texts) == texts
 
 
 @pytest.mark.parametrize("damage", BY_PART)
@@ -61,15 +67,19 @@ def test_wounds_to_paired_parts_name_the_side(damage):
 
 
 def test_wounds_with_no_location_name_none():
-    assert not having(r"\{", [entry.line.text for entry in WOUNDS if not RULES.types[entry.file].located])
+    placeless = ["other", *(damage for damage, kind in RULES.types.items() if not kind.located)]
+    assert not having(r"\{", [entry.line.text for entry in WOUNDS if entry.file in placeless])
 
 
 @pytest.mark.parametrize("material", RULES.materials)
-def test_absorbed_blows_name_the_piece(material):
+@pytest.mark.parametrize("damage", ["blunt", "acid"])
+def test_absorbed_blows_name_the_piece_and_suit_its_material_and_their_type(material, damage):
     target = replace(BARE, armor=(Piece("leggings", material, ("left leg",), protection=12),))
-    heard = {words(Blow("blunt", "left leg"), d12, target) for d12 in range(1, 13)}
-    assert len(heard) >= 3
-    assert {line.name for line in heard} == {line.name for line in wound_lines("absorbed").any[material]}
+    heard = every_line(last_hurt(Blow(damage, "left leg"), 1, target), target)
+    listed = wound_lines("absorbed").any
+    assert {line.name for line in heard} == {
+        line.name for key in ("any", material, damage) for line in listed.get(key, [])
+    }
     assert all("the leggings" in line.text and "{" not in line.text for line in heard)
 
 
@@ -77,16 +87,14 @@ def test_absorbed_lines_fit_any_piece_and_any_damage():
     lines = [entry.line for entry in ENTRIES if entry.file == "absorbed"]
     texts = [line.text for line in lines]
     assert not having(r"\{piece\} (is|are|has|have|\w+s)\b", texts)
-    assert not having(r"\b(blade|edge|point|blow|unharmed|unmarked|harmless\w*)\b", texts)
+    assert not having(r"\b(blade|unharmed|unmarked|harmless\w*)\b", texts)
+    of_any_type = [e.line.text for e in ENTRIES if e.file == "absorbed" and e.band not in RULES.types]
+    assert not having(r"\b(edge|point|blow)\b", of_any_type)
     assert not [line for line in lines if line.claims or told(line.text)]
 
 
-def test_no_line_claims_what_the_rules_may_not_give():
-    assert not [
-        (entry.line.name, unsure)
-        for entry in WOUNDS
-        if (unsure := set(entry.line.claims) - sure_conditions(entry.file, entry.part, entry.band))
-    ]
+def test_every_claim_is_a_condition():
+    assert {claim for entry in WOUNDS for claim in entry.line.claims} <= set(RULES.conditions)
 
 
 def test_claim_words_are_listed_in_the_claims_of_their_line():
@@ -98,19 +106,30 @@ def test_claim_words_are_listed_in_the_claims_of_their_line():
     ]
 
 
-def test_the_claim_check_tells_a_sure_condition_from_a_chance():
+def test_the_claim_check_finds_the_words_for_a_condition():
     assert told("Blood runs from the broken arm.") == [("broken", ("fracture",)), ("Blood", ("bleeding",))]
-    assert sure_conditions("slashing", "arm", "serious") == {"bleeding"}
-    assert sure_conditions("slashing", "head", "minor") == {"staggered"}
-    assert sure_conditions("slashing", None, "minor") == set()
 
 
 def test_a_line_is_withheld_when_its_blow_lacks_what_it_tells_of():
-    assert "knockdown" in wound_lines("fire").at["leg"]["serious"].claims
-    assert words(Blow("fire", "left leg"), 8) is not None
-    assert words(Blow("fire", "left leg", override=Override(skip=("knockdown",))), 8) is None
-    # A rider has no location effects.
-    assert words(Blow("slashing", "left leg", rider=Rider("fire")), 2, rider_d12=8) is None
+    own = wound_lines("fire").at["leg"]["serious"]
+    assert own.claims == ("knockdown",)
+    felled, standing = (every_line(hurt_in("serious", "fire", "left leg", gains)) for gains in (own.claims, ()))
+    assert {line.name for line in felled} - {line.name for line in standing} == {own.name}
+    assert words(Blow("fire", "left leg", override=Override(skip=("knockdown",))), 8) in standing
+
+
+@pytest.mark.parametrize("damage", RULES.types)
+def test_a_serious_or_worse_rider_always_gets_a_line(damage):
+    for location in LOCATIONS:
+        for d12 in range(7, 13):
+            hurt = last_hurt(Blow("slashing", location, rider=Rider(damage)), 2, rider_d12=d12)
+            assert (hurt.type, hurt.severity) == (damage, d12)
+            assert every_line(hurt)
+
+
+def test_mild_wounds_are_not_cozy():
+    mild = [entry.line.spoken for entry in WOUNDS if entry.band in ("light", "minor")]
+    assert not having(r"\b(polite\w*|kiss\w*|hearth|delicate|tidy|gentl\w+|freckles?|tickl\w+|cozy|dear\w*)\b", mild)
 
 
 def test_lines_suit_any_creature_and_settle_no_fate():

@@ -132,7 +132,7 @@ def test_an_evening_of_rhuna(campaign, device, axe):
     assert gm.count() == 3
     expect(gm.page.locator(".moments li")).to_contain_text(["Impact: 1 Strain", "Damaged Knee Flares: 1 Fatigue"])
     prompts = gm.page.locator(".prompts .aloud").all_inner_texts()
-    assert len(prompts) == 3
+    assert len(prompts) == 6
     expect(hers.page.locator("#latest")).to_contain_text("Damaged Knee Flares")
 
     hers.unfold("Change the bag")

@@ -57,7 +57,7 @@ class Drafts(Writer):
                 return done
             draft = self._waiting(purpose)
             action = parse_action(draft.entry.action)
-            entry = self._rehearse(action, draft.kept)
+            entry = self._rehearse(action, draft.kept, previewed=draft.entry)
             if entry.fingerprint == draft.entry.fingerprint:
                 self.store.drop_draft(purpose)
                 return self._commit(entry, request)

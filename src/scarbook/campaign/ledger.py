@@ -12,7 +12,8 @@ import msgspec
 from scarbook.campaign.actions import Hit
 from scarbook.campaign.entries import BLOW, Draft, Entry
 from scarbook.campaign.facts import apply_facts
-from scarbook.campaign.state import RULES, SCENE, Scene, State
+from scarbook.campaign.heard import Heard
+from scarbook.campaign.state import HEARD, RULES, SCENE, Scene, State
 from scarbook.campaign.storage.store import Store
 from scarbook.campaign.work import find
 from scarbook.characters import Character
@@ -58,9 +59,11 @@ class Ledger:
 
     def _caught_up(self, old: State | None, revision: int) -> State:
         rules, scene = (old.rules, old.scene) if old else (None, None)
-        characters = dict(old.characters) if old else {}
+        characters, heard = (dict(old.characters), old.heard) if old else ({}, {})
         for key, data in self.store.records_since(old.revision if old else 0):
-            if data is None:
+            if key == HEARD:
+                heard = msgspec.json.decode(data or "{}", type=dict[str, Heard])
+            elif data is None:
                 characters.pop(key, None)
             elif key == RULES:
                 record = msgspec.json.decode(data, type=dict[str, dict[str, object]])
@@ -71,7 +74,7 @@ class Ledger:
                 characters[key] = msgspec.json.decode(data, type=Character)
         if rules is None or scene is None:
             raise self.store.damaged()
-        return State(revision, rules, scene, dict(sorted(characters.items(), key=lambda item: item[1].joined)))
+        return State(revision, rules, scene, dict(sorted(characters.items(), key=lambda item: item[1].joined)), heard)
 
     def character(self, name: str) -> Character:
         """A character by name or id, archived or not."""

@@ -14,7 +14,7 @@ from scarbook.campaign.drafts import Drafts
 from scarbook.campaign.entries import GM, Entry, draw_purpose
 from scarbook.campaign.facts import Fact
 from scarbook.campaign.rehearsal import now, plain, rules_record
-from scarbook.campaign.state import BOTH_GAMES, RULES, SCENE, Game, Scene
+from scarbook.campaign.state import BOTH_GAMES, HEARD, RULES, SCENE, Game, Scene
 from scarbook.campaign.storage.store import Store
 from scarbook.campaign.wording import worded
 from scarbook.dice import Roll
@@ -116,7 +116,9 @@ class Campaign(Drafts):
             if waiting:
                 entry = replace(entry, judges=waiting.entry.action)
                 self.store.drop_draft(waiting.purpose)
-            if seen is not None and any(self.store.changed_since(fact.record, seen) for fact in entry.facts):
+            # Every blow changes what was heard, and that is no reason to refuse one on someone else.
+            changed = (fact.record for fact in entry.facts if fact.record != HEARD)
+            if seen is not None and any(self.store.changed_since(record, seen) for record in changed):
                 raise Stale("That has changed since you last looked, so nothing was done: look again.")
             return self._commit(entry, request)
 

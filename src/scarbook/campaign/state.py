@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from scarbook.campaign.heard import Heard
 from scarbook.characters import Character
 from scarbook.rulesets import Ruleset
 
@@ -13,7 +14,8 @@ BOTH_GAMES: tuple[Game, ...] = ("heroes bane", "rhuna")
 
 SCENE = "scene"
 RULES = "rules"
-"""The two records that are not characters, whose records are keyed by their ids."""
+HEARD = "heard"
+"""The records that are not characters, whose records are keyed by their ids."""
 
 
 class Encounter(Struct, frozen=True):
@@ -47,6 +49,8 @@ class State(Struct, frozen=True):
     rules: Ruleset
     scene: Scene
     characters: Mapping[str, Character]
+    heard: Mapping[str, Heard] = {}
+    """The latest wound lines, by who heard them."""
 
     def taking_part(self) -> list[Character]:
         """The members of the encounter, or with none going on, everyone."""

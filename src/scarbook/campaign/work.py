@@ -36,6 +36,9 @@ class Work:
         self.rules = state.rules
         self.scene = state.scene
         self.characters = dict(state.characters)
+        self.heard = state.heard
+        self.previewed: Mapping[tuple[str, str], str] = {}
+        """When a preview is being applied, the lines that it showed: by target's id, and the hurt's text die."""
         self.archive = archive
         self.dice = dice
         self.new_id = new_id

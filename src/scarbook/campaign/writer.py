@@ -9,7 +9,9 @@ from scarbook.campaign.actions import Action
 from scarbook.campaign.entries import GM, Entry
 from scarbook.campaign.facts import apply_facts
 from scarbook.campaign.ledger import Ledger
+from scarbook.campaign.narrating import lines_shown
 from scarbook.campaign.rehearsal import rehearse
+from scarbook.campaign.state import RULES
 from scarbook.campaign.storage.store import Store
 from scarbook.campaign.work import Work
 from scarbook.dice import Roll, TableDice
@@ -64,13 +66,25 @@ class Writer(Ledger):
 
     # The one write path
 
-    def _rehearse(self, action: Action, kept: Iterable[Roll], by: str = GM, ask: bool = False) -> Entry:
+    def _rehearse(
+        self, action: Action, kept: Iterable[Roll], by: str = GM, ask: bool = False, *, previewed: Entry | None = None
+    ) -> Entry:
         state = self.state()
         with within(shape=type(action)):
             dice = TableDice(self._random, action.given(), kept, ask)
             # Ids are random so that undoing an Add cannot hand a player's key to someone else.
             work = Work(state, self.archived, dice, lambda: urandom(6).hex())
+            if previewed:
+                work.previewed = self._lines_that_stand(previewed)
             return rehearse(state, work, action, by)
+
+    def _lines_that_stand(self, preview: Entry) -> dict[tuple[str, str], str]:
+        """A preview's lines hold, whatever was heard since, unless the rules or their target have changed."""
+        lines = {}
+        for target_id in preview.hurts:
+            if not any(self.store.changed_since(record, preview.id - 1) for record in (RULES, target_id)):
+                lines |= lines_shown(preview, target_id)
+        return lines
 
     def _already(self, request: str | None, by: str) -> Entry | None:
         if not request:

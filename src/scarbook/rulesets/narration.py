@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -19,10 +20,19 @@ class WoundLine(Struct, frozen=True, forbid_unknown_fields=True):
     text: str
     claims: tuple[str, ...] = ()
     """The conditions that the sentence tells of."""
+    needs: tuple[Literal["blood", "flesh", "fear"], ...] = ()
+    """What it takes the target to have. Blood stands for a living body, with its breath and its pain."""
+
+    @property
+    def spoken(self) -> str:
+        return f"{self.name}. {self.text}" if self.name else self.text
 
 
 class WoundLines(Struct, frozen=True, forbid_unknown_fields=True):
-    """One file of text: lines for `any` part by band or material, and lines `at` a part by band."""
+    """One file of text: lines for `any` part by band, and lines `at` a part by band.
+
+    Absorbed blows have no band: theirs are listed under `any`, a damage type or a material.
+    """
 
     origin: str = "house"
     any: dict[str, list[WoundLine]] = {}
@@ -37,11 +47,9 @@ class _InjuryLines(Struct, frozen=True, forbid_unknown_fields=True):
 
 @cache
 def wound_lines(name: str) -> WoundLines:
-    """The text for a damage type or for `absorbed` blows. A house type has none."""
-    for path in (_FOLDER / "wounds").glob("*.toml"):
-        if path.stem == name:
-            return msgspec.convert(parse_toml(path.read_text(encoding="utf-8")), WoundLines)
-    return WoundLines()
+    """The text for a damage type or for `absorbed` blows. A group's own type gets the lines of `other`."""
+    files = {path.stem: path for path in (_FOLDER / "wounds").glob("*.toml")}
+    return msgspec.convert(parse_toml(files.get(name, files["other"]).read_text(encoding="utf-8")), WoundLines)
 
 
 @cache

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from scarbook.campaign.actions.base import Action
+from scarbook.campaign.narrating import TEXT_DICE, line_for
 from scarbook.campaign.work import Work
 from scarbook.characters import Character, attack_meant
 from scarbook.dice import Dice, Die
@@ -17,14 +18,13 @@ from scarbook.errors import BadInput, within
 from scarbook.fields import about
 from scarbook.heroes_bane import Blow, Cause, Override, dice_names, strike, suffer
 from scarbook.heroes_bane.blow import NO_OVERRIDE
-from scarbook.heroes_bane.describe import describe, label
+from scarbook.heroes_bane.describe import label
 from scarbook.names import listed, pick
 from scarbook.reading import Label, Modifier, Name
 from scarbook.rulesets import Rider, Ruleset
 from scarbook.steps import Audience, Step
 
 MAX_TARGETS = 200
-_TEXT_DICE = ("wound text", "rider wound text")
 
 Face = Annotated[int, Meta(ge=-999_999, le=999_999)]
 RealDice = Annotated[
@@ -118,7 +118,7 @@ class Hit(Action, frozen=True):
         own = [name for share in self.each.values() for name in share.dice]
         if not (own or self.dice):
             return
-        names = [*dice_names(rules), *_TEXT_DICE]
+        names = [*dice_names(rules), *TEXT_DICE]
         numbered = dict.fromkeys(numbered_die(name, place) for place in range(len(self.targets)) for name in names)
         for typed in self.dice:
             pick(typed, numbered, "die called")
@@ -132,13 +132,12 @@ def _land(work: Work, target: Character, blow: Blow, by: str | None, dice: Dice)
     wounds = list(fighter.wounds)
     newest = len(target.fighter.wounds)
     work.tell(target, outcome.steps)
-    for hurt, die_name in zip(outcome.hurts, _TEXT_DICE, strict=False):
+    for hurt, die_name in zip(outcome.hurts, TEXT_DICE, strict=False):
         audience: Audience = "gm" if work.rules.types[hurt.type].secret else "everyone"
         headline = f"{target.name}: {label(work.rules, hurt.band, hurt.type, hurt.location)}"
         work.tell(target, [Step(headline, kind="headline", audience=audience)])
-        if line := describe(work.rules, target.fighter, hurt, dice, die_name):
-            text = f"{line.name}. {line.text}" if line.name else line.text
-            work.tell(target, [Step(text, "house", kind="narration", audience=audience)])
+        if line := line_for(work, target, hurt, die_name, dice):
+            work.tell(target, [Step(line.spoken, "house", kind="narration", audience=audience)])
             if hurt.wounds:
                 wounds[newest] = replace(wounds[newest], name=line.name, text=line.text)
         newest += hurt.wounds

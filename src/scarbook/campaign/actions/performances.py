@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from scarbook.campaign.actions.base import Action, Who, pick_theirs
+from scarbook.campaign.narrating import flare_prompts
 from scarbook.campaign.work import Work
 from scarbook.characters import INJURY_TYPE, Character
 from scarbook.errors import BadInput, within
@@ -50,8 +51,7 @@ def _told(work: Work, character: Character, injury: Injury, done: Performed) -> 
     if injury.name in done.flares:
         if not injury.private:
             work.announce(f"{character.name}'s {injury.name} Flares", character)
-        prompts = words_for(work.rules, injury).prompts
-        work.tell(character, (Step(prompt, "house", kind="prompt") for prompt in prompts))
+        work.tell(character, (Step(prompt, "house", kind="prompt") for prompt in flare_prompts(work, injury)))
         return replace(injury, flares=(*injury.flares, work.entry))
     if done.succeeded and injury.name in done.drawn and (lesson := words_for(work.rules, injury).success):
         work.tell(character, [Step(lesson, "house", kind="prompt")])
