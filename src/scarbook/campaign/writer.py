@@ -80,7 +80,7 @@ class Writer(Ledger):
 
     def _lines_that_stand(self, preview: Entry) -> dict[tuple[str, str], str]:
         """A preview's lines hold, whatever was heard since, unless the rules or their target have changed."""
-        lines = {}
+        lines: dict[tuple[str, str], str] = {}
         for target_id in preview.hurts:
             if not any(self.store.changed_since(record, preview.id - 1) for record in (RULES, target_id)):
                 lines |= lines_shown(preview, target_id)
