@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
@@ -10,6 +12,8 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Only the tests of automatic backups start their processes.
+os.environ["SCARBOOK_BACKUPS"] = "off"
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ import pytest
 
 from scarbook import Campaign, Perform, history, player_view
 from scarbook.campaign.archive import restore
-from scarbook.campaign.storage.store import FORMAT
+from scarbook.campaign.storage.database import FORMAT
 from scarbook.rhuna import Hardship
 
 RELEASED = sorted((Path(__file__).parent / "released").iterdir())

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scarbook import GM, Add, BadInput, Campaign, Note, Sheet, StorageError
 from scarbook.campaign import archive, player_view
 from scarbook.campaign.archive import backup, backup_bytes, export_campaign, restore
-from scarbook.campaign.storage import store
+from scarbook.campaign.storage import database
 from tests.formats.making import played
 
 
@@ -79,7 +79,7 @@ def test_a_file_that_cannot_be_opened_is_kept_as_it_was(campaign, tmp_path, spoi
 
 
 def test_a_campaign_that_is_only_busy_is_left_where_it_is(campaign, tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(database, "WAIT_SECONDS", 0.01)
     saved = export_campaign(campaign)
     with campaign.store.writing(), pytest.raises(StorageError, match="in use"):
         restore(campaign.store.path, "a.json", saved)

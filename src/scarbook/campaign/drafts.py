@@ -118,7 +118,7 @@ class Drafts(Writer):
 
     def _commit(self, entry: Entry, request: str | None) -> Entry:
         before = self.state()
-        super()._commit(entry, request)
+        entry = super()._commit(entry, request)
         self._void_draws(before, entry)
         if before.scene.encounter and not self.state().scene.encounter:
             self._void_blows()

@@ -43,6 +43,10 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     reverses: int | None = None
     """The entry that an undo took back, or that a redo restored."""
     standing: Standing = "live"
+    keeps_redo: bool = False
+    """A player's change that has nothing to do with what the GM has undone leaves that to be redone."""
+    sealed: bool = False
+    """It was salvaged from a log with a gap, so it can be read and not undone."""
 
     @property
     def overridden(self) -> bool:

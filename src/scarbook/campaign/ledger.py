@@ -5,21 +5,16 @@ from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
-from typing import Any
-
-import msgspec
 
 from scarbook.campaign.actions import Hit
 from scarbook.campaign.entries import BLOW, Draft, Entry
-from scarbook.campaign.facts import apply_facts
-from scarbook.campaign.heard import Heard
-from scarbook.campaign.state import HEARD, RULES, SCENE, Scene, State
+from scarbook.campaign.known import Known
+from scarbook.campaign.state import State
 from scarbook.campaign.storage.store import Store
 from scarbook.campaign.work import find
 from scarbook.characters import Character
 from scarbook.errors import BadInput, Stale
 from scarbook.reading import Label, tidy
-from scarbook.rulesets import assemble
 
 _NEWEST = 2**62
 
@@ -29,7 +24,7 @@ class Ledger:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._known: tuple[tuple[str, int], State] | None = None
+        self._known = Known(store)
 
     @property
     def path(self) -> Path | None:
@@ -43,38 +38,12 @@ class Ledger:
     def pulse(self) -> tuple[str, int]:
         """A value that changes whenever anyone saves anything: an entry, a draft or a key."""
         with self.store.reading():
-            for epoch, beat in self.store.db.execute("SELECT epoch, beat FROM pulse").fetchall():
-                return epoch, beat
-        raise self.store.damaged()
+            return self.store.pulse()
 
     def state(self) -> State:
         """The campaign now. Only what changed since the last call is read."""
         with self.store.reading():
-            epoch, revision = (self.pulse()[0], self.store.rollbacks), self.store.revision()
-            old = self._known[1] if self._known and self._known[0] == epoch else None
-            if old is None or old.revision != revision:
-                old = self._caught_up(old if old and old.revision < revision else None, revision)
-                self._known = epoch, old
-            return old
-
-    def _caught_up(self, old: State | None, revision: int) -> State:
-        rules, scene = (old.rules, old.scene) if old else (None, None)
-        characters, heard = (dict(old.characters), old.heard) if old else ({}, {})
-        for key, data in self.store.records_since(old.revision if old else 0):
-            if key == HEARD:
-                heard = msgspec.json.decode(data or "{}", type=dict[str, Heard])
-            elif data is None:
-                characters.pop(key, None)
-            elif key == RULES:
-                record = msgspec.json.decode(data, type=dict[str, dict[str, object]])
-                rules = assemble(record.get("base", {}), record.get("house", {}))
-            elif key == SCENE:
-                scene = msgspec.json.decode(data, type=Scene)
-            else:
-                characters[key] = msgspec.json.decode(data, type=Character)
-        if rules is None or scene is None:
-            raise self.store.damaged()
-        return State(revision, rules, scene, dict(sorted(characters.items(), key=lambda item: item[1].joined)), heard)
+            return self._known.state()
 
     def character(self, name: str) -> Character:
         """A character by name or id, archived or not."""
@@ -84,7 +53,7 @@ class Ledger:
 
     def archived(self, name: str | None = None) -> list[Character]:
         with self.store.reading():
-            return [msgspec.json.decode(data, type=Character) for data in self.store.archived(name)]
+            return [self.store.decoded(data, Character) for data in self.store.archived(name)]
 
     def log(self, limit: int | None = 20, *, before: int | None = None, name: str | None = None) -> list[Entry]:
         """The newest entries, oldest first: all of them, or those about one character."""
@@ -117,22 +86,17 @@ class Ledger:
         return entry
 
     def check(self) -> int:
-        """Read the whole file, refuse it unless its records are the sum of its log's facts, and count the entries."""
+        """Read the whole file, refuse it unless a backup of it could be restored, and count the entries."""
+        from scarbook.campaign.audit import audit
+
         with self.store.reading():
-            self.store.check_pages()
-            records: dict[str, Any] = {}
-            try:
-                for entry in self.store.entries("ORDER BY id"):
-                    apply_facts(records, entry.facts)
-            except (KeyError, TypeError, ValueError) as error:
-                raise self.store.damaged() from error
-            if records != self.store.plain_records(key for (key,) in self.store.db.execute("SELECT key FROM records")):
-                raise self.store.damaged()
-            return self.store.revision()
+            self.store.check_pages(with_indexes=True)
+            return len(audit(self.store).standings)
 
     def next_undo(self) -> Entry | None:
         with self.store.reading():
-            return self.store.entry("WHERE standing = 'live' ORDER BY id DESC")
+            entry = self.store.entry("WHERE standing = 'live' ORDER BY id DESC")
+        return None if entry and entry.sealed else entry
 
     def next_redo(self) -> Entry | None:
         with self.store.reading():

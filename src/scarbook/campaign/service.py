@@ -8,13 +8,15 @@ from typing import Any, Self
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from scarbook.campaign.access import Keys, permit
+from scarbook.campaign.access import Keys, check_allowance, permit
 from scarbook.campaign.actions import Action, Configure, Perform, checked, parse_action
+from scarbook.campaign.automatic import AutomaticBackups
 from scarbook.campaign.drafts import Drafts
 from scarbook.campaign.entries import GM, Entry, draw_purpose
 from scarbook.campaign.facts import Fact
 from scarbook.campaign.rehearsal import now, plain, rules_record
 from scarbook.campaign.state import BOTH_GAMES, HEARD, RULES, SCENE, Game, Scene
+from scarbook.campaign.storage.problems import Damaged
 from scarbook.campaign.storage.store import Store
 from scarbook.campaign.wording import worded
 from scarbook.dice import Roll
@@ -38,6 +40,7 @@ class Campaign(Drafts):
     def __init__(self, store: Store, seed: int | None = None) -> None:
         super().__init__(store, seed)
         self.keys = Keys(store)
+        self.backups = AutomaticBackups(store)
 
     @classmethod
     def create(
@@ -62,24 +65,32 @@ class Campaign(Drafts):
             facts = tuple(Fact(key, (), UNSET, record) for key, record in records.items())
             action = plain(Configure(name, played))
             campaign._save(Entry(1, f"{name} begins", action, now(), 1, 1, facts=facts, standing="reversal"))
+        campaign.store.follow_from_now()
+        campaign.backups.keep_up()
         return campaign
 
     @classmethod
-    def open(cls, path: str | Path, *, seed: int | None = None) -> Self:
-        """An existing campaign. A file that is newer, damaged or something else is refused untouched."""
+    def open(cls, path: str | Path, *, seed: int | None = None, even_damaged: bool = False) -> Self:
+        """An existing campaign. A file that is newer, damaged or something else is refused untouched.
+
+        With `even_damaged`, damage is raised when the campaign is used instead, until a sound file is in its place.
+        """
         if not Path(path).is_file():
             raise StorageError(f"There is no campaign file at {path}.")
         campaign = cls(Store(Path(path)), seed)
         try:
             campaign.store.admit()
             campaign.state()
-        except StorageError:
-            campaign.close()
-            raise
+        except StorageError as error:
+            if not (even_damaged and isinstance(error, Damaged)):
+                campaign.close()
+                raise
+        campaign.backups.keep_up()
         return campaign
 
     def close(self) -> None:
         self.store.close()
+        self.backups.finish()
 
     def __enter__(self) -> Self:
         return self
@@ -102,6 +113,7 @@ class Campaign(Drafts):
         A `request` id makes a retry return the first result. With the revision that the sender has `seen`, the
         action is refused if what it would change has changed since. With `ask`, no die is rolled: the first
         that was not given raises `Unanswered`. Pass its rolls back as `kept`, and none is rolled again.
+        A player's action that changes nothing is not logged.
         """
         action = checked(action)
         permit(by, action)
@@ -113,6 +125,10 @@ class Campaign(Drafts):
                 action, waiting = self._resumed(action)
                 kept = (*kept, *(waiting.kept if waiting else ()))
             entry = self._rehearse(action, kept, by, ask)
+            if by != GM:
+                if not entry.facts:
+                    return entry
+                check_allowance(self.store, by)
             if waiting:
                 entry = replace(entry, judges=waiting.entry.action)
                 self.store.drop_draft(waiting.purpose)
@@ -128,7 +144,10 @@ class Campaign(Drafts):
             return self._rehearse(checked(action), ())
 
     def undo(self, entry: int | None = None, *, request: str | None = None) -> Entry:
-        """Take back the last action. Name the `entry` that you saw, and two devices undo it once."""
+        """Take back the last action. Name the `entry` that you saw, and two devices undo it once.
+
+        The changes that one player made in a row go together, so that they cannot bury the GM's.
+        """
         return self._reverse("undo", entry, request)
 
     def redo(self, entry: int | None = None, *, request: str | None = None) -> Entry:
@@ -140,33 +159,40 @@ class Campaign(Drafts):
         with self.store.writing():
             if done := self._already(request, GM):
                 return done
-            target = self.next_undo() if undoing else self.next_redo()
+            upcoming = self.next_undo if undoing else self.next_redo
+            target = upcoming()
             if number is not None and (target is None or target.id != number):
                 raise Stale(f"Entry {number} is not the one to {verb} any more.")
             if target is None:
                 raise BadInput(f"There is nothing to {verb}.")
-            state = self.state()
-            entry = Entry(
-                state.revision + 1,
-                f"{'Undone' if undoing else 'Redone'}: {target.title}",
-                {"action": verb, "entry": target.id},
-                now(),
-                state.scene.day,
-                state.scene.round,
-                steps=worded(
-                    Step("", kind="change", who=step.who, change=replace(step.change, undone=undoing))
-                    for step in target.steps
-                    if step.change
-                ),
-                facts=tuple(fact.reversed() for fact in target.facts[::-1]) if undoing else target.facts,
-                reverses=target.id,
-                standing="reversal",
-            )
-            self.store.set_standing(target.id, "undone" if undoing else "live")
-            self._commit(entry, request)
-            if target.judges:
-                self._reverse_judgment(target.judges, target.rolls, undoing)
+            entry = self._reverse_one(target, undoing, request)
+            while target.by != GM and (following := upcoming()) and following.by == target.by:
+                self._reverse_one(following, undoing)
             return entry
+
+    def _reverse_one(self, target: Entry, undoing: bool, request: str | None = None) -> Entry:
+        state = self.state()
+        entry = Entry(
+            state.revision + 1,
+            f"{'Undone' if undoing else 'Redone'}: {target.title}",
+            {"action": "undo" if undoing else "redo", "entry": target.id},
+            now(),
+            state.scene.day,
+            state.scene.round,
+            steps=worded(
+                Step("", kind="change", who=step.who, change=replace(step.change, undone=undoing))
+                for step in target.steps
+                if step.change
+            ),
+            facts=tuple(fact.reversed() for fact in target.facts[::-1]) if undoing else target.facts,
+            reverses=target.id,
+            standing="reversal",
+        )
+        self.store.set_standing(target, "undone" if undoing else "live")
+        self._commit(entry, request)
+        if target.judges:
+            self._reverse_judgment(target.judges, target.rolls, undoing)
+        return entry
 
     def _reverse_judgment(self, draw: dict[str, Any], rolls: Sequence[Roll], undoing: bool) -> None:
         """Undoing a judgment gives the Hero the same hand back, so that a slip costs no one their draw."""

@@ -1,16 +1,21 @@
 """The one path by which a campaign is written, and doing each request once."""
 
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, suppress
 from os import urandom
 from random import Random
+from typing import Any
+
+from msgspec import json
+from msgspec.structs import replace
 
 from scarbook.campaign.actions import Action
 from scarbook.campaign.entries import GM, Entry
-from scarbook.campaign.facts import apply_facts
+from scarbook.campaign.facts import Fact, Mismatch, apply_facts, facts_between
+from scarbook.campaign.known import decoded_record
 from scarbook.campaign.ledger import Ledger
 from scarbook.campaign.narrating import lines_shown
-from scarbook.campaign.rehearsal import rehearse
+from scarbook.campaign.rehearsal import plain, rehearse
 from scarbook.campaign.state import RULES
 from scarbook.campaign.storage.store import Store
 from scarbook.campaign.work import Work
@@ -25,6 +30,11 @@ class Writer(Ledger):
     def __init__(self, store: Store, seed: int | None = None) -> None:
         super().__init__(store)
         self._random = None if seed is None else Random(seed)
+        self._on_entry: Callable[[], None] = lambda: None
+
+    def before_each_entry(self, notice: Callable[[], None]) -> None:
+        """Have `notice` called when an entry is about to be saved, for a program that must then get to say so."""
+        self._on_entry = notice
 
     # Doing a thing once
 
@@ -96,17 +106,46 @@ class Writer(Ledger):
     def _commit(self, entry: Entry, request: str | None) -> Entry:
         if entry.action["action"] == "perform" and entry.succeeded is None:
             raise BadInput("Say whether the Performance succeeded or failed, or give its need.")
-        if entry.standing == "live":
-            self.store.drop_undone()
-        self._save(entry, _request_key(request, entry.by) if request else None)
-        return entry
+        self._on_entry()
+        return self._save(entry, _request_key(request, entry.by) if request else None)
 
-    def _save(self, entry: Entry, request: str | None = None) -> None:
+    def _save(self, entry: Entry, request: str | None = None) -> Entry:
         keys = dict.fromkeys(fact.record for fact in entry.facts)
-        records = self.store.plain_records(keys)
-        apply_facts(records, entry.facts)
+        entry, records = _fitted(entry, self.store.plain_records(keys))
+        if entry.standing == "live" and self._spares_redo(entry):
+            entry = replace(entry, keeps_redo=True)
+        elif entry.standing == "live":
+            self.store.drop_undone()
         self.store.write_records(records, keys, entry.id)
         self.store.append(entry, request)
+        return entry
+
+    def _spares_redo(self, entry: Entry) -> bool:
+        """Whether this is a player's change, and all that is undone could be redone after it."""
+        if entry.by == GM:
+            return False
+        waiting = [fact for undone in self.store.entries("WHERE standing = 'undone'") for fact in undone.facts]
+        return bool(waiting) and not any(old.record == RULES or any(map(old.overlaps, entry.facts)) for old in waiting)
+
+
+def _fitted(entry: Entry, stored: dict[str, Any]) -> tuple[Entry, dict[str, Any]]:
+    """The entry to save and the records after it, if what it says was there before is what is stored."""
+    with suppress(Mismatch):
+        apply_facts(records := dict(stored), entry.facts)
+        return entry, records
+    if not entry.reverses:
+        # A record that an older release stored lacks the fields that have been added since.
+        entry = replace(entry, facts=(*_filling_in(stored), *entry.facts))
+        with suppress(Mismatch):
+            apply_facts(records := dict(stored), entry.facts)
+            return entry, records
+    raise Stale("That does not fit the campaign as it is stored, so nothing was done.")
+
+
+def _filling_in(stored: dict[str, Any]) -> Iterator[Fact]:
+    for key, record in stored.items():
+        if key != RULES:
+            yield from facts_between(key, record, plain(decoded_record(key, json.encode(record))))
 
 
 def _request_key(request: str, by: str) -> str:

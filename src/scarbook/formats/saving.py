@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from scarbook.campaign.archive import is_database
+from scarbook.campaign.unpacking import is_database
 from scarbook.errors import BadInput
 
 
@@ -36,13 +36,13 @@ def _check_way(path: Path, force: bool) -> None:
 
 
 def _write(path: Path, data: bytes) -> None:
-    """A full disk leaves the old file as it was."""
+    """A full disk leaves the old file as it was. A new file is its owner's alone, since many hold the GM's secrets."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     part = path.with_name(f".{os.urandom(6).hex()}.part")
     try:
-        with part.open("xb") as file:
-            file.write(data)
+        part.touch(0o600, exist_ok=False)
+        part.write_bytes(data)
         if path.exists():
             part.chmod(path.stat().st_mode)
         part.replace(path)

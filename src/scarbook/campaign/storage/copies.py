@@ -1,5 +1,6 @@
-"""Copies of a campaign file, each under a new, dated name."""
+"""Copying a campaign's pages to a new file, which has its name only once it is whole."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -7,29 +8,66 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from scarbook.campaign.storage.problems import damaged
 from scarbook.errors import StorageError
 
+DATED = "%Y%m%d-%H%M%S"
+UNFINISHED = ".part"
 
-def copy_beside(path: Path, label: str) -> Path:
-    """Copy the file as it was last saved. The copy has its name only once it is whole."""
-    unfinished = path.with_name(f"{path.name}.part")
-    with writing_to(path.parent):
-        unfinished.unlink(missing_ok=True)
-        unfinished.touch(0o600)
-        # Closing any other handle on the file would let go of this process's locks, so SQLite does the copying.
-        with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(unfinished)) as copy:
+
+def backups_folder(campaign: Path) -> Path:
+    """Beside the campaign, so that it is found, and apart from it, so that it outlasts the file."""
+    campaign = campaign.resolve()
+    return campaign.with_name(f"{campaign.name.removesuffix('.scarbook')}-backups")
+
+
+def keep_as_it_is(db: sqlite3.Connection, campaign: Path, label: str) -> Path:
+    """Put an exact copy of what `db` holds among a campaign's backups, if its pages are sound."""
+    folder = backups_folder(campaign)
+    with unfinished_in(folder) as part:
+        with closing(sqlite3.connect(part)) as copy:
             copy.execute("PRAGMA journal_mode = OFF")
-            source.backup(copy)
-        return unfinished.replace(claim_dated(path, label))
+            db.backup(copy)
+            if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise damaged(str(campaign))
+        return finish(part, claim_dated(folder / campaign.name, label))
+
+
+@contextmanager
+def unfinished_in(folder: Path) -> Iterator[Path]:
+    """An empty file that only its owner can read. It is cleared away unless it is given to `finish`."""
+    part = folder / f".{os.urandom(6).hex()}{UNFINISHED}"
+    with writing_to(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        part.touch(0o600, exist_ok=False)
+        try:
+            yield part
+        finally:
+            part.unlink(missing_ok=True)
+
+
+def finish(part: Path, claimed: Path) -> Path:
+    """Give a file the name that was claimed for it, once it is on the disk."""
+    try:
+        with part.open("r+b") as file:
+            os.fsync(file.fileno())
+        return part.replace(claimed)
+    except OSError:
+        claimed.unlink()
+        raise
+
+
+def claim(path: Path) -> Path:
+    path.touch(0o600, exist_ok=False)
+    return path
 
 
 def claim_dated(like: Path, label: str) -> Path:
-    stem = f"{like.stem}-{label}-{datetime.now():%Y%m%d-%H%M%S}"
+    stem = f"{like.stem}-{label}-{datetime.now():{DATED}}"
     names = (like.with_name(f"{stem}{f'-{n}' if n > 1 else ''}{like.suffix}") for n in count(1))
     while True:
         with suppress(FileExistsError):
-            (path := next(names)).touch(0o600, exist_ok=False)
-            return path
+            return claim(next(names))
 
 
 @contextmanager
@@ -37,6 +75,6 @@ def writing_to(path: Path) -> Iterator[None]:
     try:
         yield
     except FileExistsError as error:
-        raise StorageError(f"{error.filename} already exists, and a backup never overwrites a file.") from error
+        raise StorageError(f"{error.filename} already exists, and a copy never overwrites a file.") from error
     except OSError as error:
         raise StorageError(f"Cannot write to {path}: {error.strerror}.") from error

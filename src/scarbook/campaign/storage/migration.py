@@ -13,8 +13,8 @@ import msgspec
 Plain = dict[str, Any]
 
 _NEW_TABLES = """
-CREATE TABLE receipts (request TEXT PRIMARY KEY, viewer TEXT NOT NULL, said TEXT);
-CREATE INDEX receipts_by_viewer ON receipts (viewer)
+CREATE TABLE IF NOT EXISTS receipts (request TEXT PRIMARY KEY, viewer TEXT NOT NULL, said TEXT);
+CREATE INDEX IF NOT EXISTS receipts_by_viewer ON receipts (viewer)
 """
 _ENTRIES_AT_A_TIME = 500
 _UNDONE = "no longer so, "

@@ -135,15 +135,15 @@ def write_sheets(path: Path, names: list[str], for_gm: bool, to: Path) -> None:
 
 
 def write_out(path: Path, writer: Callable[[Campaign], str | bytes] | None, to: Path) -> None:
-    """Write a backup, or what `writer` makes of one. Either way, play waits only while the pages are copied."""
+    """Write a backup, or what `writer` makes of the campaign. Play waits at most while its pages are copied."""
     with Campaign.open(path) as campaign:
-        backup = archive.backup_bytes(campaign)
-    content: str | bytes = backup
-    if writer:
-        with archive.in_memory(backup) as copy:
+        if writer is None:
+            archive.backup(campaign, to)
+            return
+        with archive.snapshot(campaign) as copy:
             content = writer(copy)
     to.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def restore(path: Path, name: str, upload: Path, request: str | None) -> str:
-    return archive.restore(path, name, upload.read_bytes(), request=request).said
+    return archive.restore(path, name, upload, request=request).said

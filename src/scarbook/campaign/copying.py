@@ -1,0 +1,55 @@
+"""A copy of a campaign that is known to be restorable, taken while play goes on."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from scarbook.campaign.audit import audit
+from scarbook.campaign.storage.copies import unfinished_in
+from scarbook.campaign.storage.store import Store
+
+_PAGES_AT_A_TIME = 256
+_FRESH_STARTS = 5
+
+
+class _NeverQuiet(Exception):
+    """The campaign is written too often for a copy to be taken between writes."""
+
+
+@contextmanager
+def checked_copy(store: Store, folder: Path) -> Iterator[Path]:
+    """An unfinished file in `folder` that holds the campaign without its keys. A damaged campaign gives none."""
+    with unfinished_in(folder) as part:
+        with closing(Store(part, store.name)) as copy:
+            copy.db.execute("PRAGMA journal_mode = OFF")
+            _copy_pages(store, copy.db)
+            with copy.writing():
+                copy.format()
+                copy.check_pages(with_indexes=True)
+                audit(copy)
+                copy.db.execute("DELETE FROM keys")
+                copy.db.execute("DELETE FROM receipts")
+                copy.new_epoch()
+            with copy.explaining():
+                # Deleted keys would still be legible in the free space.
+                copy.db.execute("VACUUM")
+        yield part
+
+
+def _copy_pages(store: Store, to: sqlite3.Connection) -> None:
+    """A few pages at a time, so that a write can come between. SQLite then starts again."""
+    steps = count()
+
+    def give_up_in_time(status: int, remaining: int, total: int) -> None:
+        if next(steps) > _FRESH_STARTS * (1 + total // _PAGES_AT_A_TIME):
+            raise _NeverQuiet
+
+    with suppress(_NeverQuiet), store.held() as db:
+        db.backup(to, pages=_PAGES_AT_A_TIME, progress=give_up_in_time)
+        return
+    with store.held() as db:
+        # The first read takes the lock, which is then kept to the end of the copy.
+        store.pulse()
+        db.backup(to)
