@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from scarbook.errors import BadInput, located, within
 from scarbook.fields import about
 from scarbook.heroes_bane import Blow, Fighter, Wound, make_armor
+from scarbook.heroes_bane.traits import traits_named
 from scarbook.names import fold, listed, pick, quoted
 from scarbook.reading import MAX_LABEL, Label, Modifier, Name, Positive, Text, tidy
 from scarbook.rhuna import Hero, bag_of, check_draw, make_injury, own_bag, take_injury
@@ -29,6 +30,7 @@ SIDE = about("Side", "Who they fight for, such as heroes or raiders.", offers="s
 PLAYER = about("Player", "Who plays them.")
 HIDDEN = about("Hidden", "Whether they are kept off the players' pages.")
 BODY = about("Body", "Their shape, such as humanoid, quadruped or wyvern.", offers="bodies")
+TRAITS = about("Traits", "What kind of creature they are, such as undead or large.", offers="traits")
 ATTACK_BONUS = about("Attack bonus", "Added to their attack rolls in simulated fights.")
 DEFENSE = about("Defense", "What an attack roll must reach in simulated fights.")
 BAG = about("Bag", 'The Performance Bag, such as "3x1C,2C,3x1I,2I".')
@@ -60,6 +62,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     injury: Annotated[Label | None, about("Injury", "A Rhuna Injury to start with.", offers="injuries")] = None
     injury_type: Annotated[InjuryType | None, INJURY_TYPE] = None
     notes: Annotated[Text, NOTES] = ""
+    traits: Annotated[tuple[Name, ...], TRAITS] = ()
 
 
 class Character(Struct, frozen=True, omit_defaults=True):
@@ -147,6 +150,8 @@ def make_character(rules: Ruleset, sheet: Sheet) -> Character:
         vigor, morale = sheet.vigor or foe.vigor, sheet.morale or foe.morale
         with within("armor"):
             fighter = Fighter(vigor, vigor, morale, morale, body, make_armor(rules, body, sheet.armor or foe.armor))
+        with within("traits"):
+            fighter = replace(fighter, traits=traits_named(rules, (*foe.traits, *sheet.traits)))
         if len(sheet.attacks) > MAX_ATTACKS:
             raise BadInput(f"A character can have at most {MAX_ATTACKS} saved attacks.")
         with within("attacks"):

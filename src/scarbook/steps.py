@@ -1,10 +1,12 @@
 """The working of a result: a line a step, each with where its rule comes from and who may read it."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
-Origin = Literal["stated", "reading", "house"]
+Origin = Literal["stated", "book", "reading", "house"]
+"""`book` is a row that a group has entered from its own copy of the game."""
+_MOST_OFFICIAL_FIRST = get_args(Origin)
 Audience = Literal["gm", "owner", "everyone"]
 Kind = Literal["working", "override", "headline", "narration", "prompt", "change"]
 
@@ -57,7 +59,7 @@ class Step(Struct, frozen=True, omit_defaults=True, gc=False):
 
 def least_official(*origins: Origin) -> Origin:
     """The origin of a step that rests on several rules: one house number makes it house."""
-    return "house" if "house" in origins else "reading" if "reading" in origins else "stated"
+    return max(origins, key=_MOST_OFFICIAL_FIRST.index, default="stated")
 
 
 def signed(number: int) -> str:

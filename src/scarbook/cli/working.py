@@ -9,7 +9,7 @@ from scarbook.campaign.accounts import under_title
 from scarbook.cli.output import hanging
 from scarbook.steps import Step
 
-_MARK_COLORS = {"stated": "green", "reading": "cyan", "house": "yellow", "override": "magenta"}
+_MARK_COLORS = {"stated": "green", "book": "blue", "reading": "cyan", "house": "yellow", "override": "magenta"}
 _MARGIN = 12
 
 

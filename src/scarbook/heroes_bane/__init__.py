@@ -3,11 +3,14 @@
 from scarbook.heroes_bane.armor import make_armor, protection_of, repaired
 from scarbook.heroes_bane.blow import Blow, Hurt, Outcome, Override
 from scarbook.heroes_bane.body import Anatomy, anatomy, locate
+from scarbook.heroes_bane.effects import dice_names
 from scarbook.heroes_bane.fighter import Cause, Condition, Fighter, Piece, Wound
 from scarbook.heroes_bane.harm import suffer
+from scarbook.heroes_bane.in_force import tables_in_force
 from scarbook.heroes_bane.recovery import end_day, heal, play_out, pressing, without
 from scarbook.heroes_bane.rounds import end_round
-from scarbook.heroes_bane.sequence import dice_names, strike
+from scarbook.heroes_bane.sequence import strike
+from scarbook.heroes_bane.traits import Nature, nature_of
 
 __all__ = [
     "Anatomy",
@@ -16,6 +19,7 @@ __all__ = [
     "Condition",
     "Fighter",
     "Hurt",
+    "Nature",
     "Outcome",
     "Override",
     "Piece",
@@ -27,11 +31,13 @@ __all__ = [
     "heal",
     "locate",
     "make_armor",
+    "nature_of",
     "play_out",
     "pressing",
     "protection_of",
     "repaired",
     "strike",
     "suffer",
+    "tables_in_force",
     "without",
 ]

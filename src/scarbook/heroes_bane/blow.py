@@ -5,7 +5,8 @@ from typing import Annotated
 from msgspec import Struct
 
 from scarbook.fields import about
-from scarbook.heroes_bane.effects import Gains
+from scarbook.heroes_bane.due import Gains
+from scarbook.heroes_bane.rows import RowWords
 from scarbook.reading import Count, Name
 from scarbook.rulesets import Rider
 from scarbook.steps import Step
@@ -44,7 +45,7 @@ class Blow(Struct, frozen=True):
     override: Override = NO_OVERRIDE
 
 
-class Hurt(Struct, frozen=True):
+class Hurt(Struct, frozen=True, omit_defaults=True):
     """What one damage type of a blow did."""
 
     type: str
@@ -61,6 +62,11 @@ class Hurt(Struct, frozen=True):
     piece: int | None
     """The place, in the target's armor, of the piece that counts."""
     wear: int
+    timers: Gains = ()
+    """The rounds of each condition that an injury table gave for longer or shorter than usual."""
+    heals_in: int | None = None
+    """The days that an injury table gave in place of the band's. With 0 it heals when the GM says."""
+    words: RowWords | None = None
 
 
 class Outcome(Struct, frozen=True):

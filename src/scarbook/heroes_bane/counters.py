@@ -7,17 +7,20 @@ which pieces are intact, and a condition's tick reads only that condition's own 
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
-from scarbook.heroes_bane.blow import Outcome
-from scarbook.heroes_bane.effects import Gains
+from scarbook.heroes_bane.blow import Hurt, Outcome
 from scarbook.heroes_bane.fighter import Fighter
+from scarbook.heroes_bane.traits import Nature, nature_of
 from scarbook.rulesets import BROKEN, COLLAPSED, Ruleset
 from scarbook.rulesets.schema import ConditionRule
 
 
 class Counter(NamedTuple):
-    """A `pool` by name, a piece's `durability` by its place, a condition's `level` or `timer`, a `penalty`."""
+    """A `pool` by name, a piece's `durability` by its place, a condition's `level` or `timer`, a `penalty`.
 
-    kind: Literal["pool", "durability", "level", "timer", "penalty"]
+    A `trait` is something of a creature's nature that the end of a round reads.
+    """
+
+    kind: Literal["pool", "durability", "level", "timer", "penalty", "trait"]
     key: str | int
 
 
@@ -25,6 +28,9 @@ VIGOR = Counter("pool", "vigor")
 MORALE = Counter("pool", "morale")
 EMPTIED = {VIGOR: COLLAPSED, MORALE: BROKEN}
 """The condition gained by a loss that leaves a pool at 0."""
+FEARLESS = Counter("trait", "fearless")
+REGENERATES = Counter("trait", "regenerates")
+SEARED = Counter("trait", "seared")
 
 
 class CounterChange(NamedTuple):
@@ -62,32 +68,35 @@ def applied(rules: Ruleset, counters: Mapping[Counter, int], changes: Iterable[C
     return now
 
 
-def gain(name: str, rule: ConditionRule, amount: int = 1) -> tuple[CounterChange, ...]:
-    """What gaining a condition does to its counters."""
+def gain(name: str, rule: ConditionRule, amount: int = 1, rounds: int = 0) -> tuple[CounterChange, ...]:
+    """What gaining a condition does to its counters. Gaining it again never makes it end sooner."""
+    rounds = rounds or rule.rounds
     level, timer = Counter("level", name), Counter("timer", name)
     match rule.lasts:
         case "rounds":
-            return CounterChange(level, "set", 1), CounterChange(timer, "set", rule.rounds)
+            return CounterChange(level, "set", 1), CounterChange(timer, "larger", rounds)
         case "treated":
             return (CounterChange(level, "add", 1, rule.most),)
         case "draining":
             return (CounterChange(level, "add", amount, rule.most),)
         case "delayed":
-            return CounterChange(level, "add", amount, rule.most), CounterChange(timer, "if unset", rule.rounds)
+            return CounterChange(level, "add", amount, rule.most), CounterChange(timer, "if unset", rounds)
         case "wound":
             return (CounterChange(level, "set", 1),)
         case "cleared":
             return (CounterChange(level, "larger", amount),)
 
 
-def tick(name: str, rule: ConditionRule, level: int, timer: int) -> tuple[CounterChange, ...]:
+def tick(
+    name: str, rule: ConditionRule, level: int, timer: int, *, fearless: bool = False
+) -> tuple[CounterChange, ...]:
     """What the end of a round does with one condition at this level and timer."""
     if not level:
         return ()
     times = level if rule.lasts in ("treated", "delayed") else 1
     if rule.lasts == "delayed" and timer > 1:
         times = 0
-    costs = ((VIGOR, rule.vigor * times), (MORALE, rule.morale * times))
+    costs = ((VIGOR, rule.vigor * times), (MORALE, 0 if fearless else rule.morale * times))
     changes = [CounterChange(pool, "add", -cost) for pool, cost in costs if cost]
     if rule.lasts == "draining":
         changes.append(CounterChange(Counter("level", name), "add", -1))
@@ -98,8 +107,8 @@ def tick(name: str, rule: ConditionRule, level: int, timer: int) -> tuple[Counte
     return tuple(changes)
 
 
-def blow_changes(rules: Ruleset, outcome: Outcome) -> tuple[CounterChange, ...]:
-    """What a blow does to the counters, in order. Emptied pools are left to `applied`."""
+def blow_changes(rules: Ruleset, outcome: Outcome, traits: tuple[str, ...] = ()) -> tuple[CounterChange, ...]:
+    """What a blow does to the counters of someone with these traits, in order. Emptied pools are left to `applied`."""
     costs = ((VIGOR, outcome.vigor), (MORALE, outcome.morale))
     changes = [CounterChange(pool, "add", -cost) for pool, cost in costs if cost]
     for hurt in outcome.hurts:
@@ -107,16 +116,29 @@ def blow_changes(rules: Ruleset, outcome: Outcome) -> tuple[CounterChange, ...]:
             changes.append(CounterChange(Counter("durability", hurt.piece), "add", -hurt.wear))
         if hurt.penalty and hurt.penalty_kind:
             changes.append(CounterChange(Counter("penalty", hurt.penalty_kind), "larger", hurt.penalty))
-        for name, amount in distinct_gains(rules, hurt.gains):
-            changes += gain(name, rules.conditions[name], amount)
+        for name, amount, rounds in distinct_gains(rules, hurt) if hurt.gains else ():
+            changes += gain(name, rules.conditions[name], amount, rounds)
+    if traits and sears(nature_of(rules, traits), outcome):
+        changes.append(CounterChange(SEARED, "set", 1))
     return tuple(changes)
 
 
-def distinct_gains(rules: Ruleset, gains: Gains) -> list[tuple[str, int]]:
-    """A wound bleeds once, however many effects say that it does."""
-    on_wound = dict.fromkeys((name, 1) for name, _ in gains if rules.conditions[name].on_wound)
-    others = [(name, amount) for name, amount in gains if not rules.conditions[name].on_wound]
+def distinct_gains(rules: Ruleset, hurt: Hurt) -> list[tuple[str, int, int]]:
+    """Each condition, its amount and any rounds of its own. A wound bleeds once, however many effects say so."""
+    timers = dict(hurt.timers)
+    on_wound = dict.fromkeys((name, 1, 0) for name, _ in hurt.gains if rules.conditions[name].on_wound)
+    others = [(name, amount, timers.get(name, 0)) for name, amount in hurt.gains if not rules.conditions[name].on_wound]
     return [*on_wound, *others]
+
+
+def sears(nature: Nature, outcome: Outcome) -> bool:
+    """Whether a blow stops regeneration for the round."""
+    return bool(nature.regenerates) and any(hurt.wounds and hurt.type in nature.stopped_by for hurt in outcome.hurts)
+
+
+def regained(regenerates: int, seared: bool) -> int:
+    """The Vigor that a round's end gives, after its tolls and up to their maximum, to someone who is not down."""
+    return 0 if seared else regenerates
 
 
 def read(rules: Ruleset, fighter: Fighter, counter: Counter) -> int:
@@ -130,6 +152,11 @@ def read(rules: Ruleset, fighter: Fighter, counter: Counter) -> int:
             return 1 if durability is None else durability
         case "penalty":
             return fighter.penalties.get(str(key), 0)
+        case "trait":
+            nature = nature_of(rules, fighter.traits)
+            return int(
+                {FEARLESS: bool(nature.fearless), REGENERATES: nature.regenerates, SEARED: fighter.seared}[counter]
+            )
         case "timer":
             return max((held.rounds for held in fighter.conditions if held.name == key), default=0)
         case "level":

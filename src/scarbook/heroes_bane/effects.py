@@ -3,36 +3,18 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from scarbook.dice import parse_range
 from scarbook.heroes_bane.armor import names_of
+from scarbook.heroes_bane.due import Due, Gains
+from scarbook.heroes_bane.row_effects import row_effects, table_names
+from scarbook.heroes_bane.rows import NO_ROWS, Row, Rows, rows_for
 from scarbook.rulesets import Ruleset
+from scarbook.rulesets.injury_tables import EFFECT_COLUMNS
 from scarbook.rulesets.places import is_at
 from scarbook.rulesets.schema import MAX_SEVERITY, Effect
 from scarbook.steps import Step
-
-Gains = tuple[tuple[str, int], ...]
-"""Conditions, each with its amount."""
-
-
-class Due(Struct, frozen=True):
-    """An effect whose tests all hold, but for those that wait on the dice: `raw` and `chance`."""
-
-    path: str
-    name: str
-    """What its d6 is called, and what an override calls it."""
-    effect: Effect
-    of_type: bool
-    wear: int
-    gains: Gains
-    label: str
-    result: str
-    step: Step
-
-    def fires_on(self, raw: int) -> bool:
-        """Whether this raw severity is enough for it."""
-        return self.effect.raw is None or raw >= self.effect.raw
 
 
 def named_effects(rules: Ruleset) -> Iterator[tuple[str, str, Effect]]:
@@ -41,6 +23,26 @@ def named_effects(rules: Ruleset) -> Iterator[tuple[str, str, Effect]]:
         for owner in getattr(rules, section):
             yield from _effects_of(rules, section, owner)
     yield from _effects_of(rules, "wear", "")
+
+
+def dice_names(rules: Ruleset) -> list[str]:
+    """Everything that a blow can ask of the dice under these rules."""
+    return list(dict.fromkeys(["location", "side", "natural 20", *_house_dice(rules), *_table_names(rules)[0]]))
+
+
+def effect_names(rules: Ruleset) -> list[str]:
+    """Everything that an override can call an effect."""
+    names = [name for _, name, _ in named_effects(rules)]
+    return [*names, *(f"rider {name}" for name in names), *_table_names(rules)[1]]
+
+
+def _house_dice(rules: Ruleset) -> list[str]:
+    names = ["d12", "conducts", *(name for _, name, effect in named_effects(rules) if effect.chance)]
+    return [*names, *(f"rider {name}" for name in names)]
+
+
+def _table_names(rules: Ruleset) -> tuple[list[str], list[str]]:
+    return table_names(rules, frozenset(_house_dice(rules))) if rules.injury_tables else ([], [])
 
 
 def _effects_of(rules: Ruleset, section: str, owner: str) -> Iterator[tuple[str, str, Effect]]:
@@ -57,21 +59,103 @@ def _effects_of(rules: Ruleset, section: str, owner: str) -> Iterator[tuple[str,
 def effects_due(
     rules: Ruleset, damage: str, part: str | None, severity: int, material: str | None, rider: bool
 ) -> tuple[Due, ...]:
-    """Steps 6 to 8 in order: the effects of the band, the type and the location, and then wear."""
-    kind = rules.types[damage]
-    band = rules.band_of[severity]
-    sources = [("bands", band), ("types", damage)] if kind.band_effects else [("types", damage)]
-    if part and kind.location_effects and not rider:
-        sources.append(("parts", part))
+    """Steps 6 to 8 in order: the effects of the band, the type and the location, or of their rows, and then wear."""
     due = [
-        one
-        for section, owner in [*sources, ("wear", "")]
-        for severities, one in _possible(rules, section, owner, damage, material, rider)
-        if severity in severities
-        and (not one.effect.at or is_at(rules, part, one.effect.at))
-        and not (one.effect.not_at and is_at(rules, part, one.effect.not_at))
+        one for one in effects_anywhere(rules, damage, part, severity, material, rider) if fits_place(rules, one, part)
     ]
     return tuple(sorted(due, key=lambda one: bool(one.wear)))
+
+
+def fits_place(rules: Ruleset, due: Due, part: str | None) -> bool:
+    at, not_at = due.effect.at, due.effect.not_at
+    return (not at or is_at(rules, part, at)) and not (not_at and is_at(rules, part, not_at))
+
+
+def is_armors_say(due: Due) -> bool:
+    """Whether it wears armor, or tests armor or raw severity. No injury table replaces such an effect."""
+    effect = due.effect
+    return bool(effect.wear or effect.armor or effect.raw is not None or due.path.startswith("wear."))
+
+
+def effects_anywhere(
+    rules: Ruleset, damage: str, part: str | None, severity: int, material: str | None, rider: bool
+) -> list[Due]:
+    """The effects that are due, before asking which of them need another place."""
+
+    def house(section: str, owner: str) -> list[Due]:
+        return [one for needed, one in _possible(rules, section, owner, damage, material, rider) if severity in needed]
+
+    kind = rules.types[damage]
+    of_type = (house("bands", rules.band_of[severity]) if kind.band_effects else []) + house("types", damage)
+    of_part = house("parts", part) if part and kind.location_effects and not rider else []
+    wear = house("wear", "")
+    rows = rows_for(rules, damage, None if rider else part, severity) if rules.injury_tables else NO_ROWS
+    if rows is NO_ROWS:
+        return of_type + of_part + wear
+    of_type, of_part = _left_by(rows.of_type, of_type), _left_by(rows.of_part, of_part)
+    taken = frozenset([one.name for one in (*of_type, *of_part, *wear) if one.effect.chance])
+    type_rows, part_rows = _of_rows(rules, rows, rider, taken)
+    if of_part or part_rows:
+        # Under a table shock is a floor for the whole blow. Under the house rules it is part of the type's own Vigor.
+        floor = "vigor" in rows.of_type
+        of_part = [
+            one if is_armors_say(one) else replace(one, toward_shock=floor and (one.toward_shock or not one.clause))
+            for one in part_rows + of_part
+        ]
+    return type_rows + of_type + of_part + wear
+
+
+def _of_rows(rules: Ruleset, rows: Rows, rider: bool, taken: frozenset[str]) -> tuple[list[Due], list[Due]]:
+    """The effects of the rows that stand in for the type, and of those that stand in for the part alone."""
+    of_type: list[Due] = []
+    of_part: list[Due] = []
+    for column in EFFECT_COLUMNS:
+        if row := rows.of_type.get(column):
+            of_type += row_effects(rules, row, column, rider, taken)
+        if (row := rows.of_part.get(column)) and not row.for_type:
+            of_part += row_effects(rules, row, column, rider, taken)
+    return of_type, of_part
+
+
+def _left_by(columns: dict[str, Row], house: list[Due]) -> list[Due]:
+    """What is left of some house effects, where rows have these columns."""
+    if columns.keys() >= EFFECT_COLUMNS.keys():
+        return [due for due in house if is_armors_say(due)]
+    left = [due if is_armors_say(due) else _without(columns, due) for due in house]
+    return [due for due in left if due.result]
+
+
+def _without(columns: dict[str, Row], due: Due) -> Due:
+    effect = replace(
+        due.effect,
+        vigor=0 if "vigor" in columns else due.effect.vigor,
+        morale=0 if "morale" in columns else due.effect.morale,
+        gives=() if "conditions" in columns else due.effect.gives,
+    )
+    result = effect_result(effect, 0)
+    step = replace(due.step, text=f"{due.label}: {result}")
+    return replace(due, effect=effect, gains=due.gains if effect.gives else (), result=result, step=step)
+
+
+@lru_cache(maxsize=1024)
+def band_costs(
+    rules: Ruleset, damage: str, name: str, replaced: frozenset[str]
+) -> tuple[int, int, Gains, tuple[Step, ...]]:
+    """The Vigor, Morale and put-off amount that a band costs for a damage type, with the step that says so.
+
+    `replaced` has the columns for which an injury table speaks instead.
+    """
+    kind, band = rules.types[damage], rules.bands[name]
+    vigor = band.vigor if kind.band_vigor == "vigor" and "vigor" not in replaced else 0
+    morale = (band.morale if kind.band_effects else 0) + (band.vigor if kind.band_vigor == "morale" else 0)
+    morale = 0 if "morale" in replaced else morale
+    put_off = band.vigor and kind.band_vigor in rules.conditions and "conditions" not in replaced
+    gains = ((kind.band_vigor, band.vigor),) if put_off else ()
+    costs = [f"−{vigor} Vigor"] if vigor else [f"{held} {amount}, in place of Vigor now" for held, amount in gains]
+    if morale:
+        costs.append(f"−{morale} Morale")
+    step = Step(f"{band.title}: {', '.join(costs)}", rules.origin(f"bands.{name}.vigor"))
+    return vigor, morale, gains, (step,) if costs else ()
 
 
 @lru_cache(maxsize=4096)

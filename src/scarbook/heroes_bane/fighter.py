@@ -62,7 +62,10 @@ class Condition(Struct, frozen=True, omit_defaults=True):
 
 
 class Fighter(Struct, frozen=True, omit_defaults=True):
-    """`armor` is outermost first. `lost_morale` is how far deprivation has lowered `max_morale`."""
+    """`armor` is outermost first. `lost_morale` is how far deprivation has lowered `max_morale`.
+
+    `seared` says that a wound in this round has stopped their regeneration.
+    """
 
     vigor: int
     max_vigor: int
@@ -74,6 +77,8 @@ class Fighter(Struct, frozen=True, omit_defaults=True):
     conditions: tuple[Condition, ...] = ()
     wounds_taken: int = 0
     lost_morale: int = 0
+    traits: tuple[str, ...] = ()
+    seared: bool = False
 
     def has(self, condition: str) -> bool:
         return any(held.name == condition for held in self.conditions)
@@ -103,6 +108,7 @@ def unknown_to(rules: Ruleset, fighter: Fighter) -> list[str]:
         ("body", [fighter.body], rules.bodies),
         ("material", [piece.material for piece in fighter.armor], rules.materials),
         ("condition", [held.name for held in fighter.conditions], rules.conditions),
+        ("trait", fighter.traits, rules.traits),
     )
     return [f"{what} {one}" for what, used, known in needs for one in used if one not in known]
 

@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from scarbook.heroes_bane.blow import Outcome
-from scarbook.heroes_bane.counters import EMPTIED, MORALE, VIGOR, distinct_gains, emptying_loss, gain
+from scarbook.heroes_bane.counters import EMPTIED, MORALE, VIGOR, distinct_gains, emptying_loss, gain, sears
 from scarbook.heroes_bane.fighter import Cause, Condition, Fighter, Wound
+from scarbook.heroes_bane.traits import nature_of
 from scarbook.rulesets import Ruleset
 
 _UNKNOWN = Cause()
@@ -21,17 +22,20 @@ def suffer(rules: Ruleset, target: Fighter, outcome: Outcome, cause: Cause = _UN
         if hurt.wounds:
             number = taken = taken + 1
             band = rules.bands[hurt.band]
+            days = band.heals_in if hurt.heals_in is None else hurt.heals_in
             wound = Wound(
-                number, hurt.type, hurt.location, hurt.severity, hurt.band, band.heals_in or None,
+                number, hurt.type, hurt.location, hurt.severity, hurt.band, days or None,
                 hurt.penalty_kind, hurt.penalty, band.lasting, rules.types[hurt.type].secret, cause,
             )  # fmt: skip
             wounds = (*wounds, wound)
         if hurt.gains:
-            for name, amount in distinct_gains(rules, hurt.gains):
-                conditions = with_condition(rules, conditions, name, amount, number)
+            for name, amount, rounds in distinct_gains(rules, hurt):
+                conditions = with_condition(rules, conditions, name, amount, number, rounds=rounds)
         if hurt.wear and (at := hurt.piece) is not None and (left := armor[at].durability) is not None:
             armor = (*armor[:at], replace(armor[at], durability=max(0, left - hurt.wear)), *armor[at + 1 :])
     marked = replace(target, armor=armor, wounds=wounds, conditions=conditions, wounds_taken=taken)
+    if target.traits and sears(nature_of(rules, target.traits), outcome):
+        marked = replace(marked, seared=True)
     return lose(rules, marked, vigor, morale)
 
 
@@ -51,16 +55,22 @@ def lose(rules: Ruleset, fighter: Fighter, vigor: int, morale: int) -> Fighter:
 
 
 def with_condition(
-    rules: Ruleset, conditions: tuple[Condition, ...], name: str, amount: int = 1, wound: int | None = None
+    rules: Ruleset,
+    conditions: tuple[Condition, ...],
+    name: str,
+    amount: int = 1,
+    wound: int | None = None,
+    *,
+    rounds: int = 0,
 ) -> tuple[Condition, ...]:
-    """The conditions with one more gained, from `wound` if a wound gave it."""
+    """The conditions with one more gained, from `wound` if a wound gave it, and for `rounds` if they are given."""
     rule = rules.conditions[name]
     if rule.on_wound:
         return (*conditions, Condition(name, 1, 0, rule.days, wound, rule.secret))
     at = next((at for at, held in enumerate(conditions) if held.name == name), len(conditions))
     held = conditions[at] if at < len(conditions) else Condition(name, 0, 0, 0, wound, rule.secret)
     level, timer = held.amount, held.rounds
-    for change in gain(name, rule, amount):
+    for change in gain(name, rule, amount, rounds):
         if change.counter.kind == "level":
             level = change.applied_to(level)
         else:

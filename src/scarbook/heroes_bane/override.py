@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from scarbook.errors import BadInput
 from scarbook.heroes_bane.blow import Hurt, Override
-from scarbook.heroes_bane.effects import named_effects
+from scarbook.heroes_bane.effects import effect_names
 from scarbook.names import pick
 from scarbook.rulesets import Ruleset
 from scarbook.steps import Step
@@ -15,8 +15,7 @@ _TOTALS = {"vigor": "Vigor lost", "morale": "Morale lost", "wear": "Wear", "pena
 
 def overridden(rules: Ruleset, hurts: list[Hurt], override: Override, steps: list[Step]) -> list[Hurt]:
     """The GM's totals replace those of the whole blow, rider included."""
-    effects = [name for _, name, _ in named_effects(rules)]
-    known = [*rules.conditions, *effects, *(f"rider {name}" for name in effects), "rider", SHOCK]
+    known = [*rules.conditions, *effect_names(rules), "rider", SHOCK] if override.skip else []
     for name in override.skip:
         pick(name, known, "effect or condition")
         if any(name == gained for hurt in hurts for gained, _ in hurt.gains) or name == "rider":

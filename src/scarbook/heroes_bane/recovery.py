@@ -9,6 +9,7 @@ from scarbook.heroes_bane.counters import EMPTIED, read
 from scarbook.heroes_bane.fighter import Condition, Fighter
 from scarbook.heroes_bane.harm import lose, with_condition
 from scarbook.heroes_bane.rounds import end_round
+from scarbook.heroes_bane.traits import nature_of
 from scarbook.names import listed
 from scarbook.rulesets import DEATH_RISK, Ruleset
 
@@ -38,13 +39,15 @@ def play_out(rules: Ruleset, fighter: Fighter) -> tuple[Fighter, int]:
     """The fighter once rounds have nothing left to take, and how many rounds that took.
 
     Bleeding never ends by itself, so it runs until Vigor is gone and leaves the GM a death risk to settle.
+    Someone who regenerates as fast as they bleed comes to no such end.
     """
     rounds = 0
     while pressing(rules, fighter) and (later := end_round(rules, fighter)[0]) != fighter:
         fighter, rounds = later, rounds + 1
     endless = pressing(rules, fighter)
     fighter = without(fighter, endless)
-    for held in endless:
+    outlasts_it = nature_of(rules, fighter.traits).regenerates and not fighter.down
+    for held in () if outlasts_it else endless:
         if aftermath := rules.conditions[held.name].played_out:
             fighter = replace(fighter, conditions=with_condition(rules, fighter.conditions, aftermath, 1, held.wound))
     return without(fighter, pressing(rules, fighter)), rounds
@@ -81,6 +84,8 @@ def daily_costs(rules: Ruleset, fighter: Fighter) -> tuple[int, int] | None:
     each = [(rules.conditions[held.name], held.amount) for held in fighter.conditions]
     vigor = max((rule.daily_vigor * amount for rule, amount in each), default=0)
     morale = max((rule.daily_max_morale for rule, _ in each), default=0)
+    if morale and nature_of(rules, fighter.traits).fearless:
+        return vigor, 0
     return (vigor, morale) if vigor or morale else None
 
 
@@ -93,5 +98,5 @@ def _aged(rules: Ruleset, fighter: Fighter) -> Fighter:
         for held in fighter.conditions
         if not held.rounds and not (held.days == 1 and held.wound not in open_wounds)
     )
-    older = replace(fighter, wounds=wounds, conditions=conditions)
+    older = replace(fighter, wounds=wounds, conditions=conditions, seared=False)
     return heal(rules, older, {wound.number for wound in wounds if wound.days_left == 0})

@@ -2,16 +2,18 @@
 
 from msgspec.structs import replace
 
-from scarbook.heroes_bane.counters import MORALE, VIGOR, Counter, read, tick
+from scarbook.heroes_bane.counters import MORALE, VIGOR, Counter, read, regained, tick
 from scarbook.heroes_bane.fighter import Fighter
 from scarbook.heroes_bane.harm import lose
+from scarbook.heroes_bane.traits import Nature, nature_of
 from scarbook.rulesets import Ruleset
 from scarbook.steps import Step
 
 
 def end_round(rules: Ruleset, fighter: Fighter) -> tuple[Fighter, list[Step]]:
-    """The fighter after every condition has ticked, with a step for each cost."""
+    """The fighter after every condition has ticked and they have regenerated, with a step for each."""
     steps = []
+    nature = nature_of(rules, fighter.traits)
     for name in dict.fromkeys(held.name for held in fighter.conditions):
         rule = rules.conditions[name]
         if not (rule.pressing or rule.rounds):
@@ -19,7 +21,7 @@ def end_round(rules: Ruleset, fighter: Fighter) -> tuple[Fighter, list[Step]]:
         level, timer = Counter("level", name), Counter("timer", name)
         now = {counter: read(rules, fighter, counter) for counter in (level, timer)}
         lost = {VIGOR: 0, MORALE: 0}
-        for change in tick(name, rule, now[level], now[timer]):
+        for change in tick(name, rule, now[level], now[timer], fearless=bool(nature.fearless)):
             if change.counter in lost:
                 lost[change.counter] -= change.value
             else:
@@ -36,7 +38,18 @@ def end_round(rules: Ruleset, fighter: Fighter) -> tuple[Fighter, list[Step]]:
             )
             fighter = replace(fighter, conditions=conditions)
         fighter = lose(rules, fighter, lost[VIGOR], lost[MORALE])
-    return fighter, steps
+    if nature.regenerates and not fighter.down:
+        fighter = _regenerated(rules, nature, fighter, steps)
+    return replace(fighter, seared=False) if fighter.seared else fighter, steps
+
+
+def _regenerated(rules: Ruleset, nature: Nature, fighter: Fighter, steps: list[Step]) -> Fighter:
+    if fighter.vigor >= fighter.max_vigor:
+        return fighter
+    vigor = min(fighter.max_vigor, fighter.vigor + regained(nature.regenerates, fighter.seared))
+    does = "no Vigor regained, after this round's wound" if fighter.seared else f"+{vigor - fighter.vigor} Vigor"
+    steps.append(Step(f"{nature.regenerating}: {does}", rules.origin(f"traits.{nature.regenerating}")))
+    return replace(fighter, vigor=vigor)
 
 
 def revealed(fighter: Fighter, condition: str | None = None) -> Fighter:

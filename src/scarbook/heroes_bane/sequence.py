@@ -1,4 +1,4 @@
-"""The injury sequence, from "it hit" to what it costs. It reads the body and intact pieces, and changes nothing."""
+"""The injury sequence, from "it hit" to what it costs. It reads the body, traits and intact pieces."""
 
 from functools import lru_cache
 
@@ -10,12 +10,16 @@ from scarbook.errors import BadInput
 from scarbook.heroes_bane.armor import pieces_over, protect
 from scarbook.heroes_bane.blow import NO_OVERRIDE, Blow, Hurt, Outcome, Override
 from scarbook.heroes_bane.body import Anatomy, anatomy, locate
-from scarbook.heroes_bane.effects import Gains, effects_due, named_effects
+from scarbook.heroes_bane.due import Due, Gains
+from scarbook.heroes_bane.effects import band_costs, effects_due
 from scarbook.heroes_bane.fighter import Fighter
 from scarbook.heroes_bane.override import SHOCK, overridden
+from scarbook.heroes_bane.row_effects import rolled, row_heals, row_penalty
+from scarbook.heroes_bane.rows import NO_ROWS, rows_for
+from scarbook.heroes_bane.traits import LIMB, nature_of, trait_step, withstood
 from scarbook.names import fold, listed, pick
 from scarbook.rulesets import Ruleset
-from scarbook.rulesets.places import check_aim
+from scarbook.rulesets.places import check_aim, is_at
 from scarbook.steps import Origin, Step, least_official, signed
 
 
@@ -27,7 +31,10 @@ class _Landing(Struct, gc=False):
     raw: int
     working: str
     override: Override
-    rider: bool
+    after: Hurt | None = None
+    """For a rider, the wound that let it in."""
+    by_traits: bool = False
+    """Whether a trait is part of the sum."""
 
 
 def strike(rules: Ruleset, target: Fighter, blow: Blow, dice: Dice) -> Outcome:
@@ -46,7 +53,7 @@ def strike(rules: Ruleset, target: Fighter, blow: Blow, dice: Dice) -> Outcome:
         location, bonus = _natural_20(rules, body, location, blow.natural_20, dice, steps)
         raw += bonus
         sum_so_far += f" + {bonus}" if bonus else ""
-    landing = _Landing(damage, location, raw, sum_so_far, blow.override, False)
+    landing = _Landing(damage, location, raw, sum_so_far, blow.override)
     hurts = [_hurt(rules, target, body, landing, dice, steps)]
     if blow.rider and rider and hurts[0].wounds and "rider" not in blow.override.skip:
         start = len(steps)
@@ -56,20 +63,13 @@ def strike(rules: Ruleset, target: Fighter, blow: Blow, dice: Dice) -> Outcome:
         elif location is None:
             location = locate(body, blow.at, dice, steps)
         raw, sum_so_far = _roll_severity(rules, "rider d12", blow.rider.modifier, dice, steps)
-        landing = _Landing(rider, location, raw, sum_so_far, Override(skip=blow.override.skip), True)
+        landing = _Landing(rider, location, raw, sum_so_far, Override(skip=blow.override.skip), hurts[0])
         hurts.append(_hurt(rules, target, body, landing, dice, steps))
-        # Riders are our rule, however much of the game's they go on to use.
-        steps[start:] = [replace(step, origin=step.origin and "house") for step in steps[start:]]
+        # Riders are our rule, however much of the game's they go on to use. A row of the book is still the book's.
+        steps[start:] = [s if s.origin in (None, "book") else replace(s, origin="house") for s in steps[start:]]
     if blow.override is not NO_OVERRIDE:
         hurts = overridden(rules, hurts, blow.override, steps)
     return Outcome(tuple(hurts), tuple(steps))
-
-
-def dice_names(rules: Ruleset) -> list[str]:
-    """Everything that a blow can ask of the dice under these rules."""
-    chances = [name for _, name, effect in named_effects(rules) if effect.chance]
-    names = list(dict.fromkeys(["d12", "conducts", *chances]))
-    return ["location", "side", "natural 20", *names, *(f"rider {name}" for name in names)]
 
 
 def _damage_type(rules: Ruleset, typed: str) -> str:
@@ -110,57 +110,100 @@ def _natural_20(
 
 
 def _hurt(rules: Ruleset, target: Fighter, body: Anatomy, landing: _Landing, dice: Dice, steps: list[Step]) -> Hurt:
+    """One damage type of a blow, on a creature of this nature."""
+    part = body.parts[landing.location] if landing.location else None
+    if not target.traits:
+        return _wound(rules, target, part, landing, dice, steps)
+    nature, damage = nature_of(rules, target.traits), landing.damage
+    if damage in nature.immune and landing.override.severity is None:
+        steps.append(trait_step(rules, nature.immune[damage], f"immune to {damage}, so it does nothing"))
+        return Hurt(damage, landing.location, landing.raw, 0, rules.band_of[0], False, 0, 0, (), None, 0, None, 0)
+    for amount, trait in nature.severity[damage]:
+        steps.append(trait_step(rules, trait, f"severity {signed(amount)}"))
+        landing.raw, landing.by_traits = landing.raw + amount, True
+        landing.working += f" {signed(amount)}"
+    if nature.no_vitals and part and not is_at(rules, part, (LIMB,)):
+        steps.append(trait_step(rules, nature.no_vitals, "no vitals, so the place makes no difference"))
+        part = None
+    return withstood(rules, nature, _wound(rules, target, part, landing, dice, steps), landing.after, steps)
+
+
+def _wound(rules: Ruleset, target: Fighter, part: str | None, landing: _Landing, dice: Dice, steps: list[Step]) -> Hurt:
     """Steps 4 to 8 for one damage type."""
-    damage, location, raw, rider = landing.damage, landing.location, landing.raw, landing.rider
+    damage, raw, rider = landing.damage, landing.raw, landing.after is not None
     kind = rules.types[damage]
     counts, severity = _severity(rules, target, landing, dice, steps)
     name = rules.band_of[severity]
     band = rules.bands[name]
-    vigor, morale, gains, said = _band_costs(rules, damage, name)
+    rows = rows_for(rules, damage, None if rider else part, severity) if rules.injury_tables else NO_ROWS
+    vigor, morale, gains, said = band_costs(rules, damage, name, rows.replaced)
     steps += said
-    part = body.parts[location] if location else None
     material = None if counts is None else target.armor[counts].material
-    wear = type_vigor = 0
-    for due in effects_due(rules, damage, part, severity, material, rider):
-        effect, step = due.effect, due.step
-        if not due.fires_on(raw):
-            continue
-        if effect.chance:
-            face = dice.roll(due.name, D6, (effect.chance,))
-            rolled = f"{due.label}: d6 {face}, needing {effect.chance}+"
-            if face < effect.chance:
-                steps.append(Step(f"{rolled}: no {due.result}", step.origin))
-                continue
-            step = Step(f"{rolled}: {due.result}", step.origin, due.name)
-        if due.name in landing.override.skip:
-            steps.append(Step(f"Skipped: {step.text}", None, due.name, "override"))
-            continue
-        steps.append(step)
-        vigor += effect.vigor
-        type_vigor += effect.vigor if due.of_type else 0
-        morale += effect.morale
+    wear = toward_shock = 0
+    timers: Gains = ()
+    for due in _fired(effects_due(rules, damage, part, severity, material, rider), landing, dice, steps):
+        vigor += due.effect.vigor
+        toward_shock += due.effect.vigor if due.toward_shock else 0
+        morale += due.effect.morale
         wear += due.wear
         gains += due.gains
+        timers += due.timers
     if kind.shock and counts is not None and not rider and raw >= rules.settings.shock_needs_raw:
-        vigor += _shock(rules, damage, type_vigor, landing.override, steps)
+        vigor += _shock(rules, damage, toward_shock, landing.override, steps)
     if wear and counts is not None and target.armor[counts].durability is None:
         steps.append(Step(f"No wear after all: the {target.armor[counts].name} has no Durability to lose", "house"))
         wear = 0
-    penalty_kind = rules.parts[part].penalty if part and kind.location_effects and not rider else None
-    penalty = band.penalty if penalty_kind and band.wounds else 0
-    if penalty:
-        steps.append(Step(f"{str(part).capitalize()}: {penalty_kind} penalty {penalty}", "house"))
+    penalty_kind = rules.parts[part].penalty if part and (kind.location_effects or rows.penalty) and not rider else None
+    penalty = 0
+    if penalty_kind and band.wounds:
+        if rows.penalty:
+            penalty = row_penalty(rows.penalty, penalty_kind, dice, steps)
+        elif penalty := band.penalty:
+            steps.append(Step(f"{str(part).capitalize()}: {penalty_kind} penalty {penalty}", "house"))
+    heals_in = row_heals(rows.heals, rider, dice, steps) if rows.heals and band.wounds else None
     return Hurt(
-        damage, location, raw, severity, name, band.wounds, vigor, morale, gains,
-        penalty_kind, penalty, counts, wear,
+        damage, landing.location, raw, severity, name, band.wounds, vigor, morale, gains,
+        penalty_kind, penalty, counts, wear, timers and _longest(rules, gains, timers), heals_in, rows.words,
     )  # fmt: skip
+
+
+def _fired(effects: tuple[Due, ...], landing: _Landing, dice: Dice, steps: list[Step]) -> list[Due]:
+    """Those of the effects that the dice and the GM let happen, with their amounts rolled."""
+    fired = []
+    for due in effects:
+        if not due.fires_on(landing.raw):
+            continue
+        if chance := due.effect.chance:
+            face = dice.roll(due.name, D6, (chance,))
+            needing = f"{due.label}: d6 {face}, needing {chance}+"
+            if face < chance:
+                steps.append(Step(f"{needing}: no {due.result}", due.step.origin))
+                continue
+        one = rolled(due, dice) if due.dice else due
+        step = Step(f"{needing}: {one.result}", one.step.origin, one.name) if chance else one.step
+        if one.name in landing.override.skip:
+            steps.append(Step(f"Skipped: {step.text}", None, one.name, "override"))
+        else:
+            steps.append(step)
+            fired.append(one)
+    return fired
+
+
+def _longest(rules: Ruleset, gains: Gains, timers: Gains) -> Gains:
+    """A condition that one wound gives more than once lasts for the longest of its times."""
+    longest = {}
+    for name in dict(timers):
+        times = [rounds for timed, rounds in timers if timed == name]
+        also_as_usual = sum(gained == name for gained, _ in gains) > len(times)
+        longest[name] = max(*times, rules.conditions[name].rounds if also_as_usual else 0)
+    return tuple(longest.items())
 
 
 def _severity(
     rules: Ruleset, target: Fighter, landing: _Landing, dice: Dice, steps: list[Step]
 ) -> tuple[int | None, int]:
     """Steps 4 and 5: the piece that counts, and the final severity."""
-    damage, location, rider, override = landing.damage, landing.location, landing.rider, landing.override
+    damage, location, rider, override = landing.damage, landing.location, landing.after is not None, landing.override
     raw, sum_so_far = landing.raw, landing.working
     kind = rules.types[damage]
     covering = pieces_over(target.armor, location)
@@ -186,6 +229,8 @@ def _severity(
     band = rules.band_of[severity]
     origin = _severity_origin(rules, band)
     held = ""
+    if landing.by_traits:
+        origin = "house"
     if severity != total:
         held, origin = f", held to {severity}", least_official(origin, "reading")
     result = total if total >= 0 else f"−{-total}"
@@ -212,24 +257,10 @@ def _severity_origin(rules: Ruleset, band: str) -> Origin:
     return least_official(*map(rules.origin, ("settings.severity_die", f"bands.{band}.range", f"bands.{band}.title")))
 
 
-@lru_cache(maxsize=1024)
-def _band_costs(rules: Ruleset, damage: str, name: str) -> tuple[int, int, Gains, tuple[Step, ...]]:
-    """The Vigor, Morale and put-off amount that a band costs for a damage type, with the step that says so."""
-    kind, band = rules.types[damage], rules.bands[name]
-    vigor = band.vigor if kind.band_vigor == "vigor" else 0
-    morale = (band.morale if kind.band_effects else 0) + (band.vigor if kind.band_vigor == "morale" else 0)
-    gains = ((kind.band_vigor, band.vigor),) if band.vigor and kind.band_vigor in rules.conditions else ()
-    costs = [f"−{vigor} Vigor"] if vigor else [f"{held} {amount}, in place of Vigor now" for held, amount in gains]
-    if morale:
-        costs.append(f"−{morale} Morale")
-    step = Step(f"{band.title}: {', '.join(costs)}", rules.origin(f"bands.{name}.vigor"))
-    return vigor, morale, gains, (step,) if costs else ()
-
-
-def _shock(rules: Ruleset, damage: str, type_vigor: int, override: Override, steps: list[Step]) -> int:
-    """Shock through armor is part of the type's own Vigor bonus, so it adds only what that leaves."""
+def _shock(rules: Ruleset, damage: str, toward_shock: int, override: Override, steps: list[Step]) -> int:
+    """Shock through armor is part of the type's or the row's own Vigor, so it adds only what that leaves."""
     adds = rules.settings.shock_adds
-    shock = max(0, rules.types[damage].shock - (0 if adds else type_vigor))
+    shock = max(0, rules.types[damage].shock - (0 if adds else toward_shock))
     if not shock:
         return 0
     text = f"Shock through armor: −{shock} Vigor"

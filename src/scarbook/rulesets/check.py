@@ -3,10 +3,13 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import astuple
+
 from scarbook.dice import coverage, parse_die, parse_range, runs
 from scarbook.errors import BadInput, within
 from scarbook.fields import Field
-from scarbook.names import pick
+from scarbook.names import pick, quoted
+from scarbook.rulesets.injury_tables import cell_problems, rows_of
 from scarbook.rulesets.places import check_aim, spellings_of
 from scarbook.rulesets.references import Data, dangling, names_for, noun_for, walk
 from scarbook.rulesets.schema import MAX_SEVERITY, TIMED, Effect, Rolled, Ruleset, Tables
@@ -36,6 +39,7 @@ def check(rules: Ruleset, data: Data) -> None:
             for name, rolled in getattr(rules, section).items():
                 with within(section, name):
                     _roll_table(rolled)
+        _injury_tables(rules)
         _gear(rules)
         with within("rhuna"):
             _rhuna(rules)
@@ -121,6 +125,19 @@ def _bands(rules: Ruleset) -> None:
     with within("settings", "severity_die"):
         if len(parse_die(rules.settings.severity_die).faces) > MAX_SEVERITY:
             raise BadInput(f"The severity die can have at most {MAX_SEVERITY} faces.")
+
+
+def _injury_tables(rules: Ruleset) -> None:
+    for name, table in rules.injury_tables.items():
+        with within("injury_tables", name, "rows"):
+            rows = rows_of(table)
+            for at, column, error in map(astuple, cell_problems(rules, rows)):
+                problem = f"In the {column.capitalize()} of the row for {quoted(rows[at].severity)}: {error.problem}"
+                raise BadInput(problem)
+        for damage in table.types if table.at else ():
+            if not rules.types[damage].located:
+                problem = f"A blow of {damage} has no location, so its table cannot be for one."
+                raise BadInput(problem, field=("injury_tables", name, "at"))
 
 
 def _gear(rules: Ruleset) -> None:

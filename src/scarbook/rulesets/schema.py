@@ -32,9 +32,14 @@ InjuryType = Literal["control", "impulse"]
 MAX_SEVERITY = 100
 MAX_ENTRIES = 200
 MAX_PRESETS = 1000
+MAX_TABLES = 2000
 POOLS = ("vigor", "morale", "none")
 TIMED = ("rounds", "delayed")
 """The ways of lasting that count `rounds`."""
+BUILDING = ("draining", "delayed", "cleared")
+"""The ways of lasting in which a condition has an amount."""
+EVERY_TYPE = "all"
+MAX_TABLE_TEXT = 200_000
 
 
 class Settings(Struct, frozen=True):
@@ -209,6 +214,64 @@ class WoundTable(Rolled, frozen=True, kw_only=True):
     bands: Annotated[
         Names, about("Bands", "Those that it describes. With none, all.", offers="bands", if_gone="remove")
     ] = ()
+
+
+class InjuryTable(Struct, frozen=True):
+    """A group's own results for a blow, by final severity. `injury_tables.py` reads and writes its `rows`."""
+
+    rows: Annotated[
+        str,
+        Meta(max_length=MAX_TABLE_TEXT),
+        about("Rows", "A line of headings and a line for each row, with | between the cells."),
+    ]
+    types: Annotated[Names, about("Damage types", "Those that it is for. With none, all.", offers="types")] = ()
+    at: Annotated[
+        Names, about("Locations", "The parts or roles that it is for. With none, it is a type’s.", offers="places")
+    ] = ()
+    book: Annotated[bool, about("From our book", "Its steps show the origin book, and not house.")] = False
+
+
+_BY_TYPE: dict[str, Any] = {"offers": "types", "also": (EVERY_TYPE,), "if_gone": "forget", "noun": "damage type"}
+
+
+class Trait(Struct, frozen=True):
+    """One way in which a creature is unlike a person."""
+
+    description: Annotated[Text, about("Description", "What it means, for whoever is choosing traits.")] = ""
+    immune: Annotated[
+        Names,
+        about(
+            "Immune to",
+            "Damage types whose blows do nothing, and conditions that no blow gives.",
+            offers=("types", "conditions"),
+            if_gone="forget",
+        ),
+    ] = ()
+    no_vitals: Annotated[
+        bool, about("Has no vitals", "Off the limbs, the part that is hit makes no difference but for its armor.")
+    ] = False
+    fearless: Annotated[bool, about("Fearless", "It loses no Morale, and shows none.")] = False
+    regenerates: Annotated[Amount, about("Vigor regained a round", "As each round ends, unless it is down.")] = 0
+    stopped_by: Annotated[
+        Names,
+        about(
+            "Regeneration is stopped by",
+            "A wound of one of these types stops it for that round.",
+            offers="types",
+            if_gone="forget",
+        ),
+    ] = ()
+    lacks: Annotated[
+        tuple[Literal["blood", "flesh", "fear"], ...],
+        about("It has no", "Some of blood, flesh and fear. The lines that are read aloud never claim these."),
+    ] = ()
+    severity: Annotated[
+        dict[Name, Modifier],
+        about("Severity added", "Before armor. Below 0 it resists, and above 0 it is weak.", start=-1, **_BY_TYPE),
+    ] = {}
+    cap: Annotated[
+        dict[Name, Amount], about("Most Vigor lost", "The most that one blow costs at once.", start=1, **_BY_TYPE)
+    ] = {}
 
 
 class Material(Struct, frozen=True):
@@ -392,6 +455,7 @@ class Foe(Struct, frozen=True):
     defense: Annotated[
         Modifier | None, about("Defense", "What an attack on it must reach, if not the usual Defense.")
     ] = None
+    traits: Annotated[Names, about("Traits", "What kind of creature it is.", offers="traits", if_gone="forget")] = ()
 
 
 class RhunaRules(Struct, frozen=True):
@@ -462,7 +526,7 @@ _PRESETS: dict[str, Any] = {"most": MAX_PRESETS}
 Kit = Annotated[Names, about("Pieces", "The armor pieces in it.", offers="armor", if_gone="remove")]
 
 
-class Tables(Struct, frozen=True, eq=False):
+class Tables(Struct, frozen=True, eq=False, kw_only=True):
     """Everything that a rules file can hold."""
 
     settings: Annotated[Settings, about("Settings", "The numbers that hold for every blow and every character.")]
@@ -509,6 +573,10 @@ class Tables(Struct, frozen=True, eq=False):
         dict[Name, ConditionRule],
         about("Conditions", "How long each lasts, and what it costs.", noun="condition", reserved=POOLS, **_CORE),
     ]
+    traits: Annotated[
+        dict[Name, Trait],
+        about("Traits", "How a creature is unlike a person. It can have several.", noun="trait", most=MAX_ENTRIES),
+    ] = {}
     armor: Annotated[
         dict[Name, Armor],
         about(
@@ -553,6 +621,10 @@ class Tables(Struct, frozen=True, eq=False):
         dict[Name, WoundTable],
         about("Wound text", "Your own tables of lines to read aloud.", noun="table", file_only=True, **_PRESETS),
     ]
+    injury_tables: Annotated[
+        dict[Name, InjuryTable],
+        about("Injury tables", "Your own results, by final severity.", noun="table", file_only=True, most=MAX_TABLES),
+    ] = {}
 
 
 class Ruleset(Tables, frozen=True, eq=False, dict=True):
@@ -564,6 +636,9 @@ class Ruleset(Tables, frozen=True, eq=False, dict=True):
 
     def origin(self, path: str) -> Origin:
         """Where the rule at a dotted path comes from. What no one has vouched for is house."""
+        if path.startswith("injury_tables."):
+            books = (f"injury_tables.{name}." for name, table in self.injury_tables.items() if table.book)
+            return "book" if f"{path}.".startswith(tuple(books)) else "house"
         while path and path not in self.origins:
             path = path.rpartition(".")[0]
         return self.origins.get(path, "house")

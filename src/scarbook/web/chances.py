@@ -32,7 +32,7 @@ def blow_spreads(rules: Ruleset, fighter: Fighter, blow: Blow) -> tuple[Spread, 
     armor = tuple(replace(piece, durability=piece.max_durability) for piece in fighter.armor if piece.intact)
     return _spreads(
         rules,
-        Fighter(1, 1, 1, 1, fighter.body, armor),
+        Fighter(1, 1, 1, 1, fighter.body, armor, traits=fighter.traits),
         Blow(blow.type, None, blow.modifier, blow.rider, blow.natural_20 and "severity"),
     )
 

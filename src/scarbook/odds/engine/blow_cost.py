@@ -1,5 +1,7 @@
 """One number for what a blow is worth, so that bleeding, poison and a collapse count beside plain loss."""
 
+from operator import attrgetter
+
 from msgspec.structs import replace
 
 from scarbook.heroes_bane import Blow, Fighter, Outcome, anatomy, end_round, suffer
@@ -14,6 +16,10 @@ ABOUT_TOLL = (
 )
 
 
+_lingering = attrgetter("gains", "timers", "type", "wounds")
+"""What the ends of rounds read of a hurt. The last two can stop regeneration."""
+
+
 class Toll:
     """The toll of outcomes on one target, found by playing them out, less what the target would lose anyway."""
 
@@ -24,7 +30,7 @@ class Toll:
         self._known: dict[object, int] = {}
 
     def __call__(self, outcome: Outcome) -> int:
-        key = outcome.vigor, outcome.morale, *(hurt.gains for hurt in outcome.hurts)
+        key = outcome.vigor, outcome.morale, *map(_lingering, outcome.hurts)
         if key not in self._known:
             unworn = Outcome(tuple(replace(hurt, wear=0) for hurt in outcome.hurts), ())
             self._known[key] = self._unhit - self._left(suffer(self._rules, self._target, unworn))

@@ -1,7 +1,7 @@
 """Every way that a blow can fall, found by running the real rule.
 
-`strike` reads only the part that is hit and the intact pieces over it. So it is run once for each such reading,
-on a dummy that wears nothing else, and the result serves every target and location that reads the same.
+`strike` reads only the target's traits, the part that is hit and the intact pieces over it. So it is run once for each
+such reading, on a dummy that wears nothing else, and the result serves every target and location that reads the same.
 """
 
 from collections import defaultdict
@@ -29,7 +29,8 @@ LASTING = Counter("level", "Lasting wound")
 """Set by a lasting wound. The capital keeps it apart from every condition, whose names are in lower case."""
 
 
-_effect_of = attrgetter(*(key for key in Hurt.__struct_fields__ if key not in ("location", "raw", "severity")))
+_NO_EFFECT = ("location", "raw", "severity", "heals_in", "words")
+_effect_of = attrgetter(*(key for key in Hurt.__struct_fields__ if key not in _NO_EFFECT))
 """What a hurt does, without how it came about. Hurts that do the same need their changes worked out only once."""
 
 
@@ -54,6 +55,7 @@ class Weighted(Struct, frozen=True, eq=False):
 
     weights: dict[Outcome, int]
     total: int
+    traits: tuple[str, ...]
 
     def mean(self, measure: Callable[[Outcome], float]) -> float:
         return sum(measure(outcome) * weight for outcome, weight in self.weights.items()) / self.total
@@ -137,10 +139,10 @@ class Outcomes:
         face = spot.face if face is None else face
         pieces = [target.armor[at] for at in layers]
         worn = tuple((one.material, one.protection, one.sealed, one.durability is None) for one in pieces)
-        key = replace(spot.blow, at=None), spot.part, worn, face
+        key = replace(spot.blow, at=None), spot.part, worn, face, target.traits
         if key not in self._known:
             self._check_in()
-            self._known[key] = self._enumerate(target.body, pieces, spot.blow, face)
+            self._known[key] = self._enumerate(target, pieces, spot.blow, face)
         return self._known[key]
 
     def of_blow(self, target: Fighter, blow: Blow) -> Iterator[tuple[Spot, Weighted]]:
@@ -156,16 +158,16 @@ class Outcomes:
         if weighted not in self._changes:
             weights = self._changes[weighted] = defaultdict(int)
             for outcome, weight in weighted.weights.items():
-                key = tuple(map(_effect_of, outcome.hurts))
+                key = weighted.traits, *map(_effect_of, outcome.hurts)
                 if key not in self._numbers:
                     self._numbers[key] = len(self.all_changes)
                     maimed = (CounterChange(LASTING, "set", 1),) if is_lasting(self.rules, outcome) else ()
-                    self.all_changes.append(blow_changes(self.rules, outcome) + maimed)
+                    self.all_changes.append(blow_changes(self.rules, outcome, weighted.traits) + maimed)
                 weights[self._numbers[key]] += weight
         return self._changes[weighted]
 
-    def _enumerate(self, body: str, pieces: Sequence[Piece], blow: Blow, face: int | None) -> Weighted:
-        dummy = Fighter(1, 1, 1, 1, body, tuple(pieces))
+    def _enumerate(self, target: Fighter, pieces: Sequence[Piece], blow: Blow, face: int | None) -> Weighted:
+        dummy = Fighter(1, 1, 1, 1, target.body, tuple(pieces), traits=target.traits)
         found: dict[tuple[Outcome, int], int] = defaultdict(int)
 
         def rule(dice: Dice) -> Outcome:
@@ -180,4 +182,4 @@ class Outcomes:
         weights: dict[Outcome, int] = defaultdict(int)
         for (outcome, total), weight in found.items():
             weights[outcome] += weight * (common // total)
-        return Weighted(weights, common)
+        return Weighted(weights, common, target.traits)

@@ -1,0 +1,114 @@
+"""Which rows of a group's injury tables speak for a blow."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+
+from scarbook.rulesets import Ruleset
+from scarbook.rulesets.injury_tables import COLUMNS, InjuryRow, rows_of, severities
+from scarbook.rulesets.places import is_at
+from scarbook.rulesets.schema import InjuryTable
+from scarbook.steps import Origin, least_official
+
+
+class RowWords(Struct, frozen=True):
+    """What the rows of a group's injury tables call a wound, and say of it. Either can be empty."""
+
+    name: str
+    text: str
+    origin: Origin
+
+
+class Row(Struct, frozen=True, eq=False):
+    """A row, and whether its table stands in for the band and the type, for the part, or for both."""
+
+    table: str
+    cells: InjuryRow
+    origin: Origin
+    for_type: bool
+    for_part: bool
+
+    @property
+    def label(self) -> str:
+        return f"Table “{self.table}”, row {self.cells.severity}"
+
+
+class Rows(Struct, frozen=True, eq=False):
+    """By column, the row that replaces the band and the type, and the one that replaces the part.
+
+    A row of a table for both is in both. A column that is in neither is left to the house rules.
+    """
+
+    of_type: dict[str, Row] = {}
+    of_part: dict[str, Row] = {}
+    replaced: frozenset[str] = frozenset()
+    """The columns of `of_type`."""
+    penalty: Row | None = None
+    heals: Row | None = None
+    words: RowWords | None = None
+
+    def speaking(self, column: str) -> list[Row]:
+        """The rows whose cell in this column counts, the type's first."""
+        return list(dict.fromkeys(side[column] for side in (self.of_type, self.of_part) if column in side))
+
+
+NO_ROWS = Rows()
+
+
+@lru_cache(maxsize=8192)
+def rows_for(rules: Ruleset, damage: str, part: str | None, severity: int) -> Rows:
+    """For each column, the most particular row that has it. With no `part`, only a type's tables count."""
+    of_type: dict[str, Row] = {}
+    of_part: dict[str, Row] = {}
+    for by_severity in _tables_for(rules, damage, part):
+        if row := by_severity.get(severity):
+            columns = {column: row for column in COLUMNS if getattr(row.cells, column) is not None}
+            of_type = columns | of_type if row.for_type else of_type
+            of_part = columns | of_part if row.for_part else of_part
+    if not (of_type or of_part):
+        return NO_ROWS
+    penalty = of_part.get("penalty") or (of_type.get("penalty") if rules.types[damage].location_effects else None)
+    # Healing is the band's, which a table for parts does not replace. So there only a cell that says something counts.
+    heals = own if (own := of_part.get("heals")) and own.cells.heals else of_type.get("heals")
+    return Rows(of_type, of_part, frozenset(of_type), penalty, heals, _words(Rows(of_type, of_part)))
+
+
+def _words(rows: Rows) -> RowWords | None:
+    named = [row for row in rows.speaking("injury") if row.cells.injury]
+    described = [row for row in rows.speaking("description") if row.cells.description]
+    if not (named or described):
+        return None
+    name = "; ".join(str(row.cells.injury) for row in named)
+    text = " ".join(str(row.cells.description) for row in described)
+    return RowWords(name, text, least_official(*(row.origin for row in (*named, *described))))
+
+
+@lru_cache(maxsize=2048)
+def _tables_for(rules: Ruleset, damage: str, part: str | None) -> list[dict[int, Row]]:
+    """The tables that fit, the most particular first, and of equals the newest."""
+
+    def breadth(name: str) -> tuple[object, ...]:
+        table = rules.injury_tables[name]
+        return not (table.types and table.at), not table.types, part not in table.at, len(table.at), len(table.types)
+
+    names = [name for name, table in _tables_of_type(rules, damage) if not table.at or is_at(rules, part, table.at)]
+    return [_by_severity(rules, name) for name in sorted(names, key=breadth)]
+
+
+@lru_cache(maxsize=256)
+def _tables_of_type(rules: Ruleset, damage: str) -> list[tuple[str, InjuryTable]]:
+    """Those that can fit a damage type, the newest first."""
+    has_parts = rules.types[damage].location_effects
+    return [
+        (name, table)
+        for name, table in reversed(rules.injury_tables.items())
+        if (damage in table.types if table.types else has_parts or not table.at)
+    ]
+
+
+@lru_cache(maxsize=2048)
+def _by_severity(rules: Ruleset, name: str) -> dict[int, Row]:
+    table = rules.injury_tables[name]
+    origin: Origin = "book" if table.book else "house"
+    rows = [Row(name, cells, origin, bool(table.types or not table.at), bool(table.at)) for cells in rows_of(table)]
+    return {severity: row for row in rows for severity in severities(row.cells.severity, len(rules.band_of) - 1)}
