@@ -10,7 +10,7 @@ d12 8 − hauberk 3 = 5, Minor Injury [stated]
 9
 """
 
-from scarbook.campaign import GM, Campaign, Draft, Entry, draw_purpose, player_view, sheet
+from scarbook.campaign import GM, Campaign, Draft, Entry, draw_purpose, player_log, player_view, sheet
 from scarbook.campaign.actions import *  # noqa: F403
 from scarbook.campaign.actions import ACTIONS, Action
 from scarbook.campaign.history import history
@@ -56,6 +56,7 @@ __all__ = [
     "house_rules",
     "make_character",
     "perform",
+    "player_log",
     "player_view",
     "read_rules",
     "sheet",

@@ -10,6 +10,7 @@ from scarbook.campaign.actions import (
     ACTIONS,
     Configure,
     EndEncounter,
+    GoHungry,
     Heal,
     Hit,
     Note,
@@ -52,6 +53,7 @@ def test_every_action_has_a_form_and_every_one_tap_button_works(campaign, gm):
         Hit("Maren", "blunt", at="left hand", d12=11),
         Heal("Maren", "left hand"),
         TakeOff("Maren", "helm"),
+        GoHungry(("Tobin",)),
     ):
         campaign.do(action)
     maren, tobin = (campaign.character(name).id for name in ("Maren", "Tobin"))

@@ -1,7 +1,7 @@
 """The service that every interface calls, its log and storage, and what each viewer may see."""
 
 from scarbook.campaign.entries import BLOW, GM, Draft, Entry, draw_purpose
-from scarbook.campaign.player import PlayerView, player_view
+from scarbook.campaign.player import PlayerView, player_log, player_view
 from scarbook.campaign.service import Campaign
 from scarbook.campaign.state import State
 from scarbook.campaign.views import SheetView, sheet
@@ -16,6 +16,7 @@ __all__ = [
     "SheetView",
     "State",
     "draw_purpose",
+    "player_log",
     "player_view",
     "sheet",
 ]

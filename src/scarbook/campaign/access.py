@@ -36,6 +36,12 @@ def check_allowance(store: Store, player: str) -> None:
         raise BadInput(f"That is {MAX_CHANGES_IN_A_ROW} changes in a row: you can make more once the GM has acted.")
 
 
+def new_key() -> str:
+    from secrets import token_urlsafe
+
+    return token_urlsafe(24)
+
+
 class Keys:
     """One unguessable key for the GM, and one for each character that a player joins as.
 
@@ -64,15 +70,13 @@ class Keys:
 
     def key_for(self, viewer: str) -> str:
         """The viewer's key, made now if they have none."""
-        from secrets import token_urlsafe
-
         if viewer not in self.issued():
             try:
                 with self._store.writing():
                     if viewer not in self.issued():
-                        self._store.db.execute("INSERT OR REPLACE INTO keys VALUES (?, ?)", (viewer, token_urlsafe(24)))
+                        self._store.db.execute("INSERT OR REPLACE INTO keys VALUES (?, ?)", (viewer, new_key()))
             except Unusable:
-                self.last_seen = self.last_seen | {viewer: token_urlsafe(24)}
+                self.last_seen = self.last_seen | {viewer: new_key()}
         return self.issued()[viewer]
 
     def revoke(self, viewer: str) -> None:
@@ -82,6 +86,12 @@ class Keys:
                 if key:
                     db.execute("INSERT OR IGNORE INTO keys VALUES (?, ?)", (_REVOKED + key, key))
             db.execute("DELETE FROM keys WHERE viewer = ?", (viewer,))
+
+    def replace(self, viewer: str, key: str) -> None:
+        """Give the viewer a key that came from `new_key`, in place of the one that they had."""
+        with self._store.writing():
+            self.revoke(viewer)
+            self._store.db.execute("INSERT INTO keys VALUES (?, ?)", (viewer, key))
 
     def viewer_with(self, key: str) -> str | None:
         """Whose key this is, if anyone's."""

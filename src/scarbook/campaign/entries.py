@@ -36,6 +36,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     facts: tuple[Fact, ...] = ()
     hurts: dict[str, tuple[Hurt, ...]] = {}
     """For a blow, what it did to each target, by id."""
+    attacker: str | None = None
+    """For a blow, the id of whoever dealt it."""
     hand: tuple[Token, ...] = ()
     succeeded: bool | None = None
     judges: dict[str, Any] | None = None
@@ -51,6 +53,11 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     @property
     def overridden(self) -> bool:
         return any(step.kind == "override" for step in self.steps)
+
+    @property
+    def note(self) -> str:
+        """What was written, if this is a note."""
+        return self.steps[0].text if self.action["action"] == "note" and self.steps else ""
 
     @property
     def fingerprint(self) -> str:

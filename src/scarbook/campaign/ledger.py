@@ -1,14 +1,15 @@
 """Reading a campaign: how it stands, its log and what waits."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
-from itertools import islice
 from pathlib import Path
 
 from scarbook.campaign.actions import Hit
 from scarbook.campaign.entries import BLOW, Draft, Entry
 from scarbook.campaign.known import Known
+from scarbook.campaign.search import Day, Words, find_entries, phrases_in
 from scarbook.campaign.state import State
 from scarbook.campaign.storage.store import Store
 from scarbook.campaign.work import find
@@ -55,14 +56,47 @@ class Ledger:
         with self.store.reading():
             return [self.store.decoded(data, Character) for data in self.store.archived(name)]
 
-    def log(self, limit: int | None = 20, *, before: int | None = None, name: str | None = None) -> list[Entry]:
-        """The newest entries, oldest first: all of them, or those about one character."""
+    def archived_names(self) -> dict[str, str]:
+        """The name of each archived character, by id. The last to leave comes first."""
+        query = "SELECT key, json_extract(data, '$.name') FROM records WHERE archived_as IS NOT NULL"
         with self.store.reading():
-            if name is None:
-                entries = self.store.entries("WHERE id < ? ORDER BY id DESC", before or _NEWEST)
-            else:
-                entries = self.store.mentioning(self.character(name).id, before or _NEWEST)
-            return list(islice(entries, limit))[::-1]
+            return dict(self.store.db.execute(f"{query} ORDER BY revision DESC"))
+
+    def log(
+        self,
+        limit: int | None = 20,
+        *,
+        before: int | None = None,
+        after: int | None = None,
+        day: int | None = None,
+        name: str | None = None,
+        search: str | None = None,
+    ) -> list[Entry]:
+        """Entries, oldest first: the newest, or the first that come `after` a number or from the start of a `day`.
+
+        With a `name` they are only those about that character. With a `search` they are only those that hold all of
+        its words, in any order and any letter case. Words between double quotes must come together.
+        """
+        phrases = phrases_in(tidy(search, Words, "search")) if search else []
+        with self.store.reading():
+            topic = None if name is None else self.character(name).id
+            if day is not None:
+                after = max(after or 0, self.last_before_day(tidy(day, Day, "day")))
+            numbers = range(max(after or 0, 0) + 1, min(before or _NEWEST, self.store.revision() + 1))
+        if after is None:
+            return find_entries(self.store, numbers[::-1], limit, topic=topic, phrases=phrases)[::-1]
+        return find_entries(self.store, numbers, limit, topic=topic, phrases=phrases)
+
+    def last_before_day(self, day: int) -> int:
+        """The number of the last entry from an earlier day that was not undone, or 0."""
+
+        def is_from_then_on(number: int) -> bool:
+            entry = self.store.entry("WHERE standing = 'live' AND id >= ? ORDER BY id", number)
+            return entry is None or entry.day >= day
+
+        # Only an undo turns the calendar back, so what still stands is in the order of its days.
+        with self.store.reading():
+            return bisect_left(range(1, self.store.revision() + 1), True, key=is_from_then_on)
 
     def story(
         self, entries: tuple[int, int] | None = None, days: tuple[int, int] | None = None, since: datetime | None = None

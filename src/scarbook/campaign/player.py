@@ -7,9 +7,10 @@ from itertools import groupby, islice
 from msgspec import Struct
 
 from scarbook.campaign.entries import Entry, draw_purpose
+from scarbook.campaign.search import log_page
 from scarbook.campaign.service import Campaign
 from scarbook.campaign.state import Game, State
-from scarbook.campaign.storage.store import EVERYONE, seen_by
+from scarbook.campaign.storage.index import EVERYONE, seen_by
 from scarbook.campaign.views import SheetView, sheet
 from scarbook.characters import Character
 from scarbook.errors import Forbidden
@@ -30,6 +31,14 @@ class PlayerEntry(Struct, frozen=True):
     day: int
     round: int
     lines: tuple[PlayerLine, ...]
+
+
+class PlayerLog(Struct, frozen=True):
+    """A page of a player's log, oldest first. `older` and `newer` are the bookmarks of its neighbors, if it has any."""
+
+    entries: tuple[PlayerEntry, ...]
+    older: str | None
+    newer: str | None
 
 
 class Other(Struct, frozen=True):
@@ -92,8 +101,28 @@ def player_view(campaign: Campaign, viewer: str, entries: int = 20) -> PlayerVie
             me,
             tuple(_other(one) for one in state.characters.values() if one.id != viewer and not one.hidden),
             _waiting(campaign, me),
-            tuple(islice(as_players_read(campaign, _entries_for(campaign, viewer, state), viewer), entries))[::-1],
+            tuple(islice(as_players_read(campaign, _entries_for(campaign, viewer), viewer), entries))[::-1],
         )
+
+
+def player_log(
+    campaign: Campaign, viewer: str, limit: int = 20, *, before: str | None = None, after: str | None = None
+) -> PlayerLog:
+    """Any page of a player's log: the newest, the one `before` an `older` bookmark or the one `after` a `newer`."""
+    from scarbook.campaign.bookmarks import Bookmarks
+
+    def read(limit: int, before: int | None = None, after: int | None = None) -> list[Entry]:
+        entries = _entries_for(campaign, viewer, before, after)
+        shown = islice((entry for entry in entries if any(as_players_read(campaign, [entry], viewer))), limit)
+        return sorted(shown, key=lambda entry: entry.id)
+
+    with campaign.reading():
+        check_seated(campaign.state(), viewer)
+        # The epoch is random, is never sent to a player, and changes when the log is replaced.
+        marks = Bookmarks(f"{campaign.pulse()[0]} {viewer}")
+        page = log_page(read, limit, *(marks.number(mark) if mark else None for mark in (before, after)))
+        older, newer = (None if number is None else marks.at(number) for number in (page.older, page.newer))
+        return PlayerLog(tuple(as_players_read(campaign, page.entries[::-1], viewer)), older, newer)
 
 
 def as_players_read(campaign: Campaign, entries: Iterable[Entry], viewer: str | None = None) -> Iterator[PlayerEntry]:
@@ -120,11 +149,22 @@ def as_players_read(campaign: Campaign, entries: Iterable[Entry], viewer: str | 
             yield PlayerEntry(entry.day, entry.round, lines)
 
 
-def _entries_for(campaign: Campaign, viewer: str, state: State) -> Iterator[Entry]:
-    """Those with a line for everyone or for this player, newest first and each once."""
-    public, own = (campaign.store.mentioning(seen_by(who), state.revision + 1) for who in (EVERYONE, viewer))
-    newest_first = merge(public, own, key=lambda entry: -entry.id)
-    return (next(copies) for _, copies in groupby(newest_first, lambda entry: entry.id))
+def _entries_for(
+    campaign: Campaign, viewer: str, before: int | None = None, after: int | None = None
+) -> Iterator[Entry]:
+    """Those with a line for everyone or for this player, each once: newest first, or onward from `after`.
+
+    They are read only as far as they are wanted.
+    """
+    onward = after is not None
+    place = "entry > ? ORDER BY entry" if onward else "entry < ? ORDER BY entry DESC"
+    start = after if onward else before or campaign.store.revision() + 1
+    public, own = (
+        campaign.store.entries(f"JOIN mentions ON entry = id WHERE topic = ? AND {place}", seen_by(who), start)
+        for who in (EVERYONE, viewer)
+    )
+    in_order = merge(public, own, key=lambda entry: entry.id, reverse=not onward)
+    return (next(copies) for _, copies in groupby(in_order, lambda entry: entry.id))
 
 
 def _other(character: Character) -> Other:

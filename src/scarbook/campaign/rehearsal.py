@@ -57,6 +57,7 @@ def rehearse(state: State, work: Work, action: Action, by: str) -> Entry:
         steps=worded(_discreet(work, step) for step in work.steps),
         facts=tuple(_facts(state, work)),
         hurts=work.hurts,
+        attacker=work.attacker,
         hand=work.hand,
         succeeded=work.succeeded,
     )

@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from scarbook.fields import in_words
 from scarbook.names import counted, listed
 from scarbook.rulesets import BROKEN, COLLAPSED
 from scarbook.rulesets.files import written
+from scarbook.rulesets.schema import Tables
 from scarbook.steps import Change, Lasting, Step
 
 if TYPE_CHECKING:
@@ -58,8 +60,8 @@ def change_line(change: Change) -> str:
     return f"no longer so, {line}" if change.undone else line
 
 
-def change_words(change: Change, rule_name: Callable[[str], str] = str) -> str:
-    """A change without whose it is. `rule_name` gives what to call a rule, from its path."""
+def change_words(change: Change, name_rule: Callable[[str], str] = str) -> str:
+    """A change without whose it is. `name_rule` gives what to call a rule, from its path."""
     of = change.of
     after: Any = change.after
     match change.what:
@@ -91,10 +93,15 @@ def change_words(change: Change, rule_name: Callable[[str], str] = str) -> str:
         case "status" | "other":
             return str(after)
         case "rule":
-            return f"{rule_name(of)}: {written(change.before)} → {written(after)}"
+            return f"{name_rule(of)}: {written(change.before)} → {written(after)}"
         case "more rules":
             return f"and {after} more"
     return _moved(change)
+
+
+def rule_name(path: str) -> str:
+    """What a page calls the rule at a dotted path."""
+    return in_words(Tables, tuple(path.split(".")))
 
 
 def _moved(change: Change) -> str:

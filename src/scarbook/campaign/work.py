@@ -46,6 +46,7 @@ class Work:
         """Each character that was replaced, as they were. `None` for one who is new."""
         self.steps: list[Step] = []
         self.hurts: dict[str, tuple[Hurt, ...]] = {}
+        self.attacker: str | None = None
         self.hand: tuple[Token, ...] = ()
         self.succeeded: bool | None = None
 

@@ -28,21 +28,29 @@ def redo(ctx: typer.Context) -> None:
     print_entry(opened(ctx).redo())
 
 
-@app.command(epilog=examples("log", "log Mira --last 5 --working"))
+@app.command(epilog=examples("log", "log Mira --last 5 --working", "log --search ferryman", "log --day 12"))
 def log(
     ctx: typer.Context,
     name: Annotated[
-        str | None, typer.Argument(help="Only what befell them.", autocompletion=options.characters)
+        str | None, typer.Argument(help="Only what they did or what befell them.", autocompletion=options.characters)
     ] = None,
     last: Annotated[int, typer.Option("--last", "-n", min=0, max=10**9, help="How many entries; 0 for all.")] = 20,
+    search: Annotated[
+        str | None, typer.Option("--search", "-s", metavar="WORDS", help="Only entries that hold all these words.")
+    ] = None,
+    day: Annotated[int | None, typer.Option("--day", min=1, help="Start at this day.")] = None,
+    before: Annotated[int | None, typer.Option("--before", min=1, help="Older: end before this entry.")] = None,
+    after: Annotated[int | None, typer.Option("--after", min=0, help="Newer: start after this entry.")] = None,
     working: Annotated[bool, typer.Option("--working", help="Show every step.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Tell the story so far."""
-    entries = opened(ctx).log(last or None, name=name)
+    entries = opened(ctx).log(last or None, before=before, after=after, day=day, name=name, search=search)
     if as_json:
         print_json([{"standing": entry.standing, **plain(entry)} for entry in entries])
         return
+    if not entries:
+        print("No entry was found.")
     moment = None
     for entry in entries:
         if moment != (moment := (entry.day, entry.round)):
@@ -52,6 +60,8 @@ def log(
             print_entry(entry, title, brief=not working)
         else:
             typer.echo(styled(printable(title + ("" if entry.standing == "reversal" else " (undone)")), dim=True))
+            if entry.note:
+                typer.echo(styled(f"  {hanging(entry.note, 2)}", dim=True))
 
 
 @app.command("history")

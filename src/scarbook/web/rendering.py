@@ -13,13 +13,12 @@ from scarbook.campaign.accounts import account_of
 from scarbook.campaign.actions import ACTIONS
 from scarbook.campaign.player import PlayerEntry
 from scarbook.characters import is_foe
-from scarbook.fields import fields_of, in_words
+from scarbook.fields import fields_of
 from scarbook.formats.diagram import diagram, grade
 from scarbook.names import counted, listed
 from scarbook.odds.report import percent
 from scarbook.rhuna import worth, write_bag
 from scarbook.rulesets import DEATH_RISK
-from scarbook.rulesets.schema import Tables
 from scarbook.web.chances import need_odds, reach_odds
 
 templates = Environment(
@@ -39,16 +38,12 @@ templates.filters |= {
 }
 
 
-def _rule_name(path: str) -> str:
-    return in_words(Tables, tuple(path.split(".")))
-
-
 templates.globals |= {
     "ACTIONS": ACTIONS,
     "fields_of": fields_of,
     "account_of": account_of,
     "wording": wording,
-    "change_words": lambda change: wording.change_words(change, _rule_name),
+    "change_words": lambda change: wording.change_words(change, wording.rule_name),
     "body": lambda *arguments: Markup(diagram(*arguments)),
     "grade": grade,
     "is_foe": is_foe,

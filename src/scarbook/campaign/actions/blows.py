@@ -107,7 +107,9 @@ class Hit(Action, frozen=True):
         if len({target.id for target in targets}) < len(targets):
             raise BadInput("A target is named twice.")
         self._check_dice_names(work.rules)
-        blow, by = self.blow(work.rules, work.find(self.by) if self.by else None)
+        attacker = work.find(self.by) if self.by else None
+        work.attacker = attacker.id if attacker else None
+        blow, by = self.blow(work.rules, attacker)
         for place, (target, share) in enumerate(zip(targets, self.shares(), strict=True)):
             theirs = replace(blow, natural_20=share.natural_20, override=share.override or NO_OVERRIDE)
             _land(work, target, theirs, by, _DiceOf(work.dice, place))

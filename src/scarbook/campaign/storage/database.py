@@ -142,9 +142,14 @@ class Database:
                     with closing(self._connect()) as reader:
                         keep_as_it_is(reader, file, "format-1")
                 self.migrate()
+                self._index_again()
                 self._beat()
         if read_only:
             self.db.execute("PRAGMA query_only = ON")
+
+    def _index_again(self) -> None:
+        """Make whatever follows from the entries, once they have been migrated."""
+        raise NotImplementedError
 
     def migrate(self) -> None:
         """Bring rows of an older format up to date, inside the caller's transaction."""

@@ -10,11 +10,14 @@ from typing import Any
 
 import msgspec
 
+from scarbook.campaign.storage.migration_attackers import Attackers
+
 Plain = dict[str, Any]
 
 _NEW_TABLES = """
 CREATE TABLE IF NOT EXISTS receipts (request TEXT PRIMARY KEY, viewer TEXT NOT NULL, said TEXT);
-CREATE INDEX IF NOT EXISTS receipts_by_viewer ON receipts (viewer)
+CREATE INDEX IF NOT EXISTS receipts_by_viewer ON receipts (viewer);
+CREATE TABLE IF NOT EXISTS words (entry INTEGER PRIMARY KEY, text TEXT NOT NULL)
 """
 _ENTRIES_AT_A_TIME = 500
 _UNDONE = "no longer so, "
@@ -39,6 +42,7 @@ class FromFormat1:
     def __init__(self) -> None:
         self._names: dict[str, set[str]] = defaultdict(set)
         """Every name that each character has had so far."""
+        self._attackers = Attackers()
 
     def entry(self, entry: Plain) -> Plain:
         for fact in entry.get("facts", ()):
@@ -50,7 +54,7 @@ class FromFormat1:
         for step in entry.get("steps", ()):
             if step.get("kind") == "change":
                 step["change"], step["text"] = self._change(step["text"], step.get("who")), ""
-        return entry
+        return self._attackers.entry(entry)
 
     def draft(self, draft: Plain) -> Plain:
         return draft | {"entry": self.entry(draft["entry"])}

@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from scarbook.campaign.entries import Draft, Entry, Standing
+from scarbook.campaign.storage import index
 from scarbook.campaign.storage.database import APPLICATION_ID, FORMAT, Database
 from scarbook.campaign.wording import worded
 from scarbook.errors import StorageError
@@ -17,7 +18,6 @@ T = TypeVar("T")
 
 RECEIPTS_KEPT = 200
 """For each viewer. A device asks only after its last few requests."""
-EVERYONE = "*"
 
 _TABLES = """
 CREATE TABLE pulse (epoch TEXT NOT NULL, beat INTEGER NOT NULL);
@@ -27,16 +27,12 @@ CREATE INDEX records_archived ON records (archived_as);
 CREATE TABLE entries (id INTEGER PRIMARY KEY, request TEXT UNIQUE, standing TEXT NOT NULL, data TEXT NOT NULL);
 CREATE INDEX entries_by_standing ON entries (standing, id);
 CREATE TABLE mentions (topic TEXT, entry INTEGER, PRIMARY KEY (topic, entry)) WITHOUT ROWID;
+CREATE TABLE words (entry INTEGER PRIMARY KEY, text TEXT NOT NULL);
 CREATE TABLE drafts (purpose TEXT PRIMARY KEY, data TEXT NOT NULL);
 CREATE TABLE keys (viewer TEXT PRIMARY KEY, key TEXT NOT NULL);
 CREATE TABLE receipts (request TEXT PRIMARY KEY, viewer TEXT NOT NULL, said TEXT);
 CREATE INDEX receipts_by_viewer ON receipts (viewer)
 """
-
-
-def seen_by(viewer: str) -> str:
-    """The topic of the entries that hold a line for this viewer. A bare id is the topic of those about them."""
-    return f"for {viewer}"
 
 
 class Store(Database):
@@ -54,7 +50,7 @@ class Store(Database):
 
     def fill_from(self, source: "Store") -> None:
         """Take another campaign's contents in place of these. The keys stay."""
-        for table in ("records", "entries", "mentions", "drafts"):
+        for table in ("records", "entries", "mentions", "words", "drafts"):
             rows = source.db.execute(f"SELECT * FROM {table}")
             self.db.execute(f"DELETE FROM {table}")
             self.db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows.description))})", rows)
@@ -109,10 +105,12 @@ class Store(Database):
         self.index(entry, entry.standing)
 
     def index(self, entry: Entry, standing: Standing) -> None:
-        """List an entry under its topics. Players read only what stands, so they need never pass over the rest."""
-        topics = {step.who for step in entry.steps if step.who}
-        topics |= _readers(entry) if standing == "live" else set()
-        self.db.executemany("INSERT OR IGNORE INTO mentions VALUES (?, ?)", [(topic, entry.id) for topic in topics])
+        index.add(self.db, entry, standing)
+
+    def _index_again(self) -> None:
+        self.db.execute("DELETE FROM mentions")
+        for entry in self.entries("ORDER BY id"):
+            self.index(entry, entry.standing)
 
     def entries(self, clause: str, *values: Any) -> Iterator[Entry]:
         for standing, data in self.db.execute(f"SELECT standing, data FROM entries {clause}", values):
@@ -122,16 +120,9 @@ class Store(Database):
     def entry(self, clause: str, *values: Any) -> Entry | None:
         return next(iter(list(self.entries(f"{clause} LIMIT 1", *values))), None)
 
-    def mentioning(self, topic: str, before: int) -> Iterator[Entry]:
-        """The entries on a topic, newest first, read only as far as they are wanted."""
-        clause = "JOIN mentions ON entry = id WHERE topic = ? AND entry < ? ORDER BY entry DESC"
-        return self.entries(clause, topic, before)
-
     def set_standing(self, entry: Entry, standing: Standing) -> None:
         self.db.execute("UPDATE entries SET standing = ? WHERE id = ?", (standing, entry.id))
-        listed = [(topic, entry.id) for topic in _readers(entry)]
-        self.db.executemany("DELETE FROM mentions WHERE topic = ? AND entry = ?", listed)
-        self.index(entry, standing)
+        index.follow_standing(self.db, entry, standing)
 
     def drop_undone(self) -> None:
         self.db.execute("UPDATE entries SET standing = 'dropped' WHERE standing = 'undone'")
@@ -163,11 +154,6 @@ class Store(Database):
         self.db.execute("INSERT INTO receipts VALUES (?, ?, ?)", (request, viewer, said))
         newest = "SELECT rowid FROM receipts WHERE viewer = ?1 ORDER BY rowid DESC LIMIT 1 OFFSET ?2"
         self.db.execute(f"DELETE FROM receipts WHERE viewer = ?1 AND rowid <= ({newest})", (viewer, RECEIPTS_KEPT))
-
-
-def _readers(entry: Entry) -> set[str]:
-    shown = (step for step in entry.steps if step.audience != "gm")
-    return {seen_by(EVERYONE if step.audience == "everyone" else str(step.who)) for step in shown}
 
 
 def _unworded(entry: Entry) -> Entry:

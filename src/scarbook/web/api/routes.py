@@ -3,12 +3,14 @@
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from scarbook.campaign import BLOW, GM, Draft, Entry, PlayerView, SheetView, player_view, sheet
 from scarbook.campaign.access import PLAYER_ACTIONS
 from scarbook.campaign.actions import ACTIONS, Action, Perform
 from scarbook.campaign.history import Mark, history
+from scarbook.campaign.player import PlayerLog, player_log
+from scarbook.campaign.search import Day, Words
 from scarbook.campaign.views import Overview, overview
 from scarbook.errors import Forbidden
 from scarbook.fields import about
@@ -23,6 +25,7 @@ operations = Operations()
 router = operations.router
 
 MAX_ENTRIES = 500
+MAX_PLAYERS_ENTRIES = 50
 MAX_WAIT_SECONDS = 30
 
 Number = Annotated[int, Meta(ge=0, le=2**53)]
@@ -61,12 +64,25 @@ class Applying(Once):
     purpose: Purpose = BLOW
 
 
+_LIMIT = about("Limit", "How many entries.")
+_SEARCH = about("Search", "Only entries that hold all these words. Words between double quotes must come together.")
+
+
 class Paging(Struct):
-    limit: Annotated[int, Meta(ge=1, le=MAX_ENTRIES), about("Limit", "How many entries.")] = 20
+    limit: Annotated[int, Meta(ge=1, le=MAX_ENTRIES), _LIMIT] = 20
     before: Annotated[Annotated[int, Meta(ge=1, le=2**53)] | None, about("Before", "Only entries with a lower id.")] = (
         None
     )
+    after: Annotated[Number | None, about("After", "The first entries with a higher id, and not the newest.")] = None
+    day: Annotated[Day | None, about("Day", "The first entries from this day on, and not the newest.")] = None
     name: Annotated[Label | None, _NAME] = None
+    search: Annotated[Words | None, _SEARCH] = None
+
+
+class Bookmarked(Struct):
+    limit: Annotated[int, Meta(ge=1, le=MAX_PLAYERS_ENTRIES), _LIMIT] = 20
+    before: Annotated[Label | None, about("Before", "The `older` of another page.")] = None
+    after: Annotated[Label | None, about("After", "The `newer` of another page.")] = None
 
 
 class Patience(Struct):
@@ -115,8 +131,8 @@ def get_history(caller: Caller, query: Named) -> list[Mark]:
 
 @operations.add("GET /log", "Reading")
 def get_log(caller: Caller, query: Paging) -> list[Entry]:
-    """The newest entries, oldest first: all of them, or those about one character."""
-    return caller.campaign.log(query.limit, before=query.before, name=query.name)
+    """The newest entries, or those from some point on, oldest first: all, or those about a character or with words."""
+    return caller.campaign.log(**asdict(query))
 
 
 @operations.add("GET /rules", "Reading")
@@ -130,6 +146,12 @@ def get_rules(caller: Caller) -> Rules:
 def get_me(caller: Caller) -> PlayerView:
     """All that a player may know: their own sheet, who else is here, and their part of the log."""
     return player_view(caller.campaign, caller.viewer)
+
+
+@operations.add("GET /me/log", "Reading", "player")
+def get_my_log(caller: Caller, query: Bookmarked) -> PlayerLog:
+    """A player's whole log, a page at a time."""
+    return player_log(caller.campaign, caller.viewer, **asdict(query))
 
 
 def act(caller: Caller, query: Sending, body: Action) -> Entry:

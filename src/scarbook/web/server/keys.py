@@ -1,10 +1,12 @@
 """Who is asking. Every route takes one of these dependencies."""
 
+import re
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request, Response
 
 from scarbook.campaign import GM, Campaign
+from scarbook.campaign.access import new_key
 from scarbook.errors import Forbidden
 from scarbook.web.server.table import Table
 
@@ -20,7 +22,22 @@ def key_of(request: Request) -> str:
     """The key that came with a request: in a player's link, as a Bearer token, or in the GM's cookie."""
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     bearer = token.strip() if scheme.lower() == "bearer" else ""
-    return request.path_params.get("link_key") or bearer or request.cookies.get(_cookie(request), "")
+    return request.path_params.get("link_key") or bearer or _kept_key(request)
+
+
+def _kept_key(request: Request) -> str:
+    spare = spare_key(request)
+    is_in_use = spare and table_of(request).campaign.keys.viewer_with(spare) == GM
+    return spare if is_in_use else request.cookies.get(_cookie(request), "")
+
+
+def spare_key(request: Request) -> str:
+    """The key that the GM's will become if this browser replaces it, or nothing if the browser holds none.
+
+    It opens nothing until then. It is handed over beforehand so that a lost answer cannot shut the browser out.
+    """
+    spare = request.cookies.get(f"{_cookie(request)}-spare", "")
+    return spare if re.fullmatch(r"[A-Za-z0-9_-]{32}", spare) else ""
 
 
 def viewer_of(request: Request) -> str:
@@ -64,7 +81,8 @@ AsGM = Annotated[Campaign, Depends(gm_campaign)]
 
 def remember(request: Request, response: Response, key: str) -> None:
     """Keep the GM's key in this browser, out of the address bar that the table can see."""
-    response.set_cookie(_cookie(request), key, max_age=_YEAR, httponly=True, samesite="lax")
+    for name, value in ((_cookie(request), key), (f"{_cookie(request)}-spare", new_key())):
+        response.set_cookie(name, value, max_age=_YEAR, httponly=True, samesite="lax")
 
 
 def _cookie(request: Request) -> str:

@@ -4,8 +4,10 @@ from fastapi import APIRouter, Request, Response
 
 from scarbook.campaign import sheet
 from scarbook.campaign.actions import parse_action
+from scarbook.campaign.actions.hunger import DEPRIVED
 from scarbook.errors import BadInput
 from scarbook.fields import in_words
+from scarbook.rulesets import DEATH_RISK
 from scarbook.web.forms import Asked
 from scarbook.web.pages.care.patients import on_the_mend, patients
 from scarbook.web.rendering import page
@@ -29,6 +31,8 @@ def care(request: Request, campaign: AsGM, form: Asked) -> Response:
         except BadInput as error:
             preview, refusal = None, error
     living = [sheet(state.rules, character) for character in state.characters.values() if character.status != "dead"]
+    party = [one for one in living if not one.gm["foe"]]
+    can_hunger = party if DEPRIVED in state.rules.conditions else []
     return page(
         request,
         campaign,
@@ -36,6 +40,10 @@ def care(request: Request, campaign: AsGM, form: Asked) -> Response:
         state=state,
         scene=state.scene,
         living=living,
+        party=party,
+        hungry=[one for one in can_hunger if DEPRIVED in one.conditions],
+        fed=[one for one in can_hunger if DEPRIVED not in one.conditions],
+        death_risk=any(DEATH_RISK in one.conditions for one in living),
         patients=patients(state.rules, living),
         mending=on_the_mend(living),
         asked=asked,

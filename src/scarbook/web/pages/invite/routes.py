@@ -6,12 +6,13 @@ from fastapi.concurrency import run_in_threadpool
 from markupsafe import Markup
 
 from scarbook.campaign import GM
+from scarbook.campaign.access import new_key
 from scarbook.characters import is_foe
 from scarbook.errors import BadInput
 from scarbook.web.forms import Sent
 from scarbook.web.pages.shared.shown import fingerprint, require_shown
 from scarbook.web.rendering import done, page
-from scarbook.web.server.keys import AsGM, link_path, remember, table_of
+from scarbook.web.server.keys import AsGM, key_of, link_path, remember, spare_key, table_of
 from scarbook.web.server.network import is_remote, lan_addresses
 
 router = APIRouter()
@@ -25,7 +26,7 @@ def invite(request: Request, campaign: AsGM, address: str = "") -> Response:
     address = next((each for each in preferred if each in addresses), "")
     home = f"http://{address}:{request.url.port or 80}" if address else str(request.base_url).rstrip("/")
     keys = campaign.keys.issued()
-    return page(
+    response = page(
         request,
         campaign,
         "invite/invite.html",
@@ -38,6 +39,14 @@ def invite(request: Request, campaign: AsGM, address: str = "") -> Response:
         address=address,
         qr=_qr,
     )
+    if not _unused_spare(request):
+        remember(request, response, key_of(request))
+    return response
+
+
+def _unused_spare(request: Request) -> str | None:
+    spare = spare_key(request)
+    return spare if spare and table_of(request).campaign.keys.viewer_with(spare) is None else None
 
 
 def _qr(link: str) -> Markup:
@@ -62,7 +71,7 @@ def revoke(campaign: AsGM, form: Sent) -> Response:
         key = campaign.keys.issued().get(character.id)
         require_shown(form, key, f"That link of {character.name}'s was revoked already.")
         campaign.keys.revoke(character.id)
-        return f"{character.name}'s link no longer works"
+        return f"{character.name}'s link no longer works, and Undo does not bring it back"
 
     return done(form.once(campaign, deed))
 
@@ -70,8 +79,7 @@ def revoke(campaign: AsGM, form: Sent) -> Response:
 @router.post("/invite/gm")
 def replace_own_key(request: Request, campaign: AsGM, form: Sent) -> Response:
     def deed() -> str:
-        campaign.keys.revoke(GM)
-        campaign.keys.key_for(GM)
+        campaign.keys.replace(GM, _unused_spare(request) or new_key())
         return "The old GM's link no longer works"
 
     response = done(form.once(campaign, deed))

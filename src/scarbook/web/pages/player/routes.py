@@ -5,18 +5,20 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import HTMLResponse
 
-from scarbook.campaign import GM, draw_purpose, player_view
+from scarbook.campaign import GM, draw_purpose, player_log, player_view
 from scarbook.campaign.actions import Perform
 from scarbook.campaign.history import Mark, history
 from scarbook.campaign.player import PlayerView, check_seated
 from scarbook.errors import Forbidden, Stale
-from scarbook.web.forms import Sent
+from scarbook.web.forms import Asked, Sent
 from scarbook.web.pages.people.catalogue import catalogue
 from scarbook.web.pages.shared.shown import fingerprint, require_shown
 from scarbook.web.rendering import done, render
 from scarbook.web.server.keys import Viewer, key_of, link_path, table_of
 
 router = APIRouter(prefix="/play/{link_key}")
+
+LOG_PAGE = 40
 
 
 class Seat:
@@ -73,6 +75,13 @@ def injuries(seat: AsPlayer) -> Response:
     sheet = seat.view(entries=0).me
     choices = catalogue(seat.campaign.state().rules, sheet)
     return HTMLResponse(render("player/injuries.html", sheet=sheet, catalogue=choices, home=seat.home))
+
+
+@router.get("/log")
+def log(seat: AsPlayer, form: Asked) -> Response:
+    page = player_log(seat.campaign, seat.viewer, LOG_PAGE, before=form.get("before"), after=form.get("after"))
+    name = seat.campaign.character(seat.viewer).name
+    return HTMLResponse(render("player/log.html", log=page, name=name, home=seat.home))
 
 
 @router.get("/events")
