@@ -7,8 +7,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from scarbook import Add, Campaign, Hit, Perform, Sheet, player_view
-from scarbook.campaign.actions import parse_action
+from scarbook import Add, AdoptRules, Campaign, Hit, Perform, SetRule, Sheet, player_view
 from scarbook.campaign.heard import REMEMBERED
 from scarbook.errors import Stale
 from scarbook.heroes_bane import Override
@@ -151,10 +150,23 @@ def test_a_preview_from_before_the_text_changed_applies_as_it_was_shown(words):
 def test_a_preview_loses_its_line_when_the_rules_turn_clinical():
     with table() as campaign:
         campaign.preview(scratch())
-        campaign.do(parse_action({"action": "set_rule", "path": "settings.clinical", "value": True}))
+        campaign.do(SetRule("settings.clinical", True))
         with pytest.raises(Stale):
             campaign.apply()
         assert said(campaign.apply()) == []
+
+
+def test_the_words_of_an_injury_tables_row_are_used_every_time_in_place_of_ours():
+    rows = "Severity | Injury | Description\n1 | Scratch | Barely {there}.\n2 | Slit |\n3 | | No name.\n4 | |"
+    with table() as campaign:
+        campaign.do(AdoptRules({"injury_tables": {"cuts": {"rows": rows, "types": ["slashing"], "book": True}}}))
+        entries = [campaign.do(replace(scratch(), d12=d12)) for d12 in (1, 1, 2, 3)]
+        assert [said(entry) for entry in entries] == [["Scratch. Barely {there}."]] * 2 + [["Slit"], ["No name."]]
+        assert {step.origin for entry in entries for step in entry.steps if step.kind == "narration"} == {"book"}
+        assert [wound.name for wound in campaign.character("Ann").fighter.wounds] == ["Scratch", "Scratch", "Slit", ""]
+        assert campaign.state().heard == {}
+        ours = [line.spoken for line in every_line(hurt_in("minor", "slashing", "torso", ["bleeding"]))]
+        assert said(campaign.do(replace(scratch(), d12=4)))[0] in ours
 
 
 def test_a_blow_on_someone_else_does_not_make_a_blow_stale():

@@ -1,6 +1,8 @@
 """Facts: how stored records changed. Applying or reversing them runs no rule."""
 
 from collections.abc import Iterable, Iterator
+from itertools import compress, count
+from operator import ne
 from typing import Any
 
 from msgspec import UNSET, Struct, json
@@ -102,8 +104,9 @@ def _label(item: Any) -> bytes:
 
 
 def _shared(one: list[Any], other: list[Any]) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((at for at, (left, right) in pairs if left != right), min(len(one), len(other)))
+    """How many items two lists start with in common."""
+    differing = compress(count(), map(ne, one, other))
+    return next(differing, min(len(one), len(other)))
 
 
 def apply_facts(records: dict[str, Any], facts: Iterable[Fact]) -> None:

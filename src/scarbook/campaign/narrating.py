@@ -28,7 +28,7 @@ def line_for(work: Work, target: Character, hurt: Hurt, die_name: str, dice: Dic
     shown = work.previewed.get((target.id, die_name))
     if shown is not None and shown != (line.spoken if line else ""):
         line = line_that_reads(work.rules, target.fighter, hurt, shown)
-    if line and line.name:
+    if line and line.name and not hurt.words:
         work.heard = {**work.heard, listener: theirs.and_then(line.name)}
     return line
 

@@ -1,14 +1,16 @@
 """What a wound is called, and a line to read aloud."""
 
 from collections.abc import Sequence
+from itertools import count
 from zlib import crc32
 
 from scarbook.dice import Dice
 from scarbook.heroes_bane.armor import names_of
 from scarbook.heroes_bane.blow import Hurt
 from scarbook.heroes_bane.fighter import Fighter
+from scarbook.heroes_bane.traits import nature_of
 from scarbook.rulesets import Ruleset
-from scarbook.rulesets.narration import WoundLine, wound_lines
+from scarbook.rulesets.narration import Lines, WoundLine, lines_for_armor, lines_for_wound
 from scarbook.rulesets.places import is_at, part_of
 
 
@@ -46,62 +48,50 @@ def describe(
     heard: Sequence[str] = (),
     salt: str | None = None,
 ) -> WoundLine | None:
-    """Words for a hurt: from the group's table if one fits, or else ours. `None` leaves the plain label.
+    """Words for a hurt: its injury table's, or those of a group's wound text, or else ours. `None` leaves the label.
 
-    `heard` names the lines that were used lately, oldest first. Of ours that fit, the one used longest ago is taken.
-    Among unused ones the part's own comes first, and then `salt`, or the roll, decides: the words need no die.
+    `heard` names our lines that were used lately, oldest first. The part's own line is taken if it is not among them,
+    or else another that is not, or else the one that was used longest ago.
+    `salt`, or the roll, says where to start looking, so the words need no die.
     """
     if rules.settings.clinical:
         return None
+    if hurt.words:
+        return WoundLine(hurt.words.name, hurt.words.text, origin=hurt.words.origin)
     if (name := group_table(rules, hurt)) is not None:
         die, rows = rules.wound_text[name].rows()
         face = dice.roll(die_name, die)
         return next(WoundLine("", text) for low, high, text in rows if low <= face <= high)
-    own = _own_line(rules, hurt)
-    last_heard = {name: when for when, name in enumerate(heard)}
-    seed = crc32((str(hurt.raw) if salt is None else salt).encode())
-
-    def staleness(line: WoundLine) -> tuple[int, bool, int]:
-        return last_heard.get(line.name, -1), line is not own, crc32(line.name.encode(), seed)
-
-    line = min(fitting_lines(rules, target, hurt), key=staleness, default=None)
-    return line and _filled_in(line, target, hurt)
+    own, general = _fitting(rules, target, hurt)
+    start = crc32((str(hurt.raw) if salt is None else salt).encode()) % (len(general) or 1)
+    lines = own + general[start:] + general[:start]
+    return _filled_in(_freshest(lines, heard), target, hurt) if lines else None
 
 
 def line_that_reads(rules: Ruleset, target: Fighter, hurt: Hurt, spoken: str) -> WoundLine | None:
     """The line behind some words that were shown for a hurt. Words that are no longer ours come back with no name."""
-    lines = (_filled_in(line, target, hurt) for line in fitting_lines(rules, target, hurt))
+    lines = (_filled_in(line, target, hurt) for some in _fitting(rules, target, hurt) for line in some)
     return next((line for line in lines if line.spoken == spoken), WoundLine("", spoken) if spoken else None)
 
 
-def fitting_lines(rules: Ruleset, target: Fighter, hurt: Hurt) -> list[WoundLine]:
-    """Our lines that say nothing untrue of this hurt or this target."""
-    lines = _wound_lines(rules, hurt) if hurt.wounds else _absorbed_lines(rules, target, hurt)
-    # A rider, a trait, an override or a house rule can leave out what a line tells of.
-    gained = {name for name, _ in hurt.gains}
-    lacking = frozenset[str]()
-    return [line for line in lines if gained.issuperset(line.claims) and lacking.isdisjoint(line.needs)]
+def _freshest(lines: Lines, heard: Sequence[str]) -> WoundLine:
+    last_heard = dict(zip(heard, count(), strict=False))
+    for line in lines:
+        if line.name not in last_heard:
+            return line
+    return min(lines, key=lambda line: last_heard[line.name])
 
 
-def _wound_lines(rules: Ruleset, hurt: Hurt) -> list[WoundLine]:
-    own = _own_line(rules, hurt)
-    return [*([own] if own else []), *wound_lines(hurt.type).any.get(hurt.band, [])]
-
-
-def _own_line(rules: Ruleset, hurt: Hurt) -> WoundLine | None:
-    """The line that was written for just this part and band."""
-    if not (hurt.wounds and hurt.location):
-        return None
-    return wound_lines(hurt.type).at.get(part_of(rules, hurt.location), {}).get(hurt.band)
-
-
-def _absorbed_lines(rules: Ruleset, target: Fighter, hurt: Hurt) -> list[WoundLine]:
+def _fitting(rules: Ruleset, target: Fighter, hurt: Hurt) -> tuple[Lines, Lines]:
+    """Our lines that say nothing untrue of this hurt or this target: the part's own, and the general ones."""
+    lacks = nature_of(rules, target.traits).lacks
+    if hurt.wounds:
+        part = part_of(rules, hurt.location) if hurt.location else None
+        # A rider, a trait, an override or a house rule can leave out what a line tells of.
+        return lines_for_wound(hurt.type, hurt.band, part, frozenset(dict(hurt.gains)), lacks)
     if hurt.piece is None:
-        return []
-    listed = wound_lines("absorbed").any
-    materials = names_of(rules, target.armor[hurt.piece].material)
-    of_material = next((listed[name] for name in materials if name in listed), [])
-    return [*of_material, *listed.get(hurt.type, []), *listed["any"]]
+        return (), ()
+    return (), lines_for_armor(hurt.type, names_of(rules, target.armor[hurt.piece].material), lacks)
 
 
 def _filled_in(line: WoundLine, target: Fighter, hurt: Hurt) -> WoundLine:

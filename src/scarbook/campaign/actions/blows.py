@@ -139,7 +139,7 @@ def _land(work: Work, target: Character, blow: Blow, by: str | None, dice: Dice)
         headline = f"{target.name}: {label(work.rules, hurt.band, hurt.type, hurt.location)}"
         work.tell(target, [Step(headline, kind="headline", audience=audience)])
         if line := line_for(work, target, hurt, die_name, dice):
-            work.tell(target, [Step(line.spoken, "house", kind="narration", audience=audience)])
+            work.tell(target, [Step(line.spoken, line.origin, kind="narration", audience=audience)])
             if hurt.wounds:
                 wounds[newest] = replace(wounds[newest], name=line.name, text=line.text)
         newest += hurt.wounds
