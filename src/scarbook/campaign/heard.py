@@ -1,12 +1,14 @@
 """The lines that were read out lately, so that the next blow can be given another."""
 
-from msgspec import Struct
+from collections.abc import Mapping
+
+from msgspec import UNSET, Struct
 
 REMEMBERED = 120
 """Lines, for each audience: more than a long evening of blows and riders."""
 
 
-class Heard(Struct, frozen=True, omit_defaults=True):
+class Heard(Struct, frozen=True):
     """The names of the latest lines.
 
     Once it is full, each new name takes the place of the `oldest`, which keeps a blow's facts small.
@@ -27,3 +29,8 @@ class Heard(Struct, frozen=True, omit_defaults=True):
             return Heard((*self.names, name))
         names = (*self.names[: self.oldest], name, *self.names[self.oldest + 1 :])
         return Heard(names, (self.oldest + 1) % len(names))
+
+
+def heard_record(heard: Mapping[str, Heard]) -> object:
+    """Each audience's memory as it is stored. Every blow needs this twice, so it does not go by way of JSON."""
+    return {who: {"names": list(one.names), "oldest": one.oldest} for who, one in heard.items()} or UNSET

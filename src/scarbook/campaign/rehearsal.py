@@ -12,6 +12,7 @@ from scarbook.campaign.actions import Action
 from scarbook.campaign.changes import character_changes, rule_changes
 from scarbook.campaign.entries import Entry
 from scarbook.campaign.facts import Fact, facts_between
+from scarbook.campaign.heard import heard_record
 from scarbook.campaign.state import BOTH_GAMES, HEARD, RULES, SCENE, State
 from scarbook.campaign.wording import worded
 from scarbook.campaign.work import Work
@@ -87,4 +88,4 @@ def _facts(state: State, work: Work) -> Iterator[Fact]:
     for key, before in work.before.items():
         yield from facts_between(key, plain(before), plain(work.characters[key]))
     if work.heard is not state.heard:
-        yield from facts_between(HEARD, plain(state.heard or None), plain(work.heard))
+        yield from facts_between(HEARD, heard_record(state.heard), heard_record(work.heard))

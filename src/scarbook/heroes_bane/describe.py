@@ -1,7 +1,6 @@
 """What a wound is called, and a line to read aloud."""
 
 from collections.abc import Sequence
-from itertools import count
 from zlib import crc32
 
 from scarbook.dice import Dice
@@ -75,10 +74,11 @@ def line_that_reads(rules: Ruleset, target: Fighter, hurt: Hurt, spoken: str) ->
 
 
 def _freshest(lines: Lines, heard: Sequence[str]) -> WoundLine:
-    last_heard = dict(zip(heard, count(), strict=False))
+    used = set(heard)
     for line in lines:
-        if line.name not in last_heard:
+        if line.name not in used:
             return line
+    last_heard = {name: when for when, name in enumerate(heard)}
     return min(lines, key=lambda line: last_heard[line.name])
 
 
