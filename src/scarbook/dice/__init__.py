@@ -3,7 +3,7 @@
 from scarbook.dice.die import D2, D6, Die, parse_die, plain_die
 from scarbook.dice.enumerator import chances, every_way
 from scarbook.dice.questions import Dice, Roll, TableDice, Unanswered
-from scarbook.dice.ranges import coverage, parse_range, runs
+from scarbook.dice.ranges import coverage, parse_range, parse_rolls, runs
 
 __all__ = [
     "D2",
@@ -18,6 +18,7 @@ __all__ = [
     "every_way",
     "parse_die",
     "parse_range",
+    "parse_rolls",
     "plain_die",
     "runs",
 ]

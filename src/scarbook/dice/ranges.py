@@ -9,33 +9,63 @@ from scarbook.names import listed, quoted
 
 _NUMBER = r"(-?\d{1,7})"
 _DASHES = str.maketrans(dict.fromkeys("−–—\u2010\u2011\u2012", "-"))
+_MOST_IN_A_LIST = 20
+_FOOTNOTES = "*†‡§¹²³⁴⁵⁶⁷⁸⁹"
+_OR_MORE = "(?:or|and) (?:more|higher|greater|above|over|up)"
+_OR_LESS = "(?:or|and) (?:less|lower|fewer|below|under)"
+_THROUGH = r"to|through|thru|~|\.\."
+_BETWEEN = r" ?[,;&] ?(?:(?:or|and) )?| (?:or|and) (?=\d)"
+_RANGE = (
+    rf"(?:[<>≤≥]=? ?|(?i:up to) )?[-−]?[0-9]{{1,7}}+(?: ?(?:[-−–—\u2010-\u2012]{{1,2}}|{_THROUGH}) ?-?[0-9]{{1,7}}+(?!d\d))?"
+    rf"(?:\+| (?i:{_OR_MORE}|{_OR_LESS})\b)?[{_FOOTNOTES}]{{0,3}}"
+)
+ROLLS = rf"{_RANGE}(?:(?:{_BETWEEN}){_RANGE}){{0,9}}"
+"""A pattern that finds, among other words, what `parse_rolls` reads."""
 
 
 def parse_range(text: str, lowest: int, highest: int) -> tuple[int, int]:
     """The first and last roll of a range. An open end reaches `lowest` or `highest`.
 
-    >>> [parse_range(text, 1, 100) for text in ("7", "1–3", "99-00", "12+", "5 or less")]
-    [(7, 7), (1, 3), (99, 100), (12, 100), (1, 5)]
+    >>> [parse_range(text, 1, 100) for text in ("7", "1–3", "99-00", "9-0", "12+", "5 or less", "2*")]
+    [(7, 7), (1, 3), (99, 100), (9, 10), (12, 100), (1, 5), (2, 2)]
     """
-    words = " ".join(text.lower().translate(_DASHES).split())
-    if match := re.fullmatch(rf"{_NUMBER}(?: ?(?:-{{1,2}}?|to|\.\.) ?{_NUMBER})?", words):
+    words = " ".join(text.lower().translate(_DASHES).rstrip(_FOOTNOTES).split())
+    if match := re.fullmatch(rf"{_NUMBER}(?: ?(?:-{{1,2}}?|{_THROUGH}) ?{_NUMBER})?", words):
         first, last = match[1], match[2] or match[1]
         # Percentile dice show 100 as 00, but a table that starts at 00 means zero.
         opens_at_zero = not first.strip("0") and (lowest <= 0 or bool(last.strip("0")))
         low = 0 if opens_at_zero else _percentile(first)
         high = 0 if opens_at_zero and not last.strip("0") else _percentile(last)
+        # A d10 shows 10 as 0.
+        high = 10 if last == "0" and 0 < low < 10 else high
         if low > high:
             raise BadInput(f"The range {quoted(text)} runs backwards.")
         return low, high
-    if match := re.fullmatch(rf"{_NUMBER} ?(?:\+|(?:or|and) (?:more|higher|above|over|up))|(?:>=|≥) ?{_NUMBER}", words):
+    if match := re.fullmatch(rf"{_NUMBER} ?(?:\+|{_OR_MORE})|(?:>=|≥) ?{_NUMBER}", words):
         low = int(match[1] or match[2])
         return low, max(low, highest)
-    if match := re.fullmatch(
-        rf"{_NUMBER} ?(?:-|(?:or|and) (?:less|lower|below|under))|(?:<=|≤|up to) ?{_NUMBER}", words
-    ):
+    if match := re.fullmatch(rf"{_NUMBER} ?(?:-|{_OR_LESS})|(?:<=|≤|up to) ?{_NUMBER}", words):
         high = int(match[1] or match[2])
         return min(lowest, high), high
+    if match := re.fullmatch(rf"([<>]) ?{_NUMBER}", words):
+        return parse_range(f"≤{int(match[2]) - 1}" if match[1] == "<" else f"≥{int(match[2]) + 1}", lowest, highest)
     raise BadInput(f"{quoted(text)} is not a range of rolls such as 4, 1-3, 12+ or 5 or less.")
+
+
+def parse_rolls(text: str, lowest: int, highest: int) -> list[tuple[int, int]]:
+    """The ranges in a list of them. Those that touch are one.
+
+    >>> parse_rolls("3, 11", 2, 12), parse_rolls("1, 2 or 3", 1, 6)
+    ([(3, 3), (11, 11)], [(1, 3)])
+    """
+    if text.isascii() and text.isdigit() and len(text) < 8 and text[0] != "0":
+        return [(int(text), int(text))]
+    spans: list[tuple[int, int]] = []
+    without_thousands = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
+    for part in re.split(_BETWEEN, without_thousands, maxsplit=_MOST_IN_A_LIST):
+        low, high = parse_range(part, lowest, highest)
+        spans.append((spans.pop()[0] if spans and spans[-1][1] + 1 == low else low, high))
+    return spans
 
 
 def _percentile(digits: str) -> int:

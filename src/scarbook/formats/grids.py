@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from scarbook.errors import BadInput, located
 from scarbook.formats.limits import MAX_CELL_TEXT, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, at_most
+from scarbook.names import quoted
 
 _SAMPLE_LINES = 60
 
@@ -21,13 +22,23 @@ GridRow = tuple[int, list[str]]
 class Grid(Struct, frozen=True):
     """One sheet, or one table of a page, without its empty rows.
 
-    If `headed`, its first row is known to be a header. `lead` is the sentence that introduces it.
+    If `headed`, its first row is known to be a header. `lead` is the sentence that introduces it, `under` has
+    the headings above its own, outermost first, and `notes` say what was assumed in finding its cells.
     """
 
     name: str
     lines: list[GridRow]
     headed: bool = False
     lead: str = ""
+    under: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    sheet: str = ""
+    """The sheet that it is on, in a workbook that has several."""
+
+    def place(self, row: int, column: str = "") -> str:
+        """Where a row or a cell is, for `located`."""
+        parts = (self.sheet and f"sheet {quoted(self.sheet)}", f"row {row}", column and f"column {column}")
+        return ", ".join(filter(None, parts))
 
 
 def filled(rows: Iterable[tuple[int, Iterable[str]]]) -> Iterator[GridRow]:
@@ -89,9 +100,19 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
             raise BadInput("This has a cell that is too long: look for an unclosed quotation mark.") from None
 
 
+def csv_sample(text: str) -> list[tuple[str, list[str]]]:
+    """The first lines, each with the cells that it would have as CSV."""
+    separator = _separator(text)
+    return [(line, next(csv.reader([line], delimiter=separator, skipinitialspace=True))) for line in _sample(text)]
+
+
+def _sample(text: str) -> list[str]:
+    return list(islice(filter(str.strip, text[:60_000].splitlines()), _SAMPLE_LINES))
+
+
 def _separator(text: str) -> str:
     """The one that splits the most rows, and of those the one that comes first in them. A lone column has commas."""
-    sample = list(islice(filter(str.strip, text[:60_000].splitlines()), _SAMPLE_LINES))
+    sample = _sample(text)
 
     def fit(separator: str) -> tuple[int, int]:
         rows = list(csv.reader(sample, delimiter=separator, skipinitialspace=True))

@@ -18,6 +18,7 @@ from collections import Counter
 from collections.abc import Sequence
 from xml.parsers import expat
 
+from msgspec.structs import replace
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from scarbook.errors import BadInput, located
@@ -56,7 +57,7 @@ def _sheets(workbook: CalamineWorkbook) -> list[Grid]:
             lines = list(filled((number, map(_text, row)) for number, row in enumerate(rows, 1)))
             at_most(len(lines), MAX_ROWS, "rows")
             grids.append(Grid(about.name, lines))
-    return grids
+    return [replace(grid, sheet=grid.name) for grid in grids] if len(grids) > 1 else grids
 
 
 def _text(cell: object) -> str:

@@ -1,22 +1,29 @@
 """Roll tables: reading a group's own, adopting them as house rules, and writing ours for other tools."""
 
-from scarbook.formats.tables.adoption import ROLES, Adoption, with_house
+from scarbook.formats.tables.adoption import ROLES, Adoption
 from scarbook.formats.tables.files import JOINED_BY, TABLE_FORMATS, SeveralTables, parse_table, read_table, write_tables
-from scarbook.formats.tables.model import RollTable, Row, TableCheck, TableRoll, check_table, roll_table
+from scarbook.formats.tables.house_files import with_house
+from scarbook.formats.tables.model import RollTable, Row, TableCheck, TableRoll, check_table, look_up, roll_table
 from scarbook.formats.tables.ours import TABLE_KINDS, ruleset_tables
+from scarbook.formats.tables.rows import NoRolls
+from scarbook.formats.tables.sources import PASTED, grids_in
 
 __all__ = [
     "JOINED_BY",
+    "PASTED",
     "ROLES",
     "TABLE_FORMATS",
     "TABLE_KINDS",
     "Adoption",
+    "NoRolls",
     "RollTable",
     "Row",
     "SeveralTables",
     "TableCheck",
     "TableRoll",
     "check_table",
+    "grids_in",
+    "look_up",
     "parse_table",
     "read_table",
     "roll_table",

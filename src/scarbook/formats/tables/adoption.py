@@ -1,7 +1,6 @@
 """A roll table as house rules."""
 
-import re
-from contextlib import suppress
+from itertools import zip_longest
 from typing import Annotated, Any, get_args
 
 from msgspec import Struct
@@ -10,20 +9,28 @@ from msgspec.structs import replace
 from scarbook.dice import runs
 from scarbook.errors import BadInput, located, within
 from scarbook.fields import about
+from scarbook.formats.problems import MAX_PROBLEMS, refuse_all
 from scarbook.formats.tables.model import RollTable, Row, check_table
+from scarbook.formats.tables.places import meaning, place_names, place_words, spelled
 from scarbook.names import fold, listed, pick, quoted
-from scarbook.reading import Label, Name, Text, parse_toml, tidy
-from scarbook.rulesets import Ruleset, house_rules
+from scarbook.reading import Label, Name, Text, tidy
+from scarbook.rulesets import Ruleset
 from scarbook.rulesets.places import locations_named, part_of
-from scarbook.rulesets.schema import MAX_ENTRIES, InjuryType
+from scarbook.rulesets.schema import InjuryType
 
 House = dict[str, dict[str, dict[str, Any]]]
 
-ROLES = {"body": ("name", "renames"), "wound text": ("name", "types", "at", "bands"), "injuries": ("types",)}
+Fit = dict[str, list[str]]
+
+ROLES = {
+    "body": ("name", "renames"),
+    "wound text": ("name", "types", "at", "bands"),
+    "injuries": ("types", "name_column", "description_column"),
+}
 """What a table can be adopted as, with the fields of an `Adoption` that each reads."""
 
 _INJURY_TYPES = get_args(InjuryType)
-_NAME_ENDS = re.compile(r": | [-–—] |—|(?<=\w\w)[.!] ")
+_DESCRIPTIONS = ("description", "effect", "effects", "text", "details")
 
 
 class Adoption(Struct, frozen=True):
@@ -40,80 +47,142 @@ class Adoption(Struct, frozen=True):
         dict[str, str], about("Meanings", "Which location a word of the table means, such as chest=torso.")
     ] = {}
     column: Annotated[str | None, about("Column", "Use only the words of the column with this heading.")] = None
+    name_column: Annotated[str | None, about("Names", "The heading of the column that names each Injury.")] = None
+    description_column: Annotated[
+        str | None, about("Descriptions", "The heading of the column that describes each Injury.")
+    ] = None
 
     def house(self, rules: Ruleset, table: RollTable) -> House:
         """The contents of a house file, for `AdoptRules(house, on_top=True)` or `with_house`."""
         with within(shape=Adoption):
             with within("role"):
                 role = pick(self.role, ROLES, "use for a table", abbreviated=True)
-            for key in ("name", "types", "at", "bands", "renames"):
+            for key in ("name", "types", "at", "bands", "renames", "name_column", "description_column"):
                 if getattr(self, key) and key not in ROLES[role]:
                     raise BadInput(f"This means nothing for a table that is adopted as {role}.", field=key)
             with within("column"):
-                table = _only_column(table, self.column) if self.column else table
+                table = _only_column(table, _column(table, self.column)) if self.column else table
             if role == "injuries":
                 return _as_injuries(table, self)
             return _as_body(rules, table, self) if role == "body" else _as_wound_text(rules, table, self)
 
 
-def _only_column(table: RollTable, heading: str) -> RollTable:
-    """The table with the words of just one of its columns."""
+def _column(table: RollTable, heading: str) -> int:
     if not any(table.headings):
         raise BadInput(f"{table.name} has no headed columns to choose from.")
-    at = table.headings.index(pick(heading, filter(None, table.headings), "column", abbreviated=True))
-    rows = tuple(Row(row.low, row.high, row.cells[at], cells=(row.cells[at],)) for row in table.rows)
-    return replace(table, rows=rows, headings=(table.headings[at],))
+    return table.headings.index(pick(heading, filter(None, table.headings), "column", abbreviated=True))
 
 
-def strange_places(rules: Ruleset, table: RollTable) -> list[str]:
+def _only_column(table: RollTable, at: int) -> RollTable:
+    """The table with the words of just one of its columns."""
+
+    def narrowed(rows: tuple[Row, ...]) -> tuple[Row, ...]:
+        return tuple(Row(row.low, row.high, row.cells[at], cells=(row.cells[at],)) for row in rows)
+
+    return replace(table, rows=narrowed(table.rows), unrolled=narrowed(table.unrolled), headings=(table.headings[at],))
+
+
+def _which_column(table: RollTable, why: str) -> BadInput:
+    headings = list(filter(None, table.headings))
+    return BadInput(f"{why} Say which to use: {listed(headings)}.", candidates=headings, remedy="column")
+
+
+def _column_of_places(table: RollTable, known: set[str]) -> RollTable:
+    """The table with only its column of locations. If it has several, someone must choose."""
+    if len(table.headings) < 2:
+        return table
+    columns = [_only_column(table, at) for at in range(len(table.headings))]
+    likely = [one for one in columns if any(word in known for word in place_words(one.rows[:100], known))]
+    if fold(table.headings[0]) == "location" and fold(table.headings[1]) != "location":
+        return columns[0]
+    if len(likely) > 1 and any(table.headings):
+        raise _which_column(table, "Several columns hold locations.")
+    return (likely or columns)[0]
+
+
+def strange_places(rules: Ruleset, table: RollTable, column: str | None = None) -> list[str]:
     """The words of a location table that are none of ours, and so need `renames`."""
-    strange = []
-    for word in list(dict.fromkeys(map(_place_word, table.rows)))[:MAX_ENTRIES]:
-        try:
-            locations_named(rules, word)
-        except BadInput:
-            strange.append(word)
-    return strange
-
-
-def _place_word(row: Row) -> str:
-    return fold(_named(row)[0].rstrip("."))
+    known = place_names(rules)
+    table = _only_column(table, _column(table, column)) if column else _column_of_places(table, known)
+    words = dict.fromkeys(place_words([*table.rows, *table.unrolled], known))
+    return [word for word in words if word not in known][:MAX_PROBLEMS]
 
 
 def _as_body(rules: Ruleset, table: RollTable, how: Adoption) -> House:
+    known = place_names(rules)
+    table = _column_of_places(table, known)
+    rows = _reachable(table)
+    renames = {spelled(theirs): spelled(ours) for theirs, ours in how.renames.items()}
+    words = place_words([*rows, *table.unrolled], known)
     if not how.name:
         bodies = list(rules.bodies)
         raise BadInput(f"Say which body: a new one, or {listed(bodies)}.", candidates=bodies, remedy="name")
-    ours = {fold(theirs): place for theirs, place in how.renames.items()}
-    places = {}
-    for row in _reachable(table):
-        word = _place_word(row)
-        places[_key(row)] = place = fold(ours.get(word, word))
-        with located(f"Roll {row.span}"):
-            try:
-                locations_named(rules, place)
-            except BadInput as error:
-                problem = f"{error.problem} Say what the table means by it."
-                raise BadInput(problem, field=("renames", word), candidates=error.candidates) from None
-    return {"bodies": {tidy(how.name, Name, "name"): {"die": table.die.name, "table": places}}}
+    _refuse_strangers(rules, dict(zip_longest(words, (f"Roll {row.span}" for row in rows), fillvalue="")), renames)
+    places = [meaning(word, renames) for word in words]
+    body: dict[str, Any] = {"die": table.die.name, "table": dict(zip(map(_key, rows), places, strict=False))}
+    rolled = {side for place in set(places[: len(rows)]) for side in locations_named(rules, place)}
+    if aimed := [place for place in places[len(rows) :] if not rolled.issuperset(locations_named(rules, place))]:
+        body["aimed_only"] = list(dict.fromkeys(aimed))
+    return {"bodies": {tidy(how.name, Name, "name"): body}}
+
+
+def _refuse_strangers(rules: Ruleset, rolls: dict[str, str], renames: dict[str, str]) -> None:
+    """Refuse, all at once, the words that mean no location. `rolls` says where each word is."""
+    problems: list[BadInput] = []
+    for word, roll in rolls.items():
+        try:
+            locations_named(rules, meaning(word, renames))
+        except BadInput as error:
+            problem = f"{error.problem} Say what the table means by it."
+            problems.append(BadInput(problem, field=("renames", word), candidates=error.candidates))
+            problems[-1].place, problems[-1].shape = (roll,) if roll else (), Adoption
+        if len(problems) == MAX_PROBLEMS:
+            break
+    refuse_all(problems, "unknown location")
 
 
 def _as_wound_text(rules: Ruleset, table: RollTable, how: Adoption) -> House:
-    fit = _fit(rules, how)
+    parts = _by_column(rules, table, _fit(rules, how))
+    made = {}
+    for own, fit in parts:
+        words = [word for some in fit.values() for word in some]
+        # The fit is in the name, so that one table can be adopted twice, and two called Sheet1 do not replace each other.
+        name = how.name if how.name and len(parts) == 1 else " ".join([(how.name or table.name)[:40], *words])[:80]
+        made[tidy(name, Name, "name")] = {"die": table.die.name, "table": _wound_texts(own), **fit}
+    return {"wound_text": made}
+
+
+def _by_column(rules: Ruleset, table: RollTable, fit: Fit) -> list[tuple[RollTable, Fit]]:
+    """A table with a column for each damage type, band or part is a table for each. Any other is just itself."""
+    headings = [fold(heading) for heading in table.headings]
+    parts = [part_of(rules, heading) for heading in headings]
+    for key, names, columns in (
+        ("types", rules.types, headings),
+        ("bands", rules.bands, headings),
+        ("at", rules.parts, parts),
+    ):
+        if sum(column in names for column in columns) < 2:
+            continue
+        wanted = fit[key] or columns
+        if strange := [one for one in wanted if one not in names or columns.count(one) != 1]:
+            raise _which_column(table, f"It is unclear which words are for {listed(strange, 'and')}.")
+        return [(_only_column(table, columns.index(one)), fit | {key: [one]}) for one in wanted]
+    return [(table, fit)]
+
+
+def _wound_texts(table: RollTable) -> dict[str, str]:
     texts = {}
     for row in _reachable(table):
-        title, rest = _named(row)
+        title, rest = row.named()
         runs_on = row.title and row.text.startswith(f"{title} ") and not rest[:1].islower()
         with located(f"Roll {row.span}"):
             if not row.text:
                 raise BadInput("This row has no text.")
             texts[_key(row)] = tidy(f"{title}. {rest}" if runs_on else row.text, Text)
-    # The fit is in the name, so that one table can be adopted twice, and two called Sheet1 do not replace each other.
-    name = how.name or " ".join([table.name[:40], *(word for words in fit.values() for word in words)])[:80]
-    return {"wound_text": {tidy(name, Name, "name"): {"die": table.die.name, "table": texts, **fit}}}
+    return texts
 
 
-def _fit(rules: Ruleset, how: Adoption) -> dict[str, list[str]]:
+def _fit(rules: Ruleset, how: Adoption) -> Fit:
     """The damage types, places and bands that wound text is for. An empty list is any, and left and right share."""
     roles = {role for part in rules.parts.values() for role in part.roles}
     with within("types"):
@@ -135,13 +204,14 @@ def _as_injuries(table: RollTable, how: Adoption) -> House:
         kind = tidy(", ".join(how.types), InjuryType, "types")
     injuries: dict[str, dict[str, Any]] = {}
     seen: dict[str, tuple[str, str]] = {}
-    for row in table.rows:
+    named, described = _injury_columns(table, how, column)
+    for row in (*table.rows, *table.unrolled):
         with located(f"Roll {row.span}"):
             own = row.cells[column] if column is not None else ""
             if not (own or kind):
                 problem = "An Injury is of control or of impulse: say which, or give the table a column called type."
                 raise BadInput(problem, candidates=_INJURY_TYPES, remedy="types")
-            name, description = _injury_words(row, column)
+            name, description = _injury_words(row, named, described)
             if len(name) > 80:
                 raise BadInput(f"{quoted(name)} is too long for a name: write the row as Name: description.")
             if seen.setdefault(fold(name), (name, description)) != (name, description):
@@ -153,19 +223,27 @@ def _as_injuries(table: RollTable, how: Adoption) -> House:
     return {"injuries": injuries}
 
 
-def _injury_words(row: Row, type_column: int | None) -> tuple[str, str]:
-    cells = [cell for at, cell in enumerate(row.cells) if at != type_column]
-    if len(cells) < 2:
-        return _named(row if type_column is None or not cells else Row(row.low, row.high, cells[0]))
-    return cells[0], " ".join(filter(None, cells[1:]))
+def _injury_columns(table: RollTable, how: Adoption, type_column: int | None) -> tuple[int, list[int]]:
+    """The column of names, and those that describe."""
+    with within("name_column"):
+        named = _column(table, how.name_column) if how.name_column else None
+    with within("description_column"):
+        described = [_column(table, how.description_column)] if how.description_column else []
+    free = [at for at in range(len(table.headings)) if at not in (type_column, named, *described)]
+    if named is None:
+        named = free.pop(0) if free else 0
+    described = described or [at for at in free if fold(table.headings[at]) in _DESCRIPTIONS]
+    if not described and len(free) > 1 and all(table.headings):
+        headings = [table.headings[at] for at in free]
+        problem = f"Say which column describes each Injury: {listed(headings)}."
+        raise BadInput(problem, candidates=headings, remedy="description_column")
+    return named, described or free
 
 
-def _named(row: Row) -> tuple[str, str]:
-    """The name with which a row's text opens, and the rest."""
-    if row.title:
-        return row.title.rstrip(".:!–—- "), row.text.removeprefix(row.title).lstrip(".:–— ").removeprefix("- ")
-    name, *rest = _NAME_ENDS.split(row.text, maxsplit=1)
-    return name.strip().rstrip("."), "".join(rest).strip()
+def _injury_words(row: Row, named: int, described: list[int]) -> tuple[str, str]:
+    if described:
+        return row.cells[named], " ".join(filter(None, (row.cells[at] for at in described)))
+    return (row if len(row.cells) < 2 else Row(row.low, row.high, row.cells[named])).named()
 
 
 def _reachable(table: RollTable) -> list[Row]:
@@ -181,35 +259,15 @@ def _key(row: Row) -> str:
     return row.span.replace("–", "-")
 
 
-def with_house(text: str, house: House) -> str:
-    """The text of a house file with these entries written into it. Its comments and its other entries stay."""
-    import tomlkit
-
-    data = parse_toml(text)
-    house_rules(data)
-    written: House = {}
-    for section, entries in house.items():
-        section = next((key for key in data if fold(key) == fold(section)), section)
-        old = data.setdefault(section, {})
-        spelled = {fold(key): key for key in old}
-        for name, entry in entries.items():
-            name = spelled.get(fold(name), name)
-            old[name] = {key: value for key, value in (old.get(name) or {}).items() if fold(key) not in entry} | entry
-            written.setdefault(section, {})[name] = old[name]
-    house_rules(data)
-
-    def appended() -> str:
-        return "\n\n".join(filter(None, [text.rstrip(), tomlkit.dumps(written)]))
-
-    def edited() -> str:
-        document = tomlkit.parse(text)
-        for section, entries in written.items():
-            document[section].update(entries)
-        return tomlkit.dumps(document)
-
-    # An entry that is there already must be edited, and that can go wrong among dotted keys: so read it back.
-    for attempt in (appended, edited):
-        with suppress(ValueError, KeyError, tomlkit.exceptions.TOMLKitError):
-            if parse_toml(new := attempt()) == data:
-                return new
-    raise BadInput(f"The house file's {listed(list(written), 'and')} cannot be edited safely: give each a [heading].")
+def outline(house: House) -> list[tuple[str, list[tuple[str, str]]]]:
+    """What an adoption comes to, to be shown first: a title for each thing that it makes, with that thing's rows."""
+    made = []
+    for name, body in house.get("bodies", {}).items():
+        aimed = [("aimed only", place) for place in body.get("aimed_only", ())]
+        made.append((f"The body {name}, on {body['die']}", [*body["table"].items(), *aimed]))
+    for text in house.get("wound_text", {}).values():
+        fits = "; ".join(listed(text[key]) for key in ("bands", "types", "at") if text[key]) or "any wound"
+        made.append((f"Wound text for {fits}, on {text['die']}", list(text["table"].items())))
+    if injuries := house.get("injuries"):
+        made.append(("Injuries", [(f"{name} ({one['type']})", one["description"]) for name, one in injuries.items()]))
+    return made

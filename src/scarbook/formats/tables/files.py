@@ -2,22 +2,21 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from scarbook.dice import parse_die
 from scarbook.errors import BadInput, located, within
 from scarbook.formats.bulk import in_bulk
-from scarbook.formats.grids import Grid, csv_grid
-from scarbook.formats.limits import MAX_MARKDOWN_BYTES, MAX_TABLES, at_most
 from scarbook.formats.tables.foundry import foundry_documents, foundry_name, read_foundry, write_foundry
-from scarbook.formats.tables.layout import lay_out, read_layout
+from scarbook.formats.tables.layout import lay_out
 from scarbook.formats.tables.markup import slug
 from scarbook.formats.tables.model import RollTable
 from scarbook.formats.tables.roll20 import write_roll20
+from scarbook.formats.tables.rows import Reading, read_layout
+from scarbook.formats.tables.sources import UNTYPED, grids_in
 from scarbook.names import fold, listed, pick, quoted
 from scarbook.odds.report.spreadsheet import safe_cell
 from scarbook.reading import check_size, decode, read_bytes
@@ -26,8 +25,6 @@ TABLE_FORMATS = {"foundry": "json", "foundry13": "json", "roll20": "txt", "markd
 """What tables can be written as, with the extension of each."""
 JOINED_BY = {"markdown": "\n", "roll20": ""}
 """The formats in which several tables can share a file, with what goes between them."""
-
-_Reader = Callable[[str | None], RollTable]
 
 
 class SeveralTables(BadInput):
@@ -38,14 +35,31 @@ class SeveralTables(BadInput):
         return list(self.candidates)
 
 
-def read_table(path: str | Path, *, table: str | None = None, die: str | None = None) -> RollTable:
+def read_table(
+    path: str | Path,
+    *,
+    table: str | None = None,
+    die: str | None = None,
+    rolls: str | None = None,
+    plain_list: bool = False,
+) -> RollTable:
     """The roll table in a file."""
-    return parse_table(str(path), read_bytes(path), table=table, die=die)
+    return parse_table(str(path), read_bytes(path), table=table, die=die, rolls=rolls, plain_list=plain_list)
 
 
 @in_bulk()
-def parse_table(file_name: str, data: bytes, *, table: str | None = None, die: str | None = None) -> RollTable:
+def parse_table(
+    file_name: str,
+    data: bytes,
+    *,
+    table: str | None = None,
+    die: str | None = None,
+    rolls: str | None = None,
+    plain_list: bool = False,
+) -> RollTable:
     """The roll table in a file's contents: the one with this name or number, on this `die` in place of its own.
+
+    `rolls` is the heading of the column of rolls to read. A `plain_list` has none, and its rows are equally likely.
 
     >>> parse_table("falls.csv", b"2d6,Result\\n6 or less,Winded\\n7+,Sprained").rows[1].span
     '7–12'
@@ -55,11 +69,11 @@ def parse_table(file_name: str, data: bytes, *, table: str | None = None, die: s
             parse_die(die)
     check_size(file_name, len(data))
     with located(file_name):
-        found = _readers(Path(file_name), data)
+        found = _readers(file_name, data, Reading(die, rolls, plain_list))
         if not found:
             raise BadInput("There is no roll table in it.")
         _, read = found[_chosen(table, [name for name, _ in found])]
-        return read(die)
+        return read()
 
 
 def _chosen(wanted: str | None, names: list[str]) -> int:
@@ -80,38 +94,22 @@ def _chosen(wanted: str | None, names: list[str]) -> int:
     return int(same[0]) - 1
 
 
-def _readers(file: Path, data: bytes) -> list[tuple[str, _Reader]]:
+def _readers(file_name: str, data: bytes, told: Reading) -> list[tuple[str, Callable[[], RollTable]]]:
     """Each table's name, and how to read it. A fault in one does not bar the others."""
+    file = Path(file_name)
     kind = file.suffix.lower()
-    if kind == ".json":
+    if kind == ".json" or (kind in UNTYPED and re.match(rb'(?:\xef\xbb\xbf)?[\s\[]*+\{\s*+"', data)):
+        if told.rolls or told.plain_list:
+            raise BadInput(
+                "A Foundry RollTable says what its rolls are.", field="rolls" if told.rolls else "plain_list"
+            )
         named = [(foundry_name(document) or file.stem, document) for document in foundry_documents(decode(data))]
-        return [(name, partial(read_foundry, document, name)) for name, document in named]
-    grids = [replace(grid, name=grid.name or file.stem) for grid in _grids(kind, data) if grid.lines]
-    at_most(len(grids), MAX_TABLES, "tables")
-    layouts = [lay_out(grid) for grid in grids]
+        return [(name, partial(read_foundry, document, name, told.die)) for name, document in named]
+    grids = grids_in(file_name, data, plain_list=told.plain_list)
+    layouts = [lay_out(grid, plain_list=told.plain_list) for grid in grids]
     # Beside a table that has rolls, one that has none is notes or prices.
     layouts = [layout for layout in layouts if layout.is_numbered] or layouts
-    return [(layout.name, partial(read_layout, layout)) for layout in layouts]
-
-
-def _grids(kind: str, data: bytes) -> list[Grid]:
-    if kind in (".md", ".markdown"):
-        from scarbook.formats.tables.markdown import markdown_grids
-
-        at_most(len(data), MAX_MARKDOWN_BYTES, "bytes of Markdown")
-        return markdown_grids(decode(data))
-    if kind in (".xlsx", ".xlsm"):
-        from scarbook.formats.workbooks import workbook_grids
-
-        return workbook_grids(data)
-    if kind in (".csv", ".tsv"):
-        lines = csv_grid(decode(data)).lines
-        return [Grid("", [(number, [_unguarded(cell) for cell in cells]) for number, cells in lines])]
-    raise BadInput("A roll table must be a .json (Foundry VTT), .md, .csv or .xlsx file.")
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and safe_cell(cell[1:]) == cell else cell
+    return [(layout.name, partial(read_layout, layout, told)) for layout in layouts]
 
 
 def write_tables(tables: Iterable[RollTable], form: str) -> dict[str, str]:

@@ -11,7 +11,7 @@ from msgspec import Meta
 from scarbook.dice import parse_die
 from scarbook.errors import BadInput, located
 from scarbook.formats.limits import MAX_CELL_TEXT, MAX_ROWS, MAX_TABLES, at_most
-from scarbook.formats.tables.markup import html_text
+from scarbook.formats.tables.markup import bold_opening, html_text
 from scarbook.formats.tables.model import FLAT_66, RollTable, Row, one_line, weighted
 from scarbook.reading import Count, tidy
 
@@ -88,8 +88,7 @@ def _words(result: dict[str, Any]) -> tuple[str, str]:
     text = html_text(markup)
     if name and not text.startswith(name):
         return (name, f"{name}: {text}") if text else ("", name)
-    bold = re.match(r"\s*(?:<p>)?<(?:b|strong)>([^<>]*)</", markup)
-    return name or (html_text(bold[1]) if bold else ""), text
+    return name or bold_opening(markup), text
 
 
 def _text(holder: dict[str, Any], key: str) -> str:

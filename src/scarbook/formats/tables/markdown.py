@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -9,30 +10,37 @@ from msgspec.structs import replace
 
 from scarbook.errors import BadInput, located
 from scarbook.formats.grids import Grid, filled
-from scarbook.formats.limits import MAX_CELL_TEXT, MAX_CELLS, MAX_MARKS, MAX_ROWS, at_most
-from scarbook.formats.tables.layout import NAME_ENDS
-from scarbook.formats.tables.markup import BREAKS, STYLES, TAG, escape_markdown, slug
+from scarbook.formats.limits import MAX_CELL_TEXT, MAX_CELLS, MAX_MARKS, MAX_ROWS, MAX_TABLES, at_most
+from scarbook.formats.tables.html_tables import html_grids
+from scarbook.formats.tables.markup import BREAKS, NAME_ENDS, STYLES, TAG, Outline, escape_markdown, slug
 from scarbook.formats.tables.model import RollTable
+from scarbook.formats.tables.text import text_grids
+from scarbook.formats.tables.text_lines import OPENING, numbered, without_bullet
 
 _BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "reference", "lheading"])
 _INLINE = MarkdownIt("commonmark", {"maxNesting": 4}).enable("strikethrough")
 _MARKS = "\\`*_[<&~"
 _MARKED = re.compile(f"[{re.escape(_MARKS)}]")
+_PAGE_LAYOUT = re.compile(r"\\(?:column|page)\w*|</?div\b[^<>]*>|\{\{[^{}|]*|\}\}|:+")
+"""Lines that only break or wrap a page's columns."""
 _PIPE = re.compile(r"(?<!\\)\|")
 
 
-def markdown_grids(text: str) -> list[Grid]:
-    """The tables of a page, each named for the heading above it. A page with none gives its numbered lists."""
-    numbers, lines = _joined(re.split(r"\r\n?|\n", text))
+def markdown_grids(text: str, *, plain_list: bool = False) -> list[Grid]:
+    """The tables of a page, each named for the heading above it. A page with none gives its lists."""
+    source, embedded = _without_html_tables(numbered(text))
+    numbers, lines = _joined(source)
     _measure(lines)
     tables: list[Grid] = []
-    lists: list[Grid] = []
-    heading, lead, before, cells, row = "", "", "", list[str](), 0
+    outline, before, cells, row = Outline(), Token("", "", 0), list[str](), 0
+    sections = [(-1, outline.grid())]
     for token in _BLOCKS.parse("\n".join(lines)):
         row = token.map[0] if token.map else row
         if token.type == "table_open":
-            tables.append(Grid(heading, [], headed=True, lead=lead))
-            lead = ""
+            tables.append(replace(outline.grid(), headed=True))
+        elif token.type == "hr" and numbers[row] in embedded:
+            at = outline.grid()
+            tables += [replace(at, name=one.name or at.name, lines=one.lines) for one in embedded[numbers[row]]]
         elif token.type == "tr_open":
             cells = []
         elif token.type == "tr_close":
@@ -42,23 +50,59 @@ def markdown_grids(text: str) -> list[Grid]:
             tables[-1].lines.extend(filled([(numbers[row], cells)]))
             if not tables[-1].lines:
                 tables[-1] = replace(tables[-1], headed=False)
-        elif token.type == "ordered_list_open" and not token.level:
-            lists.append(Grid(heading, []))
-        elif token.type == "list_item_open":
-            cells = [token.info] if token.level == 1 and token.info else []
-        elif token.type == "inline" and before == "heading_open":
-            heading, lead = _plain(token.content), ""
+        elif token.type == "inline" and before.type == "heading_open":
+            outline.heading(int(before.tag[1]), _plain(token.content))
+            sections.append((row, outline.grid()))
         elif token.type == "inline" and token.level == 1:
-            lead = token.content[-500:]
-        elif token.type == "inline" and before in ("th_open", "td_open"):
-            cells.append(_plain(token.content, names=before == "td_open"))
-        elif token.type == "inline" and token.level == 3 and len(cells) == 1 and lists:
-            # Markdown numbers a list on from its first item, whatever the others say.
-            items = lists[-1].lines
-            cells = [str(int(items[-1][1][0]) + 1) if items else cells[0], _plain(token.content, names=True)]
-            items.extend(filled([(numbers[row], cells)]))
-        before = token.type
-    return tables or lists
+            outline.paragraph(token.content)
+        elif token.type == "inline" and before.type in ("th_open", "td_open"):
+            cells.append(_plain(token.content, names=before.type == "td_open"))
+        before = token
+    return tables or _lists(sections, list(zip(numbers, lines, strict=True)), plain_list)
+
+
+def _lists(sections: list[tuple[int, Grid]], lines: list[tuple[int, str]], plain_list: bool) -> list[Grid]:
+    """The text under each heading, read as any other is. Markdown itself would number a list on from its first item."""
+    grids = []
+    for (start, section), (end, _) in pairwise([*sections, (len(lines), sections[0][1])]):
+        own = [(number, line) for number, line in lines[start + 1 : end] if line]
+        items = [(number, line) for number, line in own if without_bullet(line) != line] if plain_list else []
+        for grid in text_grids(((number, _plain_line(line)) for number, line in items or own), plain_list=plain_list):
+            grids.append(replace(grid, name=section.name or grid.name, under=section.under))
+    return grids
+
+
+def _plain_line(line: str) -> str:
+    """A line without its markup, but with the indent, the bullet and the roll that open it."""
+    line = re.sub(r"^(?:> ?)++", "", line)
+    opening = OPENING.match(line)
+    start = opening.end() if opening else len(line) - len(without_bullet(line).lstrip())
+    return line[:start] + _plain(line[start:], names=True)
+
+
+def _without_html_tables(lines: list[tuple[int, str]]) -> tuple[list[tuple[int, str]], dict[int, list[Grid]]]:
+    """The lines with a ruling in place of each table in HTML, and those tables by the line that they start on."""
+    kept: list[tuple[int, str]] = []
+    blocks: dict[int, list[str]] = {}
+    depth = start = 0
+    for number, line in lines:
+        lower = line.lower()
+        if not depth and not (lower.lstrip().startswith("<") and "<table" in lower):
+            kept.append((number, line))
+            continue
+        if not depth:
+            start, blocks[number] = number, []
+            kept.append((number, "***"))
+            at_most(len(blocks), MAX_TABLES, "tables")
+        blocks[start] += [""] * (number - start - len(blocks[start])) + [line]
+        depth = max(0, depth + lower.count("<table") - lower.count("</table"))
+    tables, rows, cells = {}, 0, 0
+    for number, block in blocks.items():
+        tables[number] = html_grids("\n".join(block), number)
+        widths = [len(row) for grid in tables[number] for _, row in grid.lines]
+        at_most(rows := rows + len(widths), MAX_ROWS, "rows")
+        at_most(cells := cells + sum(widths), MAX_CELLS, "cells")
+    return kept, tables
 
 
 def _measure(lines: list[str]) -> None:
@@ -79,16 +123,15 @@ def _is_rule(line: str) -> bool:
     return "-" in line and "|" in line and not line.strip("-:|> \t")
 
 
-def _joined(lines: list[str]) -> tuple[list[int], list[str]]:
+def _joined(lines: list[tuple[int, str]]) -> tuple[list[int], list[str]]:
     """The lines with their numbers, less the blank ones inside a table, at which Markdown would cut it short."""
-    kept = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
-    at_most(len(kept), 2 * MAX_ROWS, "lines")
+    kept = [(number, line) for number, line in lines if not _PAGE_LAYOUT.fullmatch(line.strip())]
     numbers: list[int] = []
     joined: list[str] = []
     for at, (number, line) in enumerate(kept):
         is_header = at + 1 < len(kept) and _is_rule(kept[at + 1][1])
         continues = joined and joined[-1].lstrip().startswith("|") and line.lstrip().startswith("|") and not is_header
-        if joined and number > numbers[-1] + 1 and not continues:
+        if joined and (number > numbers[-1] + 1 or is_header) and not continues:
             numbers.append(number - 1)
             joined.append("")
         numbers.append(number)

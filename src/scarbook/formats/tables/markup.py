@@ -3,14 +3,44 @@
 import html
 import re
 
+from scarbook.formats.grids import Grid
 from scarbook.formats.tables.model import one_line
 
+NAME_ENDS = "\x1e"
+"""Put in a cell by a reader, after words that the source set apart as a name."""
 TAG = re.compile(r"</?([a-zA-Z][a-zA-Z0-9]*+)[^<>]*+>|<!--[^<>]*-->")
 BREAKS = frozenset({"p", "br", "div", "li", "ul", "ol", "tr", "td", "th", "hr", "blockquote", "h1", "h2", "h3", "h4"})
 STYLES = frozenset({"a", "b", "i", "u", "s", "em", "strong", "span", "sub", "sup", "small", "code", "mark", "font"})
 
 _LINK = re.compile(r"[@&]\w{1,30}\[([^\[\]]*+)\](?:\{([^{}]*+)\})?")
 _INLINE_ROLL = re.compile(r"\[\[(?:/\w+ )?((?:[^\[\]]|\[[^\[\]]*+\])*+)\]\](?:\{([^{}]*+)\})?")
+
+
+class Outline:
+    """The headings and the last paragraphs above the place that a reader has reached on a page."""
+
+    def __init__(self) -> None:
+        self._headings: dict[int, str] = {}
+        self._lead: list[str] = []
+
+    def heading(self, level: int, text: str) -> None:
+        self._headings = {above: words for above, words in self._headings.items() if above < level} | {level: text}
+        self._lead = []
+
+    def paragraph(self, text: str) -> None:
+        self._lead = [*self._lead[-2:], text[-500:]]
+
+    def grid(self) -> Grid:
+        """An empty grid for a table that starts here. It uses up the lead."""
+        *under, name = list(self._headings.values()) or [""]
+        lead, self._lead = "\n".join(self._lead), []
+        return Grid(name, [], lead=lead, under=tuple(under))
+
+
+def bold_opening(markup: str) -> str:
+    """The words in bold with which some HTML starts, if it does."""
+    bold = re.match(r"\s*(?:<p>)?<(?:b|strong)>([^<>]*)</", markup)
+    return html_text(bold[1]) if bold else ""
 
 
 def html_text(markup: str) -> str:

@@ -2,8 +2,12 @@
 
 import re
 
-from scarbook.formats.tables.markup import slug
+from scarbook.errors import BadInput, located
+from scarbook.formats.grids import Grid, filled
+from scarbook.formats.limits import MAX_ROWS, at_most
+from scarbook.formats.tables.markup import html_text, slug
 from scarbook.formats.tables.model import RollTable, one_line
+from scarbook.formats.tables.text_lines import numbered
 
 _ESCAPES = {
     "[": "<%%91%%>",
@@ -18,6 +22,34 @@ _ESCAPES = {
     "&": "&amp;",
 }
 _SPECIAL = re.compile(r" ?--|[\[\]<>{#]|&(?=\S)|[\x00-\x1f\x7f-\x9f]")
+
+
+def is_roll20(text: str) -> bool:
+    return bool(re.search(r"^[ \t]*+!import-table", text, re.MULTILINE))
+
+
+def roll20_grids(text: str) -> list[Grid]:
+    """The tables that the commands would make, each with a column of results and one of weights."""
+    grids: dict[str, Grid] = {}
+    commands = [(number, line.strip()) for number, line in numbered(text) if is_roll20(line)]
+    at_most(len(commands), MAX_ROWS, "rows")
+    for number, line in commands:
+        command, *parts = (part.strip() for part in re.split(r"\s--", line))
+        if command == "!import-table":
+            continue
+        if command != "!import-table-item" or len(parts) < 2:
+            with located(f"row {number}"):
+                raise BadInput("This is not a whole Roll20 command, with a table's name and an item.")
+        name, words, weight, *_ = *parts, ""
+        grid = grids.setdefault(name, Grid(name, [(number, ["Result", "Weight"])], headed=True))
+        grid.lines.extend(filled([(number, [_unescaped(words), weight or "1"])]))
+    return list(grids.values())
+
+
+def _unescaped(words: str) -> str:
+    for plain, escaped in _ESCAPES.items():
+        words = words if escaped.startswith("&") else words.replace(escaped, plain)
+    return html_text(words)
 
 
 def write_roll20(table: RollTable, name: str | None = None) -> str:
