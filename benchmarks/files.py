@@ -49,6 +49,11 @@ def table_file(folder, kind, size):
         path.write_text(json.dumps({"name": "Marks", "formula": f"1d{size}", "results": results}))
     elif kind == "md":
         path.write_text(f"| d{size} | Result |\n|-|-|\n" + "".join(f"| {n} | **Mark** {text} |\n" for n, text in rows))
+    elif kind == "txt":
+        path.write_text(f"d{size} Result\n" + "".join(f"{n}. {text[:40]}\n{text[40:]}\n" for n, text in rows))
+    elif kind == "html":
+        cells = "".join(f"<tr><td>{n}</td><td>{text}</td></tr>\n" for n, text in rows)
+        path.write_text(f"<table><tr><th>d{size}</th><th>Result</th></tr>{cells}</table>")
     else:
         write_rows(path, [(f"d{size}", "Result"), *rows])
     return path
@@ -103,7 +108,7 @@ def campaign_file(folder, entries):
 
 
 def reading(folder, fresh):
-    for kind in ("json", "md", "csv", "xlsx"):
+    for kind in ("json", "md", "csv", "xlsx", "txt", "html"):
         files = [table_file(folder, kind, size) for size in (1000, 10_000)]
         yield growth(f"Read and check a {kind} table", lambda path: check_table(read_table(path)), *files)
         name = f"`table check` of {kind}, 1,000 / 10,000 rows"

@@ -7,7 +7,9 @@ from scarbook.formats.tables import Adoption, parse_table, ruleset_tables, with_
 
 
 def house(text, *how, file="a.csv", **more):
-    return Adoption(*how, **more).house(default_rules(), parse_table(file, text.encode()))
+    return Adoption(*how, **more).house(
+        default_rules(), parse_table(file, text.encode(), plain_list=text.startswith("Name"))
+    )
 
 
 def playing(rules, **sheet):

@@ -32,6 +32,13 @@ PAST_A_LIMIT = {
     "marks.md": (lambda: b"[" * 200_001, "200,000 marks"),
     "padded.md": (lambda: (b"|a" * 200 + b"\n" + b"|-" * 200 + b"\n" + b"x\n" * 300 + b"\n") * 9, "500,000 cells"),
     "tables.md": (lambda: b"|d6|a|\n|-|-|\n|1|a|\n\n" * 501, "500 tables"),
+    "rows.txt": (lambda: b"1. a\n" * (MAX_ROWS + 1), "25,000 rows"),
+    "lines.txt": (lambda: b"a\n" * 50_001, "50,000 lines"),
+    "cell.txt": (lambda: b"1. a\n2. b\n" + b"c" * 20_001, "20,000 characters"),
+    "tables.txt": (lambda: b"1. a\n2. b\n" * 501, "500 tables"),
+    "rows.html": (lambda: b"<table>" + b"<tr><td>1" * (MAX_ROWS + 1), "25,000 rows"),
+    "wide.html": (lambda: b"<table><tr><td>1<td colspan=99999>a", "200 columns"),
+    "spans.html": (lambda: b"<table><tr><td>1<td colspan=199 rowspan=9999>a" + b"<tr><td>2" * 3000, "500,000 cells"),
     "rows.json": (lambda: json.dumps({"results": [{}] * (MAX_ROWS + 1)}).encode(), "25,000 rows"),
     "deep.json": (lambda: b"[" * 200_000, "nested too deeply"),
     "unpacks.xlsx": (lambda: raw_workbook(" " * 50_000_001), "when unpacked"),
@@ -113,12 +120,24 @@ def test_any_markdown(rows, prefix):
     use("a.md", "\n".join(lines).encode())
 
 
+@given(ROWS, st.sampled_from([" ", "  ", "\t", ". ", " .... "]), st.sampled_from(["txt", "md"]))
+def test_any_pasted_text(rows, gap, kind):
+    use(f"a.{kind}", "\n".join(map(gap.join, rows)).encode())
+
+
+@given(
+    st.lists(CELLS | st.sampled_from(["<table>", "</table>", "<tr>", "<td>", "<th rowspan=2 colspan=2>", "<caption>"]))
+)
+def test_any_html(parts):
+    use("a.html", "".join(["<table>", *parts]).encode())
+
+
 @given(VALUES, st.lists(st.dictionaries(st.sampled_from(["range", "weight", "text", "name"]), VALUES) | VALUES))
 def test_any_foundry_table(formula, results):
     use("a.json", json.dumps({"formula": formula, "results": results}).encode())
 
 
-@given(st.binary(), st.sampled_from(["csv", "md", "json", "xlsx", "toml"]))
+@given(st.binary(), st.sampled_from(["csv", "md", "json", "xlsx", "toml", "txt", "html"]))
 def test_any_bytes(data, kind):
     use(f"a.{kind}", data)
 

@@ -90,14 +90,23 @@ def test_ranges_that_a_spreadsheet_made_into_dates():
         ("d66,Result\n1-33,a\n34-66,b", "d66+0", ["1/2", "1/2"]),
         ("Roll,Result\n3-10,a\n11-18,b", "3d6", ["1/2", "1/2"]),
         ("d4-3,Result\n−2 to −1,a\n0-1,b", "d4-3", ["1/2", "1/2"]),
-        ("Result\nTake 1d4; rest\nb\nc, or d\ne", "d4", ["1/4"] * 4),
-        ("Name,Days\nSprain,3\nBreak,40", "d2", ["1/2"] * 2),
+        ("d2\nSprain\nBreak", "d2", ["1/2"] * 2),
         ("d4,1d6 damage\n1-3,a\n4,b\n5+,c", "d4", ["3/4", "1/4", "0"]),
     ],
 )
 def test_the_die(text, die, chances):
     found = checked("a.csv", text)
     assert (found.die, [row.chance for row in found.rows]) == (die, chances)
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"), [("Result\nTake 1d4; rest\nb\nc, or d\ne", 4), ("Name,Days\nSprain,3\nBreak,40", 2)]
+)
+def test_a_plain_list(text, rows):
+    with pytest.raises(BadInput, match="plain list"):
+        checked("a.csv", text)
+    found = checked("a.csv", text, plain_list=True)
+    assert (found.die, [row.chance for row in found.rows]) == (f"d{rows}", [f"1/{rows}"] * rows)
 
 
 def test_a_die_that_was_not_named_is_never_assumed_silently():

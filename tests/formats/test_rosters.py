@@ -1,7 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 from scarbook import Add, BadInput, Campaign, Sheet, default_rules
-from scarbook.formats.rosters import TEMPLATE_KINDS, parse_roster, read_roster, roster_template
+from scarbook.characters import is_foe
+from scarbook.errors import SeveralProblems
+from scarbook.formats.rosters import TEMPLATE_KINDS, draft_roster, parse_roster, read_roster, roster_template
 from tests.formats.making import raw_workbook, workbook
 
 CLEAN = (Sheet("Zoë", vigor=24, hidden=True, armor=("helm", "jack")), Sheet("Wolf", vigor=8))
@@ -124,3 +128,55 @@ def test_a_formula_gives_its_saved_result_and_empty_formatting_is_no_cell():
     rows = f"<row>{text('name')}{text('vigor')}</row><row>{text('Ann')}<c><f>6*2</f><v>12</v></c></row>"
     data = raw_workbook(rows + '<row r="1048576"><c r="XFD1048576" s="0"/></row>')
     assert parse_roster("party.xlsx", data).sheets == (Sheet("Ann", vigor=12),)
+
+
+def mistakes(name, text):
+    campaign = Campaign.create()
+    with pytest.raises(SeveralProblems) as refusal:
+        draft_roster(name, text.encode()).add_to(campaign)
+    assert not campaign.state().characters
+    return [one.place[0] for one in refusal.value.problems]
+
+
+def test_every_mistake_is_reported_at_once():
+    text = "name,vigor,armor,body,morle\nAnn,lots,tin,blob\nBo,3\n,0\nbo,4,jack\nCy,5,helm\nCy,6"
+    assert mistakes("a.csv", text) == [
+        *("row 1, column 5", "row 2, column vigor", "row 2, column body", "row 2, column armor"),
+        *("row 4, column name", "row 4, column vigor", "row 5, column name", "row 7, column name"),
+    ]
+    text = '[[character]]\nname = "Ann"\nvigor = 0\n[[character]]\nname = "Bo"\narmor = ["tin"]'
+    assert mistakes("a.toml", text) == ["character[1].vigor", "character[2].armor"]
+
+
+@pytest.mark.parametrize("row", ["Ann,lots,", "Ann,3,tin", "Ann,3,"])
+def test_a_roster_that_is_all_wrong_lists_only_so_many(row):
+    assert len(mistakes("a.csv", "name,vigor,armor\n" + f"{row}\n" * 500)) == 100
+
+
+OTHER_GAME = Path(__file__).parent / "inputs" / "roster-other-game.csv"
+
+
+def test_another_games_columns_are_left_out():
+    roster = parse_roster("a.csv", OTHER_GAME.read_bytes())
+    assert roster.notes == ("Left out, as no column of a roster: 'Size', 'STR', 'DEX', 'CON', 'HP' and 'AC'.",)
+
+
+def test_another_games_monsters_can_be_foes_with_their_hit_points(cli):
+    cli("new")
+    cli("import", "-", "--read", "hp=Vigor", "--read", "AC=defense", "--foes", typed=OTHER_GAME.read_text())
+    with Campaign.open("test.scarbook") as campaign:
+        ogre = campaign.character("Ogre")
+        assert (ogre.fighter.vigor, ogre.defense, is_foe(default_rules(), ogre)) == (59, 11, True)
+
+
+def test_what_a_column_is_said_to_mean():
+    data = b"Monster,Armor,Vigor,HP\nOgre,11,2,59"
+    renames = {"monster": "name", "armor": "none", "HP": "vigor"}
+    assert parse_roster("a.csv", data, renames=renames).sheets == (Sheet("Ogre", vigor=59),)
+    with pytest.raises(BadInput, match="renames: There is no column 'Hits'"):
+        parse_roster("a.csv", data, renames=renames | {"Hits": "morale"})
+
+
+def test_a_file_that_is_not_utf8_is_told_how_to_save_it():
+    with pytest.raises(BadInput, match=r'not UTF-8.*Excel.*"CSV UTF-8".*XLSX'):
+        parse_roster("a.csv", "name\nZoë".encode("cp1252"))

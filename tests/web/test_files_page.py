@@ -57,7 +57,9 @@ def test_a_file_of_several_tables_is_checked_rolled_and_adopted(gm, campaign):
     assert "no row for 3" in gm.get("/files/table", params=same | {"die": "d3"}).text
     rolled = gm.post("/files/table/roll", data=same | {"table": 1, "face": 2}).json()["go"]
     assert '<p class="aloud">Charred' in gm.get(rolled).text
-    assert gm.post("/files/table/roll", data=same | {"table": 1, "face": 3}).status_code == 400
+    past_the_end = gm.get(gm.post("/files/table/roll", data=same | {"table": 1, "face": 3}).json()["go"]).text
+    assert '<p class="aloud">Charred' in past_the_end and "takes the last row" in past_the_end
+    assert gm.post("/files/table/roll", data=same | {"table": 1, "face": "two"}).status_code == 400
     gm.post("/files/table/adopt", data=same | {"table": 1, "role": "wound text", "types": "fire"})
     injuries = same | {"table": 2, "role": "injuries"}
     refusal = gm.post("/files/table/adopt", data=injuries).json()
@@ -66,7 +68,7 @@ def test_a_file_of_several_tables_is_checked_rolled_and_adopted(gm, campaign):
     rules = campaign.state().rules
     assert [(one.types, one.table["2"]) for one in rules.wound_text.values()] == [(("fire",), "Charred")]
     assert rules.injuries["Salt Cough"].type == "control"
-    assert "no roll table" in upload(gm, "table", "none.md", b"Just words.").json()["error"]
+    assert "no roll table" in upload(gm, "table", "none.md", b"").json()["error"]
     assert "upload it again" in gm.get("/files/table?upload=gone").text
 
 
@@ -216,3 +218,49 @@ def test_an_uploads_error_stays_and_the_file_can_be_mended(device, campaign, tmp
     page.get_by_label("A roster").set_input_files(file)
     add.press("Enter")
     expect(page.get_by_text("Added Orc.")).to_be_visible()
+
+
+def test_a_pasted_table_is_shown_and_its_words_given_sides(device, campaign, axe):
+    page = device(path="/files", phone=True)
+    page.get_by_label("The table’s text").fill(
+        "Place  Near d6  Far d6\nSkull  1-2  1\nSword arm  3-4  2-5\nL. Leg  5-6  6"
+    )
+    page.get_by_role("button", name="Read this text").click()
+    page.get_by_label("Its rolls come from").select_option("Far d6")
+    expect(page.locator(".chances")).to_contain_text("66.7%")
+    page.get_by_role("link", name="Hit locations").click()
+    page.get_by_label("For which body").fill("ogre")
+    page.get_by_label("Skull").select_option("head")
+    page.get_by_label("Sword arm").select_option("right arm")
+    expect(page.locator("#becomes td")).to_have_text(["head", "right arm", "left leg"])
+    assert axe(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.get_by_role("button", name="Adopt it").click()
+    expect(page.locator("#changes")).to_contain_text("Ogre")
+    assert campaign.state().rules.bodies["ogre"].table == {"1": "head", "2-5": "right arm", "6": "left leg"}
+
+
+def test_a_plain_list_has_no_odds_until_it_is_said_to_be_one(gm):
+    address = gm.post("/files/table/paste", data={"text": "Winded\nBruised"}).json()["go"]
+    page = gm.get(address).text
+    assert "no roll table" in page and "It is a plain list" in page and "50.0%" not in page
+    assert "50.0%" in gm.get(f"{address}&plain_list=yes").text
+    assert gm.post("/files/table/paste", data={"text": " "}).json()["field"] == "text"
+
+
+def test_a_roster_of_another_game_and_all_its_mistakes(gm, campaign):
+    told = {"renames.vigor": "HP", "foes": "yes"}
+    error = upload(gm, "roster", "a.csv", b"Name,HP,Armor\nOgre,lots\nImp,3,tin", **told).json()["error"]
+    assert "row 2, column vigor" in error and "row 3, column armor" in error
+    upload(gm, "roster", "a.csv", b"Name,Size,HP\nOgre,Large,59", **told)
+    ogre = campaign.character("Ogre")
+    assert (ogre.fighter.vigor, ogre.side) == (59, "foes")
+
+
+def test_no_kind_of_table_is_not_all_and_each_recap_has_its_own_name(gm, campaign):
+    assert "at least one" in gm.get("/files/tables?format=csv&_list=kind").json()["error"]
+    campaign.do(Add((Sheet("Mira"), Sheet("Kay"))))
+    readers = ["players", "gm", *campaign.state().characters]
+    saved_as = [gm.get("/files/recap", params={"for": one}).headers["content-disposition"] for one in readers]
+    assert len(set(saved_as)) == 4
+    assert saved_as[2].endswith("mira.md")

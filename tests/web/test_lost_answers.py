@@ -34,7 +34,17 @@ POSTS_OF = {
     "a new campaign": {"/welcome"},
 }
 """Each page, and the routes to which its forms write."""
-NOT_WRITES = {"/fate", f"{PLAY}/fate", "/blow", "/odds/ask", "/odds/stop", "/files/table", "/files/table/roll"}
+NOT_WRITES = {
+    "/fate",
+    f"{PLAY}/fate",
+    "/blow",
+    "/odds/ask",
+    "/odds/stop",
+    "/files/table",
+    "/files/table/roll",
+    "/files/table/paste",
+    "/files/table/preview",
+}
 """These ask or choose, and do no more when they are sent twice."""
 
 TYPED = {"bag": "3x1C, 3x1I", "drew": "1C, 1C, 1I", "heroes": "Mara", "names": "Mara"}

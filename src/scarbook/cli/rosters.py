@@ -5,27 +5,35 @@ from typing import Annotated
 
 import typer
 
-from scarbook.cli.options import Force
+from scarbook.cli.options import Force, pairs
 from scarbook.cli.output import deliver, examples, print_notes
+from scarbook.cli.piped import named_or_piped
 from scarbook.cli.session import act_or_start
-from scarbook.reading import read_bytes
 
 app = typer.Typer()
 
 
-@app.command("import", epilog=examples("import party.xlsx", "import ambush.toml"))
-def import_roster(
-    ctx: typer.Context, roster: Annotated[Path, typer.Argument(metavar="ROSTER", help="A TOML, CSV or XLSX file.")]
-) -> None:
+RosterFile = Annotated[Path, typer.Argument(metavar="ROSTER", help="A TOML, CSV or XLSX file, or - for piped CSV.")]
+Renames = Annotated[
+    list[str] | None,
+    typer.Option("--read", metavar="THEIRS=OURS", help="What a column means, such as HP=vigor, or Armor=none."),
+]
+Foes = Annotated[bool, typer.Option("--foes", help="Everyone in it is a foe.")]
+
+
+@app.command("import", epilog=examples("import party.xlsx", "import monsters.csv --read HP=vigor --foes"))
+def import_roster(ctx: typer.Context, roster: RosterFile, renames: Renames = None, foes: Foes = False) -> None:
     """Add the characters of a roster: all of them, or none if one is wrong.
 
     For a roster to start from, run: scarbook template party.xlsx
     """
-    from scarbook.formats.rosters import parse_roster
+    from scarbook.formats.rosters import draft_roster
 
-    found = parse_roster(str(roster), read_bytes(roster))
+    found = draft_roster(*named_or_piped(roster, "Pasted roster"), renames=pairs(renames, "HP=vigor"), foes=foes)
     act_or_start(ctx, found.add_to)
     print_notes(found.notes)
+    if found.notes and not renames:
+        print("To use a column that was left out, undo this and import it again with, say, --read HP=vigor.")
 
 
 @app.command(epilog=examples("template party.xlsx", "template foes.toml"))

@@ -1,6 +1,7 @@
 """Commands for a group's own roll tables."""
 
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Annotated
@@ -9,40 +10,69 @@ import typer
 
 from scarbook.campaign.actions import AdoptRules
 from scarbook.cli.declared import Given, declared
-from scarbook.cli.output import AsJson, examples, hanging, print_json, print_notes, printable
+from scarbook.cli.output import AsJson, can_ask, examples, hanging, print_json, print_notes, printable
+from scarbook.cli.piped import named_or_piped
 from scarbook.cli.session import act_or_start, rules_in_force
 from scarbook.dice import TableDice, runs
-from scarbook.errors import located
+from scarbook.errors import located, within
 from scarbook.fields import Command
 from scarbook.formats.saving import save
-from scarbook.formats.tables import Adoption, check_table, read_table, roll_table, with_house
-from scarbook.names import counted
+from scarbook.formats.tables import (
+    PASTED,
+    Adoption,
+    NoRolls,
+    RollTable,
+    check_table,
+    look_up,
+    parse_table,
+    roll_table,
+    with_house,
+)
+from scarbook.formats.tables.adoption import House, outline
+from scarbook.names import counted, listed, quoted
+from scarbook.odds.report.shape import percent
 from scarbook.reading import decode, load, parse_toml, read_bytes
-from scarbook.rulesets import house_rules
+from scarbook.rulesets import Ruleset, house_rules
 
 app = typer.Typer()
-tables = typer.Typer(help="Check, roll and adopt a roll table: Foundry JSON, Markdown, CSV or XLSX.")
+tables = typer.Typer(help="Check, roll and adopt a roll table, from a file or pasted in.")
 app.add_typer(tables, name="table", no_args_is_help=True)
 
-TableFile = Annotated[Path, typer.Argument(metavar="FILE", help="A Foundry JSON, Markdown, CSV or XLSX file.")]
+TableFile = Annotated[
+    Path,
+    typer.Argument(metavar="FILE", help="Text, Markdown, HTML, CSV, XLSX or Foundry JSON, or - to paste it."),
+]
 Which = Annotated[str | None, typer.Option("--table", help="The name or number of one of the file's tables.")]
 OnDie = Annotated[str | None, typer.Option("--die", help="Dice to use in place of the table's own, such as 2d6.")]
+Rolls = Annotated[str | None, typer.Option("--rolls", metavar="HEADING", help="Which column of rolls to read.")]
+PlainList = Annotated[bool, typer.Option("--plain-list", help="It has no rolls, and its rows are equally likely.")]
 Into = Annotated[Path | None, typer.Option(metavar="FILE", help="Write it into this house file, not the campaign.")]
 
 
-@tables.command(epilog=examples("table check crits.json", "table check rules.md --table 'Broken bones' --die 2d6"))
-def check(file: TableFile, table: Which = None, die: OnDie = None, as_json: AsJson = False) -> None:
+@tables.command(epilog=examples("table check -", "table check rules.md --table 'Broken bones' --die 2d6"))
+def check(
+    file: TableFile,
+    table: Which = None,
+    die: OnDie = None,
+    rolls: Rolls = None,
+    plain_list: PlainList = False,
+    as_json: AsJson = False,
+) -> None:
     """Give each row's exact chance, and the rolls that have no row or several."""
-    chosen = read_table(file, table=table, die=die)
-    found = check_table(chosen)
+    chosen = parse_table(*named_or_piped(file, PASTED), table=table, die=die, rolls=rolls, plain_list=plain_list)
     if as_json:
-        print_json(found)
-        return
+        print_json(check_table(chosen))
+    else:
+        _print_reading(chosen)
+
+
+def _print_reading(table: RollTable) -> None:
+    found = check_table(table)
     lines = [f"{found.name}: {counted(len(found.rows), 'row')} on {found.die}"]
-    rows = [(row.span, odds.chance, row.text) for row, odds in zip(chosen.rows, found.rows, strict=True)]
+    rows = [(row.span, odds.chance, row.text) for row, odds in zip(table.rows, found.rows, strict=True)]
     spans, chances = (max(len(row[column]) for row in rows) for column in (0, 1))
     for span, chance, text in rows:
-        odds = f"  {span:>{spans}}  {chance:>{chances}}  {float(Fraction(chance)):6.1%}  "
+        odds = f"  {span:>{spans}}  {chance:>{chances}}  {percent(Fraction(chance)):>6}  "
         lines.append(odds + hanging(text, len(odds)))
     if found.gaps:
         lines.append(f"Gaps: no row for {runs(found.gaps)}.")
@@ -52,34 +82,43 @@ def check(file: TableFile, table: Which = None, die: OnDie = None, as_json: AsJs
         lines.append("Every roll has exactly one row.")
     if never := sum(row.chance == "0" for row in found.rows):
         lines.append(f"{counted(never, 'row')} cannot come up on a plain {found.die}.")
+    if table.roll_columns:
+        lines.append(f"With --rolls, choose {listed([quoted(heading) for heading in table.roll_columns])}.")
     print(printable("\n".join(lines)))
-    print_notes(chosen.notes)
+    print_notes(table.notes)
 
 
 @tables.command(epilog=examples("table roll crits.json", "table roll crits.json --rolled 57"))
 def roll(
     file: TableFile,
-    rolled: Annotated[int | None, typer.Option(help="What your own dice showed.")] = None,
+    rolled: Annotated[str | None, typer.Option(metavar="N", help="What your own dice came to.")] = None,
     seed: Annotated[int | None, typer.Option(help="Makes the roll repeatable.")] = None,
     table: Which = None,
     die: OnDie = None,
+    rolls: Rolls = None,
+    plain_list: PlainList = False,
     as_json: AsJson = False,
 ) -> None:
     """Roll on a table. An overlap gives every row, and a gap none."""
-    chosen = read_table(file, table=table, die=die)
-    done = roll_table(chosen, TableDice(Random(seed), {} if rolled is None else {"table": rolled}))
+    chosen = parse_table(*named_or_piped(file, PASTED), table=table, die=die, rolls=rolls, plain_list=plain_list)
+    with within("rolled"):
+        done = roll_table(chosen, TableDice(Random(seed))) if rolled is None else look_up(chosen, rolled)
     if as_json:
         print_json(done)
         return
     results = done.results or ["No row has that roll: it is a gap in the table."]
     print(printable("\n  ".join([f"{done.name}: {done.roll.die} {done.roll.face}", *results])))
-    print_notes(chosen.notes)
+    print_notes(filter(None, [done.note, *chosen.notes]))
 
 
 ADOPT = Command(
     "table adopt",
     spellings={"role": "--as", "types": "--type", "bands": "--band", "renames": "--read"},
-    metavars={"role": "USE", "renames": "THEIRS=OURS", "column": "HEADING"},
+    metavars={
+        "role": "USE",
+        "renames": "THEIRS=OURS",
+        **dict.fromkeys(("column", "name_column", "description_column"), "HEADING"),
+    },
     examples=(
         "hits.csv --as body --name humanoid --read chest=torso",
         "burns.md --as wound-text --type fire --at arm,hand --band critical",
@@ -91,18 +130,48 @@ ADOPT = Command(
 
 @declared(tables, Adoption, ADOPT)
 def adopt(
-    ctx: typer.Context, given: Given, file: TableFile, into: Into = None, table: Which = None, die: OnDie = None
+    ctx: typer.Context,
+    given: Given,
+    file: TableFile,
+    into: Into = None,
+    table: Which = None,
+    die: OnDie = None,
+    rolls: Rolls = None,
+    plain_list: PlainList = False,
+    preview: Annotated[bool, typer.Option("--preview", help="Only show how it is read, and what it becomes.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="At a terminal, adopt it without being asked.")] = False,
 ) -> None:
     how = load(given, Adoption)
-    chosen = read_table(file, table=table, die=die)
-    if into is None:
-        house = how.house(rules_in_force(ctx), chosen)
-        act_or_start(ctx, lambda campaign: campaign.do(AdoptRules(house, on_top=True)))
-    else:
-        old = read_bytes(into) if into.exists() else b""
-        with located(str(into)):
-            text = decode(old)
-            rules = house_rules(parse_toml(text))
-        save({into: with_house(text, how.house(rules, chosen))}, force=True)
+    read = partial(parse_table, *named_or_piped(file, PASTED), table=table, die=die, rolls=rolls)
+    try:
+        chosen = read(plain_list=plain_list)
+    except NoRolls:
+        # Injuries are chosen and not rolled, so a list of them under headings needs no odds.
+        if how.use != "injuries" or not any((chosen := read(plain_list=True)).headings):
+            raise
+    _print_reading(chosen)
+    text, rules = _house_file(into) if into else ("", rules_in_force(ctx))
+    house = how.house(rules, chosen)
+    _print_outline(house)
+    if preview or (can_ask() and not yes and not typer.confirm("Adopt it?", default=True)):
+        print("Nothing was adopted.")
+    elif into:
+        save({into: with_house(text, house)}, force=True)
         print(printable(f"Wrote {chosen.name} into {into}. To play with it, run `scarbook rules adopt {into}`."))
-    print_notes(chosen.notes)
+    else:
+        act_or_start(ctx, lambda campaign: campaign.do(AdoptRules(house, on_top=True)))
+
+
+def _house_file(path: Path) -> tuple[str, Ruleset]:
+    old = read_bytes(path) if path.exists() else b""
+    with located(str(path)):
+        text = decode(old)
+        return text, house_rules(parse_toml(text))
+
+
+def _print_outline(house: House) -> None:
+    for title, rows in outline(house):
+        width = min(30, max(len(key) for key, _ in rows))
+        lines = (f"  {key:<{width}}  {hanging(text, width + 4)}".rstrip() for key, text in rows)
+        print(printable("\n".join(["", f"{title}:", *lines])))
+    print()

@@ -16,7 +16,8 @@ _OR_LESS = "(?:or|and) (?:less|lower|fewer|below|under)"
 _THROUGH = r"to|through|thru|~|\.\."
 _BETWEEN = r" ?[,;&] ?(?:(?:or|and) )?| (?:or|and) (?=\d)"
 _RANGE = (
-    rf"(?:[<>≤≥]=? ?|(?i:up to) )?[-−]?[0-9]{{1,7}}+(?: ?(?:[-−–—\u2010-\u2012]{{1,2}}|{_THROUGH}) ?-?[0-9]{{1,7}}+(?!d\d))?"
+    rf"(?:[<>≤≥]=? ?|(?i:up to) )?[-−]?[0-9]{{1,7}}+"
+    rf"(?: ?(?:[-−–—\u2010-\u2012]{{1,2}}|{_THROUGH}) ?-?[0-9]{{1,7}}+(?!d\d))?"
     rf"(?:\+| (?i:{_OR_MORE}|{_OR_LESS})\b)?[{_FOOTNOTES}]{{0,3}}"
 )
 ROLLS = rf"{_RANGE}(?:(?:{_BETWEEN}){_RANGE}){{0,9}}"

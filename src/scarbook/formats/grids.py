@@ -12,6 +12,7 @@ from msgspec import Struct
 from scarbook.errors import BadInput, located
 from scarbook.formats.limits import MAX_CELL_TEXT, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, at_most
 from scarbook.names import quoted
+from scarbook.reading import decode
 
 _SAMPLE_LINES = 60
 
@@ -64,6 +65,14 @@ def cell_at(cells: list[str], column: int) -> str:
 
 def is_total(cell: str) -> bool:
     return cell.lower().rstrip(":") in ("total", "totals", "grand total")
+
+
+def spreadsheet_text(data: bytes) -> str:
+    """Bytes as text, with advice for whoever saved them from a spreadsheet if they are not."""
+    try:
+        return decode(data)
+    except BadInput as error:
+        raise BadInput(f'{error.problem} In Excel, choose "CSV UTF-8", or save it as XLSX.') from None
 
 
 def csv_grid(text: str) -> Grid:

@@ -52,11 +52,16 @@ class Adoption(Struct, frozen=True):
         str | None, about("Descriptions", "The heading of the column that describes each Injury.")
     ] = None
 
+    @property
+    def use(self) -> str:
+        """The `role`, as `ROLES` spells it."""
+        with within("role", shape=Adoption):
+            return pick(self.role, ROLES, "use for a table", abbreviated=True)
+
     def house(self, rules: Ruleset, table: RollTable) -> House:
         """The contents of a house file, for `AdoptRules(house, on_top=True)` or `with_house`."""
+        role = self.use
         with within(shape=Adoption):
-            with within("role"):
-                role = pick(self.role, ROLES, "use for a table", abbreviated=True)
             for key in ("name", "types", "at", "bands", "renames", "name_column", "description_column"):
                 if getattr(self, key) and key not in ROLES[role]:
                     raise BadInput(f"This means nothing for a table that is adopted as {role}.", field=key)
@@ -146,7 +151,7 @@ def _as_wound_text(rules: Ruleset, table: RollTable, how: Adoption) -> House:
     made = {}
     for own, fit in parts:
         words = [word for some in fit.values() for word in some]
-        # The fit is in the name, so that one table can be adopted twice, and two called Sheet1 do not replace each other.
+        # The fit is in the name, so a table can be adopted twice, and two called Sheet1 do not replace each other.
         name = how.name if how.name and len(parts) == 1 else " ".join([(how.name or table.name)[:40], *words])[:80]
         made[tidy(name, Name, "name")] = {"die": table.die.name, "table": _wound_texts(own), **fit}
     return {"wound_text": made}
@@ -156,11 +161,8 @@ def _by_column(rules: Ruleset, table: RollTable, fit: Fit) -> list[tuple[RollTab
     """A table with a column for each damage type, band or part is a table for each. Any other is just itself."""
     headings = [fold(heading) for heading in table.headings]
     parts = [part_of(rules, heading) for heading in headings]
-    for key, names, columns in (
-        ("types", rules.types, headings),
-        ("bands", rules.bands, headings),
-        ("at", rules.parts, parts),
-    ):
+    axes = ("types", rules.types, headings), ("bands", rules.bands, headings), ("at", rules.parts, parts)
+    for key, names, columns in axes:
         if sum(column in names for column in columns) < 2:
             continue
         wanted = fit[key] or columns

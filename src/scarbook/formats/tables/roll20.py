@@ -47,8 +47,10 @@ def roll20_grids(text: str) -> list[Grid]:
 
 
 def _unescaped(words: str) -> str:
+    """A bracket that was escaped goes in as an entity, so that it opens no link or roll."""
     for plain, escaped in _ESCAPES.items():
-        words = words if escaped.startswith("&") else words.replace(escaped, plain)
+        if not escaped.startswith("&"):
+            words = words.replace(escaped, plain.replace("[", "&#91;"))
     return html_text(words)
 
 

@@ -167,7 +167,7 @@ def _unfolded(layout: Layout) -> list[GridRow]:
 
 
 def _listed(layout: Layout, told: Reading) -> RollTable:
-    """A table with no rolls: each row has a weight, or a face of the die that is named, or is said to be like the rest."""
+    """A table with no rolls. Its rows have weights, or a face each of its die, or are said to be all alike."""
     if not layout.body:
         raise BadInput("There is a header, but no rows below it.")
     meant = [at for at, cell in enumerate(layout.header) if fold(cell) in ("roll", "rolls") or is_only_dice(cell)]

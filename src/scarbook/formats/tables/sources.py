@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from scarbook.errors import BadInput
-from scarbook.formats.grids import Grid, csv_grid, csv_sample
+from scarbook.formats.grids import Grid, csv_grid, csv_sample, spreadsheet_text
 from scarbook.formats.limits import MAX_MARKDOWN_BYTES, MAX_TABLES, at_most
 from scarbook.formats.tables.html_tables import html_grids
 from scarbook.formats.tables.layout import continuation
@@ -17,7 +18,6 @@ from scarbook.formats.tables.text import text_grids
 from scarbook.formats.tables.text_lines import OPENING, numbered
 from scarbook.names import fold
 from scarbook.odds.report.spreadsheet import safe_cell
-from scarbook.reading import decode
 
 PASTED = "Pasted table"
 """The file name to give text that came from no file."""
@@ -51,7 +51,7 @@ def _grids(kind: str, data: bytes, plain_list: bool) -> list[Grid]:
         return [grid for sheet in workbook_grids(data) for grid in _out_of_one_column(sheet, plain_list)]
     if kind not in (*UNTYPED, ".md", ".markdown", ".html", ".htm", ".csv", ".tsv"):
         raise BadInput("A roll table must be a .json (Foundry VTT), .md, .html, .txt, .csv or .xlsx file.")
-    text = decode(data)
+    text = spreadsheet_text(data)
     if is_roll20(text):
         return roll20_grids(text)
     if kind in (".html", ".htm") or (kind in UNTYPED and re.match(r"\s*+<[!a-zA-Z]", text) and "|" not in text):
@@ -72,7 +72,7 @@ def _is_separated(text: str, is_named_so: bool) -> bool:
     sample = csv_sample(text)
     split = [(line, cells) for line, cells in sample if len(cells) > 1]
     in_cells = sum(any(is_roll(cell.strip()) for cell in cells) for _, cells in split)
-    opening = sum(bool(found := OPENING.match(line)) and found.end() < len(line) for line, _ in sample)
+    opening = sum(found.end() < len(line) for line, _ in sample if (found := OPENING.match(line)))
     wraps = any(len(cells) < 2 and not line[0].isupper() for line, cells in sample[1:])
     if opening > in_cells or (opening == in_cells > 0 and wraps and '"' not in text):
         return False
@@ -97,7 +97,7 @@ def _out_of_one_column(grid: Grid, plain_list: bool) -> list[Grid]:
 def _rejoined(grids: list[Grid]) -> list[Grid]:
     """A table that runs over columns or pages comes in parts, under one name, whose rolls go on from each other."""
     whole = grids[:1]
-    for before, grid in zip(grids, grids[1:], strict=False):
+    for before, grid in pairwise(grids):
         is_same = _CONTINUED.sub("", fold(grid.name)) in ("", _CONTINUED.sub("", fold(whole[-1].name)))
         if is_same and grid.under == before.under and (more := continuation(whole[-1], grid)):
             whole[-1].lines.extend(more)

@@ -34,6 +34,8 @@ def template(_: AsGM, kind: str) -> Response:
 @router.get("/tables")
 def tables(campaign: AsGM, back: Back, form: Asked) -> Response:
     kind = pick(form.get("format"), TABLE_FORMATS, "format")
+    if "kind" in form.all("_list") and not form.all("kind"):
+        raise BadInput("Choose at least one kind of table.", field="kind")
     return download(*back.files.run(jobs.export_tables, campaign.state().rules, kind, form.all("kind")))
 
 
@@ -64,7 +66,14 @@ def story(campaign: AsGM, back: Back, form: Asked, scratch: Scratch) -> Response
         players=reader == "players",
         player=None if reader in ("players", "gm") else reader,
     )
-    return _written(campaign, back, writer, scratch, "recap for the GM.md" if reader == "gm" else "recap.md")
+    return _written(campaign, back, writer, scratch, _recap_name(campaign, reader))
+
+
+def _recap_name(campaign: Campaign, reader: str) -> str:
+    """Each holds different secrets, so none may be taken for another, or saved over it."""
+    if reader == "players":
+        return "recap.md"
+    return "recap for the GM.md" if reader == "gm" else f"recap for the player of {campaign.character(reader).name}.md"
 
 
 @router.get("/campaign")

@@ -1,13 +1,15 @@
 """Uploads that change the campaign: a roster, a house file and a backup. Each is done once."""
 
 import shutil
+from functools import partial
 
 from fastapi import APIRouter, Request, Response
 
 from scarbook.campaign.actions import AdoptRules
+from scarbook.formats.rosters import draft_roster
 from scarbook.web.pages.files import jobs
 from scarbook.web.pages.files.transfers import Back, Scratch, Uploaded, path_of
-from scarbook.web.pages.files.view import files_page
+from scarbook.web.pages.files.view import ROSTER_KEYS, files_page
 from scarbook.web.rendering import done
 from scarbook.web.server.keys import AsGM
 
@@ -16,7 +18,9 @@ router = APIRouter()
 
 @router.post("/roster")
 def roster(request: Request, campaign: AsGM, back: Back, sent: Uploaded) -> Response:
-    said = back.files.run(jobs.import_roster, path_of(campaign), sent.name, sent.file.read(), sent.form.request)
+    renames = {heading: key for key in ROSTER_KEYS if (heading := sent.form.get(f"renames.{key}"))}
+    read = partial(draft_roster, sent.name, sent.file.read(), renames=renames, foes=bool(sent.form.get("foes")))
+    said = back.files.run(jobs.import_roster, path_of(campaign), read, sent.form.request)
     return files_page(request, campaign, said)
 
 

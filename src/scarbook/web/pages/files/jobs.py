@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scarbook.campaign import Campaign, archive
-from scarbook.dice import TableDice, runs
-from scarbook.errors import located, within
+from scarbook.dice import runs
+from scarbook.errors import BadInput, located, within
 from scarbook.formats.printing import sheets_page
-from scarbook.formats.rosters import parse_roster
+from scarbook.formats.rosters import Roster
 from scarbook.formats.saving import zipped
 from scarbook.formats.tables import (
     JOINED_BY,
@@ -23,16 +24,18 @@ from scarbook.formats.tables import (
     SeveralTables,
     TableRoll,
     check_table,
+    look_up,
     parse_table,
     roll_table,
     ruleset_tables,
     write_tables,
 )
-from scarbook.formats.tables.adoption import strange_places
+from scarbook.formats.tables.adoption import outline, strange_places
 from scarbook.reading import parse_toml_file
 from scarbook.rulesets import Ruleset, house_rules, with_changes
 
 ROWS_SHOWN = 200
+_OUTLINE_SHOWN = 20
 _TEXT_SHOWN = 1000
 
 
@@ -44,6 +47,8 @@ class TableUpload(Struct, frozen=True):
     names: tuple[str, ...] = ()
     which: str = ""
     die: str = ""
+    rolls: str = ""
+    plain_list: bool = False
 
 
 class TableView(Struct, frozen=True):
@@ -58,19 +63,35 @@ class TableView(Struct, frozen=True):
     notes: tuple[str, ...]
     rows: list[tuple[str, Fraction, str]]
     rolled: TableRoll | None
+    roll_columns: tuple[str, ...]
+
+
+class AdoptionView(Struct, frozen=True):
+    """What an adoption `becomes`, or what it still `needs`. `strange` are the table's words for places that we lack."""
+
+    becomes: list[tuple[str, list[tuple[str, str]], int]]
+    """A title, the first rows, and how many there are."""
+    needs: str
     strange: list[str]
 
 
-def import_roster(path: Path, name: str, data: bytes, request: str | None) -> str:
+def import_roster(path: Path, read: Callable[[], Roster], request: str | None) -> str:
     """What was done, with a line for each note."""
-    roster = parse_roster(name, data)
+    roster = read()
     with Campaign.open(path) as campaign:
         return campaign.once(request, lambda: "\n".join([f"{roster.add_to(campaign).title}.", *roster.notes]))
 
 
 @lru_cache(maxsize=1)
 def _table(upload: TableUpload) -> RollTable:
-    return parse_table(upload.name, upload.data, table=upload.which or None, die=upload.die or None)
+    return parse_table(
+        upload.name,
+        upload.data,
+        table=upload.which or None,
+        die=upload.die or None,
+        rolls=upload.rolls or None,
+        plain_list=upload.plain_list,
+    )
 
 
 def table_names(upload: TableUpload) -> tuple[str, ...]:
@@ -79,10 +100,14 @@ def table_names(upload: TableUpload) -> tuple[str, ...]:
         _table(upload)
     except SeveralTables as several:
         return several.candidates
+    except BadInput as error:
+        # The table's own page has a control for each remedy.
+        if not error.remedy:
+            raise
     return ()
 
 
-def view_table(upload: TableUpload, first: int, face: int | None, as_body_of: Ruleset | None) -> TableView:
+def view_table(upload: TableUpload, first: int, face: str) -> TableView:
     table = _table(upload)
     check, page = check_table(table), slice(first, first + ROWS_SHOWN)
     rows = zip(table.rows[page], check.rows[page], strict=True)
@@ -98,15 +123,30 @@ def view_table(upload: TableUpload, first: int, face: int | None, as_body_of: Ru
             (row.span, Fraction(odds.chance), row.text[:_TEXT_SHOWN] + "…" * (len(row.text) > _TEXT_SHOWN))
             for row, odds in rows
         ],
-        None if face is None else roll(upload, face),
-        strange_places(as_body_of, table) if as_body_of else [],
+        roll(upload, face) if face else None,
+        table.roll_columns,
     )
 
 
-def roll(upload: TableUpload, face: int | None) -> TableRoll:
+def view_adoption(upload: TableUpload, how: Adoption, rules: Ruleset) -> AdoptionView:
+    table, strange = _table(upload), []
+    try:
+        if how.use == "body":
+            strange = strange_places(rules, table, how.column)
+            how = replace(how, name=how.name or "that you name")
+        made = outline(how.house(rules, table))
+    except BadInput as error:
+        return AdoptionView([], "" if set(strange) - set(how.renames) else error.problem, strange)
+    shown = [
+        (title, [(key, text[:_TEXT_SHOWN]) for key, text in rows[:_OUTLINE_SHOWN]], len(rows)) for title, rows in made
+    ]
+    return AdoptionView(shown, "", strange)
+
+
+def roll(upload: TableUpload, face: str) -> TableRoll:
     table = _table(upload)
     with within("face"):
-        return roll_table(table, TableDice(given={} if face is None else {"table": face}))
+        return look_up(table, face) if face else roll_table(table)
 
 
 def adopt(upload: TableUpload, how: Adoption, rules: Ruleset) -> dict[str, Any]:

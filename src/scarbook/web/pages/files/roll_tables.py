@@ -9,8 +9,9 @@ from msgspec.structs import asdict, replace
 from scarbook.campaign.actions import AdoptRules
 from scarbook.errors import BadInput
 from scarbook.fields import in_words
-from scarbook.formats.tables import Adoption
-from scarbook.reading import tidy
+from scarbook.formats.tables import PASTED, Adoption, NoRolls
+from scarbook.rulesets import Ruleset
+from scarbook.rulesets.places import sides_of
 from scarbook.web.forms import Asked, Form, Sent
 from scarbook.web.pages.files import jobs
 from scarbook.web.pages.files.jobs import TableUpload
@@ -28,12 +29,14 @@ class TableShown(Struct, frozen=True):
     upload: str
     table: str = ""
     die: str = ""
+    rolls: str = ""
+    plain_list: str = ""
     role: str = "wound text"
     first: int = 0
 
     @classmethod
     def of(cls, form: Form) -> "TableShown":
-        typed = {key: form.get(key) for key in ("table", "die", "role") if form.get(key)}
+        typed = {key: form.get(key) for key in ("table", "die", "rolls", "plain_list", "role") if form.get(key)}
         return cls(form.get("upload"), first=max(0, form.number("first") or 0), **typed)
 
     def fields(self) -> dict[str, object]:
@@ -44,13 +47,26 @@ class TableShown(Struct, frozen=True):
 
     def chosen(self, back: Back) -> TableUpload:
         upload = back.uploads[self.upload]
-        return replace(upload, which=self.table or ("1" if upload.names else ""), die=self.die)
+        which = self.table or ("1" if upload.names else "")
+        return replace(upload, which=which, die=self.die, rolls=self.rolls, plain_list=bool(self.plain_list))
 
 
 @router.post("")
 def upload_table(_: AsGM, back: Back, sent: Uploaded) -> Response:
-    upload = TableUpload(sent.name, sent.file.read(), die=sent.form.get("die"))
-    # A file that holds no table is refused here, where another can be chosen.
+    return _kept(back, TableUpload(sent.name, sent.file.read(), die=sent.form.get("die")))
+
+
+@router.post("/paste")
+def paste_table(_: AsGM, back: Back, form: Sent) -> Response:
+    # Its first line keeps its indent, which may line it up with the columns below.
+    text = "".join(form.all("text"))
+    if not text.strip():
+        raise BadInput("Paste a table first.", remedy="text")
+    return _kept(back, TableUpload(PASTED, text.encode()))
+
+
+def _kept(back: Back, upload: TableUpload) -> Response:
+    # What holds no table is refused here, where it can be mended.
     kept = back.uploads.put(replace(upload, names=back.files.run(jobs.table_names, upload)))
     return done(go=TableShown(kept, die=upload.die).address())
 
@@ -60,13 +76,13 @@ def table(request: Request, campaign: AsGM, back: Back, form: Asked) -> Response
     shown = TableShown.of(form)
     if back.uploads.get(shown.upload) is None:
         return files_page(request, campaign, "That table is no longer kept: upload it again.")
-    upload = shown.chosen(back)
-    rules = campaign.state().rules if shown.role == "body" else None
-    found, problem = None, ""
+    upload, how, rules = shown.chosen(back), _adoption(form), campaign.state().rules
+    found, adoption, refusal = None, None, None
     try:
-        found = back.files.run(jobs.view_table, upload, shown.first, _face(form, "rolled"), rules)
+        found = back.files.run(jobs.view_table, upload, shown.first, form.get("rolled"))
+        adoption = back.files.run(jobs.view_adoption, upload, how, rules)
     except BadInput as error:
-        problem = error.worded(in_words)
+        refusal = error
     return page(
         request,
         campaign,
@@ -75,15 +91,36 @@ def table(request: Request, campaign: AsGM, back: Back, form: Asked) -> Response
         shown=shown,
         choices={str(number): name for number, name in enumerate(upload.names, 1)},
         table=found,
-        problem=problem,
+        how=how,
+        adoption=adoption,
+        locations=_locations(rules),
+        problem=refusal and refusal.worded(in_words),
+        may_be_list=upload.plain_list or isinstance(refusal, NoRolls),
         page_size=jobs.ROWS_SHOWN,
     )
+
+
+def _locations(rules: Ruleset) -> dict[str, str]:
+    """Each part, and each side of those that are paired."""
+    labels = {}
+    for name, part in rules.parts.items():
+        labels[name] = f"{name}, either side" if part.plural else name
+        labels |= {side: side for side in sides_of(name, part.plural) if side != name}
+    return {place: label.capitalize() for place, label in labels.items()}
+
+
+@router.post("/preview")
+def preview(request: Request, campaign: AsGM, back: Back, form: Sent) -> Response:
+    """The page again, with what the table becomes as its form is now filled in."""
+    response = table(request, campaign, back, form)
+    response.headers["content-location"] = TableShown.of(form).address()
+    return response
 
 
 @router.post("/roll")
 def roll(_: AsGM, back: Back, form: Sent) -> Response:
     shown = TableShown.of(form)
-    rolled = back.files.run(jobs.roll, shown.chosen(back), _face(form, "face"))
+    rolled = back.files.run(jobs.roll, shown.chosen(back), form.get("face"))
     return done(go=shown.address(rolled=rolled.roll.face))
 
 
@@ -98,15 +135,13 @@ def _adoption(form: Form) -> Adoption:
     # A table's word may have dots of its own, so these names are not nested as other forms' are.
     meanings = ((name.partition("."), place) for name, place in form.pairs if place)
     return Adoption(
-        role=form.get("role"),
+        role=TableShown.of(form).role,
         name=form.get("name") or None,
         types=tuple(form.all("types")),
         at=tuple(form.all("at")),
         bands=tuple(form.all("bands")),
         renames={word: place for (field, _, word), place in meanings if field == "renames"},
         column=form.get("column") or None,
+        name_column=form.get("name_column") or None,
+        description_column=form.get("description_column") or None,
     )
-
-
-def _face(form: Form, name: str) -> int | None:
-    return tidy(form.get(name), int, name) if form.get(name) else None

@@ -6,6 +6,8 @@ from scarbook.campaign import Campaign
 from scarbook.characters import is_foe
 from scarbook.web.rendering import page
 
+ROSTER_KEYS = {"name": "Monster", "vigor": "HP", "morale": "Nerve", "defense": "AC"}
+"""What another game's roster may have under a heading of its own, with an example of one."""
 _TOOLS = {
     "foundry13": "Foundry VTT 13",
     "foundry": "Foundry VTT 12",
@@ -29,6 +31,7 @@ def files_page(request: Request, campaign: Campaign, outcome: str = "") -> Respo
         outcome=outcome.splitlines(),
         people={one.id: one.name for one in people},
         readers={"players": "All the players, so no secrets", "gm": "Only the GM", **players},
+        roster_keys=ROSTER_KEYS,
         tools=_TOOLS,
         table_kinds=[kind for kind, game in _GAME_OF_TABLES.items() if game in state.scene.games],
     )
