@@ -91,6 +91,8 @@ def test_pasted_text_is_the_same_however_it_was_saved(name):
         "d20\n1 Scratch\n2-10 Bruise that\n\n47\n\fChapter Three\nd20\n\naches\n11-19 Sprain\n20 Break\n48",
         "d20 Result\n1 Scratch\n2-10 Bruise that aches\nPage 12\nd20 Result\n11-19 Sprain\n20 Break",
         "d20\n1 Scratch\n2-10 Bruise that aches\n\n212 Wounds and healing\n\n11-19 Sprain\n20 Break",
+        "d20\n1 Scratch\n2-10 Bruise that aches\n11-19 Sprain\n20 Break\nCHAPTER 9 | WOUNDS\n272",
+        "Result Near d20 Far d20\nScratch 1 1-2\nBruise that aches 2-10 3\nSprain 11-19 4\nBreak 20 5-20",
         "1 ........ Scratch\n2-10 . . . . Bruise that aches\n11-19……Sprain\n20 ... Break",
         "Scratch ........ 1\nBruise that aches .... 2-10\nSprain ...... 11-19\nBreak ........ 20",
         "Result d20\nScratch 1\nBruise that aches 2-10\nSprain 11-19\nBreak 20",
@@ -136,6 +138,12 @@ def test_a_wrapped_line_that_starts_with_a_number_is_no_row(mark):
     table = pasted(f"d4\n1{mark} Rest for\n2 days.\n2{mark} Lose\n1 Vigor and roll\n1d4 more.\n3-4{mark} Fall.")
     assert rows(table) == [(1, 1, "Rest for 2 days."), (2, 2, "Lose 1 Vigor and roll 1d4 more."), (3, 4, "Fall.")]
     assert "'2 days.' and '1 Vigor and roll'" in table.notes[0]
+
+
+def test_rolls_in_any_order_and_results_that_are_signed():
+    assert sorted(rows(pasted("d6\n1 Nick\n4 Sprain\n2 Bump\n5 Break\n3 Cut\n6 Worse"))) == SIX
+    assert rows(pasted("4-6 Good\n3 Fair\n1-2 Bad")) == [(4, 6, "Good"), (3, 3, "Fair"), (1, 2, "Bad")]
+    assert rows(pasted("1 -1 to hit\n2 +2 to hit")) == [(1, 1, "-1 to hit"), (2, 2, "+2 to hit")]
 
 
 def test_whatever_is_left_out_or_joined_is_noted():
@@ -196,6 +204,8 @@ def test_a_plain_list_keeps_its_numbers_as_words():
         ("d6\n1 Nick that 4 Sprain\nbleeds\n2 Bump 5 Break\n3 Cut 6 Worse", "row 3: It is unclear which"),
         ("d4\n1\n2\n3-4\nNick\nBump", "row 2: The roll '1' has no result"),
         ("d6\n1-3. Nick\n6-4. Bump", "row 3: .*backwards"),
+        ("Rope 2\nOil 5\nTorch 1", "no rolls or weights"),
+        ("2 wolves\n3 crows\n1 bear", "no rolls or weights"),
         ("!import-table-item --Knocks", "row 1: This is not a whole Roll20 command"),
     ],
 )

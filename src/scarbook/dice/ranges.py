@@ -17,7 +17,8 @@ _THROUGH = r"to|through|thru|~|\.\."
 _BETWEEN = r" ?[,;&] ?(?:(?:or|and) )?| (?:or|and) (?=\d)"
 _RANGE = (
     rf"(?:[<>≤≥]=? ?|(?i:up to) )?[-−]?[0-9]{{1,7}}+"
-    rf"(?: ?(?:[-−–—\u2010-\u2012]{{1,2}}|{_THROUGH}) ?-?[0-9]{{1,7}}+(?!d\d))?"
+    # In "1 -1 to hit", the dash is a minus.
+    rf"(?:(?! [-−]\d) ?(?:[-−–—\u2010-\u2012]{{1,2}}|{_THROUGH}) ?-?[0-9]{{1,7}}+(?!d\d))?"
     rf"(?:\+| (?i:{_OR_MORE}|{_OR_LESS})\b)?[{_FOOTNOTES}]{{0,3}}"
 )
 ROLLS = rf"{_RANGE}(?:(?:{_BETWEEN}){_RANGE}){{0,9}}"

@@ -10,15 +10,24 @@ from msgspec.structs import replace
 from scarbook.dice import parse_die
 from scarbook.errors import BadInput, located
 from scarbook.formats.grids import Grid, filled
-from scarbook.formats.limits import MAX_ROWS, MAX_TABLES, at_most
-from scarbook.formats.tables.rolls import die_in_lead, formula_in, heads_rolls, is_roll, opening_heading
-from scarbook.formats.tables.text_lines import Line, pieces, read_lines, under, unwrapped, without_bullet
+from scarbook.formats.limits import MAX_COLUMNS, MAX_ROWS, MAX_TABLES, at_most
+from scarbook.formats.tables.rolls import (
+    bare,
+    die_in_lead,
+    formula_in,
+    heads_rolls,
+    is_roll,
+    is_roll_heading,
+    opening_heading,
+)
+from scarbook.formats.tables.text_lines import Line, pieces, reach, read_lines, under, unwrapped, without_bullet
 from scarbook.formats.tables.text_rows import TextRow, follow_on, rows_among, unbraided
 from scarbook.names import fold, listed, quoted
 
 _PAGE_NUMBER = re.compile(r"[-–—\[( ]*+(?:(?:page|pg?\.) ?)?\d{1,4}(?: ?(?:of|/) ?\d{1,4})?[-–—\]) ]*+", re.IGNORECASE)
 _CONTINUED = re.compile(r"\((?:continued|cont\.?|cont['’]d)[^()]{0,30}\)$", re.IGNORECASE)
 _LONGEST_HEADING = 80
+_MOST_ROLLS = 8
 
 
 def text_grids(source: Iterable[tuple[int, str]], *, plain_list: bool = False) -> list[Grid]:
@@ -31,14 +40,18 @@ def text_grids(source: Iterable[tuple[int, str]], *, plain_list: bool = False) -
     preface, rows = ([], []) if plain_list else rows_among(lines)
     if len(rows) == 1 and not _are_all_rolls(rows[0].first.text.split()):
         rows = unbraided(rows)
-    if follow_on(rows) or (len(rows) == 1 and _header_start(preface) < len(preface) and _has_words(rows[0])):
+    if follow_on(rows) or (any(map(_has_words, rows)) and _announces_rolls(preface)):
         return [_rolled_grid(*table) for table in _tables(preface, rows)]
     at_most(len(lines), MAX_ROWS, "rows")
     return [_aligned_grid(lines, plain_list)] if lines else []
 
 
 def _are_all_rolls(words: list[str]) -> bool:
-    return len(words) > 1 and all(map(is_roll, words))
+    return len(words) > 1 and all(map(is_roll, words[:MAX_COLUMNS]))
+
+
+def _announces_rolls(preface: list[Line]) -> bool:
+    return _header_start(preface) < len(preface) or bool(die_in_lead(_titled(preface).lead))
 
 
 def _has_words(row: TextRow) -> bool:
@@ -126,11 +139,13 @@ def _drop_furniture(rows: list[TextRow], preface: list[Line]) -> list[str]:
     for row in rows:
         kept: list[Line] = []
         parted = False
+        pages = {line.number for line in row.rest if _PAGE_NUMBER.fullmatch(line.text)}
         for line in row.rest:
             parted = parted or line.after_break
             text = line.text.strip()
             is_nested = line.indent > 0 and without_bullet(line.text) != line.text
-            is_pages = bool(_PAGE_NUMBER.fullmatch(text) or _CONTINUED.search(text)) or fold(text) in repeated
+            is_banner = text.isupper() and not pages.isdisjoint((line.number - 1, line.number + 1))
+            is_pages = line.number in pages or is_banner or fold(text) in repeated or bool(_CONTINUED.search(text))
             goes_on = text[0].islower() or 0 < line.indent <= row.first.start or not (row.first.words or kept)
             if is_pages or is_nested or (parted and not goes_on):
                 dropped.append(quoted(text))
@@ -214,10 +229,21 @@ def _parted_at_rolls(texts: list[str]) -> list[str]:
     along = next((at for at, some in enumerate(words[:-1]) if _are_all_rolls(some[-2:])), None)
     if along is not None and len(words[along]) == len(words[along + 1]) and not is_roll(words[along + 1][-1]):
         return [*texts[:along], *map("\t".join, words[along:])]
-    parted = []
-    for some in words:
-        cut = len(some)
-        while cut > 1 and (is_roll(some[cut - 1]) or heads_rolls(some[cut - 1])):
-            cut -= 1
-        parted.append("\t".join([" ".join(some[:cut]), *some[cut:]]))
-    return parted if sum("\t" in text for text in parted) * 3 > len(texts) * 2 else texts
+    parted = [_with_rolls_apart(some) for some in words]
+    ends = [reach(bare(cells[1])) for cells in parted if len(cells) > 1 and is_roll(cells[1])]
+    is_headed = any(heads_rolls(cell) for cells in parted[:5] for cell in cells[1:])
+    if len(ends) * 2 >= len(texts) and (is_headed or all(a[1] + 1 == b[0] for a, b in pairwise(ends))):
+        return list(map("\t".join, parted))
+    return texts
+
+
+def _with_rolls_apart(words: list[str]) -> list[str]:
+    """A line's words, and then each roll that ends it. In a header, each die ends a heading: `Melee d20`."""
+    dice = [at for at, word in enumerate(words[: _MOST_ROLLS * 3]) if at and is_roll_heading(word)]
+    if dice and dice[-1] == len(words) - 1:
+        edges = [0, max(1, dice[0] - (len(dice) > 1)), *(at + 1 for at in dice)]
+        return [" ".join(words[start:end]) for start, end in pairwise(edges)]
+    cut = len(words)
+    while cut > max(1, len(words) - _MOST_ROLLS) and is_roll(words[cut - 1]):
+        cut -= 1
+    return [" ".join(words[:cut]).rstrip(":"), *words[cut:]]

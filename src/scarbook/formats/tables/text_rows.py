@@ -68,7 +68,7 @@ def _in_sequence(lines: list[Line]) -> list[Line]:
             stray = False
         elif kept and after:
             bridged = after.low == kept[-1].high + 1 and line.low != kept[-1].low
-            stray = bridged and (alone or lows[line.low] > 1 or line.low <= kept[-1].high)
+            stray = bridged and (alone or lows[line.low] > 1 or kept[-1].low < line.low <= kept[-1].high)
         else:
             # At either end, only a number that stands by itself is taken for the page's.
             stray = alone and not line.words and len(lines) > 2 and (after is None or after.low < line.low)
@@ -79,8 +79,10 @@ def _in_sequence(lines: list[Line]) -> list[Line]:
 
 def follow_on(rows: list[TextRow]) -> bool:
     """Whether these can be a table's rolls, and not sentences that start with numbers."""
-    steps = [later.first.low - earlier.first.high for earlier, later in pairwise(rows)]
-    return 1 in steps or (bool(steps) and all(row.first.mark or not row.first.roll.isdigit() for row in rows))
+    pairs = list(pairwise(row.first for row in rows))
+    touching = sum(later.low == earlier.high + 1 or earlier.low == later.high + 1 for earlier, later in pairs)
+    are_marked = all(row.first.mark or not row.first.roll.isdigit() for row in rows)
+    return bool(pairs) and (are_marked or touching * 2 > len(pairs))
 
 
 def unbraided(rows: list[TextRow]) -> list[TextRow]:
