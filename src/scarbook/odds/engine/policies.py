@@ -68,9 +68,8 @@ class Policies(Struct, frozen=True):
     def in_words(self) -> str:
         aim = _AIMS.get(self.aim, f"the {self.aim}, or a rolled location on a body with none")
         return (
-            f"Policies: everyone uses {_ATTACKS[self.attack]} (attack: {self.attack}) on {_TARGETS[self.target]} "
-            f"(target: {self.target}), at {aim} (aim: {self.aim}). "
-            f"A natural 20 {_TWENTIES[self.natural_20]} (natural 20: {self.natural_20})."
+            f"Everyone uses {_ATTACKS[self.attack]} on {_TARGETS[self.target]}, at {aim}. "
+            f"A natural 20 {_TWENTIES[self.natural_20]}."
         )
 
 

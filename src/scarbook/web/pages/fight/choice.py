@@ -97,7 +97,7 @@ def turn_now(state: State) -> Turn:
     return Turn(encounter.name, state.scene.round, encounter.order[encounter.turn] if encounter.order else None)
 
 
-def blow_of(state: State, choice: Choice) -> Blow | None:
+def chosen_blow(state: State, choice: Choice) -> Blow | None:
     """`None` unless the choice has an attack that can be made now."""
     by = choice.attack.by
     if not choice.attack.named or (by and by not in state.characters):
@@ -227,7 +227,7 @@ def caught_up(state: State, choice: Choice) -> Choice:
         choice = Choice(number=choice.number + 1)
     present = {target: share for target, share in choice.targets.items() if target in state.characters}
     choice = replace(choice, targets=present, at=choice.at if present else None)
-    if choice.attack.named and blow_of(state, choice) is None:
+    if choice.attack.named and chosen_blow(state, choice) is None:
         choice = replace(choice, attack=ChosenAttack())
     if choice.whole or choice.turn == now:
         return _aimed_to_fit(state, choice)

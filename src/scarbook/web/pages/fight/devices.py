@@ -17,7 +17,7 @@ from scarbook.campaign.rehearsal import plain
 from scarbook.errors import BadInput, Stale
 from scarbook.heroes_bane import anatomy
 from scarbook.rulesets.places import ROLLED
-from scarbook.web.pages.fight.choice import Choice, ChosenAttack, applied, blow_of, caught_up, discarded, turn_now
+from scarbook.web.pages.fight.choice import Choice, ChosenAttack, applied, chosen_blow, caught_up, discarded, turn_now
 from scarbook.web.server.keys import AsGM
 
 COOKIE = "scarbook-device"
@@ -104,7 +104,7 @@ class Device:
             )
             shares = dict(zip(targets, map(_answered, hit.shares()), strict=True))
             choice = Choice(shares, attack, hit.at, turn_now(state))
-            if (blow := blow_of(state, choice)) is None:
+            if (blow := chosen_blow(state, choice)) is None:
                 return None
             at = blow.at or "random"
             if at not in ROLLED and state.rules.types[blow.type].located:

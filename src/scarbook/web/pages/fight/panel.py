@@ -16,7 +16,7 @@ from scarbook.rulesets import Ruleset
 from scarbook.rulesets.places import ROLLED
 from scarbook.web.chances import Spread, blow_spreads
 from scarbook.web.pages.fight.attacks import Attacks, attacks_on, letters
-from scarbook.web.pages.fight.choice import Choice, blow_of
+from scarbook.web.pages.fight.choice import Choice, chosen_blow
 from scarbook.web.pages.fight.devices import Look
 from scarbook.web.pages.fight.form import d12_of_all
 from scarbook.web.pages.fight.outcomes import DieBox, Outcome, outcomes_of
@@ -104,7 +104,7 @@ class Panel(Struct, frozen=True):
 def panel_of(campaign: Campaign, state: State, look: Look) -> Panel | None:
     """`None` until there is a target."""
     rules, choice = state.rules, look.choice
-    blow = blow_of(state, choice)
+    blow = chosen_blow(state, choice)
     outcomes = outcomes_of(campaign, state, look, blow)
     if not outcomes:
         return None
