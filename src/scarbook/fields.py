@@ -53,7 +53,7 @@ class Command(Struct, frozen=True):
     """If not the first paragraph of the struct's docstring."""
 
 
-class Field(Struct, frozen=True):
+class Field(Struct, frozen=True, eq=False):
     """A value as an interface needs to know it. Where it can take several forms, this is the first."""
 
     name: str

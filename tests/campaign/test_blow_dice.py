@@ -53,6 +53,13 @@ def test_a_face_may_be_given_as_text(campaign):
     assert [(roll.face, roll.by) for roll in entry.rolls] == [(7, "table"), (2, "table"), (1, "table")]
 
 
+def test_the_0_on_a_real_d10_is_its_10(campaign):
+    entry = campaign.do(Hit("A", "blunt", dice={"location": "0", "side": 1, "d12": 1}))
+    assert (entry.rolls[0].face, campaign.character("A").fighter.wounds[0].location) == (10, "left foot")
+    with pytest.raises(BadInput, match="A d12 shows 1 to 12, so it cannot be 0"):
+        campaign.do(Hit("A", "blunt", d12=0))
+
+
 @pytest.mark.parametrize(
     ("each", "complaint"),
     [

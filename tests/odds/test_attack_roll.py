@@ -103,3 +103,10 @@ def test_a_renamed_penalty_counts_once_it_is_listed_and_is_named_until_then():
 def test_a_penalty_that_someone_brings_to_the_fight_is_named_if_it_counts_for_nothing():
     one, two = muster(RULES, [Sheet(name, side=name, attacks=("sword",)) for name in "ab"])
     assert idle_penalties(fight_odds(RULES, [replace(one, fighter=hurt(flight=2)), two], trials=10)) == ["flight"]
+
+
+def test_a_fight_says_how_everyone_behaves_in_plain_words():
+    assert (
+        "Everyone uses their first saved attack on a random standing enemy, at the left arm, or a rolled location on a "
+        "body with none. A natural 20 takes the bonus to severity."
+    ) in duel({}).assumptions

@@ -104,9 +104,15 @@ class TableDice:
         return pick(str(self._given[name]), options, f"{name} choice")
 
 
+_TOP_FACE_IS_ZERO = ("d10", "d100")
+"""A real d10 prints its 10 as 0, and a pair of them show 100 as 00."""
+
+
 def _face_of(die: Die, given: int | str) -> int:
     """Forms and terminals give a face as text, since the same table also holds choices."""
     face = int(given) if isinstance(given, str) and re.fullmatch(r"[-+]?[0-9]{1,7}", given) else given
+    if type(face) is int and face == 0 and die.name in _TOP_FACE_IS_ZERO:
+        return die.faces[-1]
     if type(face) is not int or face not in die.faces:
         raise BadInput(f"A {die.name} shows {die.faces[0]} to {die.faces[-1]}, so it cannot be {given}.")
     return face

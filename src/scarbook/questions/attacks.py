@@ -39,7 +39,7 @@ class RiderChange(Struct, frozen=True):
         about(
             "It also carries",
             "A second damage type, if the first wounds.",
-            offers="damage_types",
+            offers="types",
             blank="Its own rider",
             more=True,
         ),
@@ -60,7 +60,7 @@ class RiderChange(Struct, frozen=True):
 class _Attacking(Question, frozen=True, kw_only=True):
     needs_people = True
 
-    type: Annotated[Name | None, about("The attack", "The damage type.", offers="damage_types", weapon=True)] = None
+    type: Annotated[Name | None, about("The attack", "The damage type.", offers="types", weapon=True)] = None
     attack: Annotated[
         Label | None,
         about("Attack", "A preset, or one of the attacker's saved attacks.", offers="attacks", form=False),

@@ -1,5 +1,6 @@
 """Templates, and the two kinds of answer that a page's script understands."""
 
+from collections.abc import Hashable, MutableMapping
 from functools import lru_cache
 from typing import Any
 
@@ -21,7 +22,14 @@ from scarbook.rhuna import worth, write_bag
 from scarbook.rulesets import DEATH_RISK
 from scarbook.web.chances import need_odds, reach_odds
 
-templates = Environment(
+
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A plain dict, since every import of macros goes through all the keys, and Jinja's `ChainMap` is slow."""
+        return {**self.globals, **d} if d else self.globals
+
+
+templates = _Templates(
     loader=PackageLoader("scarbook.web", "pages"),
     autoescape=True,
     undefined=StrictUndefined,
@@ -64,7 +72,13 @@ def story(entry: PlayerEntry) -> Markup:
     return Markup(render("player/story.html", account=account_of(entry.lines, wounds_told=True)))
 
 
-templates.globals["story"] = story
+@lru_cache(maxsize=2048, typed=True)
+def drawn_once(template: str, macro: str, *arguments: Hashable) -> Markup:
+    """A macro that depends only on its arguments. Most of a page is the same from one tap to the next."""
+    return Markup(getattr(templates.get_template(template).module, macro)(*arguments))
+
+
+templates.globals |= {"story": story, "drawn_once": drawn_once}
 
 
 def page(request: Request, campaign: Campaign, template: str, /, **context: Any) -> HTMLResponse:

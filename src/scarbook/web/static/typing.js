@@ -76,7 +76,7 @@ export function showConflict(form) {
     hush();
   });
   const shown = isBox(field) ? field.value : theirs;
-  const text = `${labelOf(field)} was changed elsewhere, to “${shown}”. Save again to replace that with yours.`;
+  const text = `${labelOf(field)}: this was changed elsewhere, to “${shown}”. Save again to replace that with yours.`;
   complainAt(field, text, [takeTheirs], { lasts: true });
   return true;
 }

@@ -17,7 +17,7 @@ from scarbook.campaign.rehearsal import plain
 from scarbook.errors import BadInput, Stale
 from scarbook.heroes_bane import anatomy
 from scarbook.rulesets.places import ROLLED
-from scarbook.web.pages.fight.choice import Choice, ChosenAttack, applied, chosen_blow, caught_up, discarded, turn_now
+from scarbook.web.pages.fight.choice import Choice, ChosenAttack, applied, caught_up, chosen_blow, discarded, turn_now
 from scarbook.web.server.keys import AsGM
 
 COOKIE = "scarbook-device"

@@ -1,10 +1,8 @@
 """The blow's panel, laid out for its templates."""
 
-from collections.abc import Hashable
 from fractions import Fraction
 from functools import lru_cache
 
-from markupsafe import Markup
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -20,7 +18,6 @@ from scarbook.web.pages.fight.choice import Choice, chosen_blow
 from scarbook.web.pages.fight.devices import Look
 from scarbook.web.pages.fight.form import d12_of_all
 from scarbook.web.pages.fight.outcomes import DieBox, Outcome, outcomes_of
-from scarbook.web.rendering import templates
 
 GRAVE = 3
 """The odds before the roll sum up the bands of this grade and worse."""
@@ -136,9 +133,3 @@ def _bar(rules: Ruleset, where: str, chances: tuple[tuple[str, Fraction], ...]) 
             left += slices[-1].width
     grave = {band: chance for band, chance in chances if grade(rules, band) >= GRAVE}
     return Bar(where, list(dict(chances)), slices, next(iter(grave), None), sum(grave.values(), Fraction()))
-
-
-@lru_cache(maxsize=1024)
-def piece(macro: str, *arguments: Hashable) -> Markup:
-    """A macro of `pieces.html`. Most of the screen is the same from one tap to the next."""
-    return Markup(getattr(templates.get_template("fight/pieces.html").module, macro)(*arguments))

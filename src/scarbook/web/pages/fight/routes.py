@@ -1,5 +1,7 @@
 """The fight: everyone at a glance, and landing a blow."""
 
+from functools import partial
+
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
@@ -12,9 +14,9 @@ from scarbook.web.pages.fight.choice import Choice
 from scarbook.web.pages.fight.combatants import card, card_marks, roster
 from scarbook.web.pages.fight.devices import Device, ThisDevice
 from scarbook.web.pages.fight.form import as_field, shown_choice, with_press, with_typing
-from scarbook.web.pages.fight.panel import panel_of, piece
+from scarbook.web.pages.fight.panel import panel_of
 from scarbook.web.pages.welcome.routes import welcome_page
-from scarbook.web.rendering import page
+from scarbook.web.rendering import drawn_once, page
 from scarbook.web.server.keys import note_stamp
 
 router = APIRouter()
@@ -100,7 +102,7 @@ def _screen(request: Request, device: Device) -> Response:
         here="/",
         look=look,
         choice_field=as_field(look.choice),
-        piece=piece,
+        piece=partial(drawn_once, "fight/pieces.html"),
         card=card,
         card_marks=card_marks,
         panel=panel_of(campaign, state, look),

@@ -117,7 +117,7 @@ def _offered(state: State) -> Groups:
     return {
         "characters": {one.id: one.name for one in everyone},
         "locations": _labelled(*(place for body in bodies for place in anatomy(rules, body).parts)),
-        "damage_types": _labelled(*rules.types),
+        "types": _labelled(*rules.types),
         "armor": _labelled(*rules.kits, *rules.armor),
     }
 
