@@ -12,8 +12,8 @@ from scarbook.fields import about
 from scarbook.heroes_bane import Blow, Fighter, Wound, make_armor
 from scarbook.heroes_bane.traits import traits_named
 from scarbook.names import fold, listed, pick, quoted
-from scarbook.reading import MAX_LABEL, Label, Modifier, Name, Positive, Text, tidy
-from scarbook.rhuna import Hero, bag_of, check_draw, make_injury, own_bag, take_injury
+from scarbook.reading import MAX_LABEL, Label, Modifier, Name, Size, Text, tidy
+from scarbook.rhuna import Hero, check_bag, make_injury, own_bag, take_injury
 from scarbook.rulesets import Armor, Attack, Ruleset
 from scarbook.rulesets.places import check_aim
 from scarbook.rulesets.schema import Foe, InjuryType
@@ -24,17 +24,18 @@ Several = Annotated[int, Meta(ge=1, le=500)]
 
 MAX_CHARACTERS = 20_000
 MAX_ATTACKS = 40
+FOES, HEROES = "foes", "heroes"
+"""The sides of those who are given none."""
 
 # What a new character's sheet and an edit both ask for.
 SIDE = about("Side", "Who they fight for, such as heroes or raiders.", offers="sides")
 PLAYER = about("Player", "Who plays them.")
+NPC = about("The GM’s", "Whether they are a foe or other extra, who is archived when their encounter ends.")
 HIDDEN = about("Hidden", "Whether they are kept off the players' pages.")
 BODY = about("Body", "Their shape, such as humanoid, quadruped or wyvern.", offers="bodies")
 TRAITS = about("Traits", "What kind of creature they are, such as undead or large.", offers="traits")
 ATTACK_BONUS = about("Attack bonus", "Added to their attack rolls in simulated fights.")
-DEFENSE = about("Defense", "What an attack roll must reach in simulated fights.")
 BAG = about("Bag", 'The Performance Bag, such as "3x1C,2C,3x1I,2I".')
-DRAW = about("Draw", "How many tokens they draw.")
 NOTES = about("Notes", "For the GM alone.")
 INJURY_TYPE = about("Type of Injury", "Needed for an Injury of your own.")
 
@@ -48,21 +49,30 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     player: Annotated[Label | None, PLAYER] = None
     hidden: Annotated[bool, HIDDEN] = False
     foe: Annotated[Name | None, about("Foe preset", "A ready-made foe to start from.", offers="foes")] = None
-    vigor: Annotated[Positive | None, about("Vigor", "Their Vigor when unhurt.")] = None
-    morale: Annotated[Positive | None, about("Morale", "Their Morale when unshaken.")] = None
+    vigor: Annotated[Size | None, about("Vigor", "Their Vigor when unhurt.")] = None
+    morale: Annotated[Size | None, about("Morale", "Their Morale when unshaken.")] = None
     body: Annotated[Name | None, BODY] = None
     armor: Annotated[
         tuple[Label | Armor, ...], about("Armor", "Presets or kits, outermost first.", offers="armor")
     ] = ()
     attacks: Annotated[tuple[Label | Attack, ...], about("Attacks", "Attack presets to save.", offers="attacks")] = ()
     attack_bonus: Annotated[Modifier | None, ATTACK_BONUS] = None
-    defense: Annotated[Modifier | None, DEFENSE] = None
+    defense: Annotated[Modifier | None, about("Defense", "What an attack roll must reach in simulated fights.")] = None
     bag: Annotated[Text | None, BAG] = None
-    draw: Annotated[Positive | None, DRAW] = None
+    draw: Annotated[Size | None, about("Draw", "How many tokens they draw.")] = None
     injury: Annotated[Label | None, about("Injury", "A Rhuna Injury to start with.", offers="injuries")] = None
     injury_type: Annotated[InjuryType | None, INJURY_TYPE] = None
     notes: Annotated[Text, NOTES] = ""
     traits: Annotated[tuple[Name, ...], TRAITS] = ()
+    npc: Annotated[bool | None, NPC] = None
+
+
+class Leaving(Struct, frozen=True, omit_defaults=True):
+    """How someone stood when they were archived, and when that was."""
+
+    status: Status
+    day: int
+    encounter: str | None = None
 
 
 class Character(Struct, frozen=True, omit_defaults=True):
@@ -84,6 +94,14 @@ class Character(Struct, frozen=True, omit_defaults=True):
     offers: tuple[Offer, ...] = ()
     joined: int = 0
     """Their place in the order in which characters were added."""
+    npc: bool = False
+    """Whether they are the GM's, and not of the party."""
+    left: Leaving | None = None
+    """Only the archived have it."""
+
+    @property
+    def dead(self) -> bool:
+        return (self.left or self).status == "dead"
 
     @property
     def takes_turns(self) -> bool:
@@ -91,9 +109,7 @@ class Character(Struct, frozen=True, omit_defaults=True):
 
 
 def is_foe(rules: Ruleset, character: Character) -> bool:
-    """Whether they are the GM's: on no side of the party's, and with no player, bag or Injury."""
-    played = character.player or character.hero.bag or character.hero.injuries
-    return not played and fold(character.side) not in rules.settings.party
+    return character.npc
 
 
 def blow_of(attack: Attack) -> Blow:
@@ -119,6 +135,16 @@ def make_attack(rules: Ruleset, attack: str | Attack) -> Attack:
     rider = attack.rider and replace(attack.rider, type=pick(attack.rider.type, rules.types, "damage type"))
     check_aim(rules, attack.at)
     return replace(attack, name=attack.name or damage, type=damage, rider=rider)
+
+
+def check_attacks(attacks: tuple[Attack, ...]) -> None:
+    """Refuse too many saved attacks, or two that a name could not tell apart."""
+    if len(attacks) > MAX_ATTACKS:
+        raise BadInput(f"A character can have at most {MAX_ATTACKS} saved attacks.")
+    named: dict[str, Attack] = {}
+    for attack in attacks:
+        if named.setdefault(fold(str(attack.name)), attack) != attack:
+            raise BadInput(f"Two different attacks are called {attack.name}: give each a name of its own.")
 
 
 def attack_meant(rules: Ruleset, attacker: Character | None, name: str | None, damage: str | None) -> Attack:
@@ -152,23 +178,26 @@ def make_character(rules: Ruleset, sheet: Sheet) -> Character:
             fighter = Fighter(vigor, vigor, morale, morale, body, make_armor(rules, body, sheet.armor or foe.armor))
         with within("traits"):
             fighter = replace(fighter, traits=traits_named(rules, (*foe.traits, *sheet.traits)))
-        if len(sheet.attacks) > MAX_ATTACKS:
-            raise BadInput(f"A character can have at most {MAX_ATTACKS} saved attacks.")
         with within("attacks"):
             attacks = tuple(make_attack(rules, attack) for attack in sheet.attacks or foe.attacks)
+            check_attacks(attacks)
         with within("bag"):
             hero = Hero(own_bag(sheet.bag, bool(sheet.injury)) if sheet.bag else None, sheet.draw)
         if sheet.injury:
             with within("injury"):
                 hero = take_injury(rules, hero, make_injury(rules, sheet.injury, sheet.injury_type))
-        if sheet.draw:
-            with within("draw"):
-                check_draw(bag_of(rules, hero), sheet.draw)
-    looks_hostile = not sheet.player and (sheet.foe or sheet.hidden or (sheet.count or 1) > 1)
+        if sheet.bag or sheet.draw:
+            with within("draw" if sheet.draw else "bag"):
+                check_bag(rules, hero)
+    looks_hostile = not sheet.player and bool(sheet.foe or sheet.hidden or (sheet.count or 1) > 1)
+    side = fold(sheet.side or "") or (FOES if (looks_hostile if sheet.npc is None else sheet.npc) else HEROES)
+    # In doubt they are of the party, whom no encounter's end takes away.
+    of_the_party = sheet.player or sheet.bag or sheet.injury or side in rules.settings.party
+    usually_npc = not of_the_party and (looks_hostile or side == FOES)
     return Character(
         id=sheet.name,
         name=sheet.name,
-        side=fold(sheet.side or "") or ("foes" if looks_hostile else "heroes"),
+        side=side,
         fighter=fighter,
         hero=hero,
         player=sheet.player,
@@ -177,6 +206,7 @@ def make_character(rules: Ruleset, sheet: Sheet) -> Character:
         attack_bonus=foe.attack_bonus if sheet.attack_bonus is None else sheet.attack_bonus,
         defense=foe.defense if sheet.defense is None else sheet.defense,
         notes=sheet.notes,
+        npc=usually_npc if sheet.npc is None else sheet.npc,
     )
 
 

@@ -14,6 +14,7 @@ from msgspec import Meta, Struct, UnsetType
 from scarbook.errors import BadInput, FieldPath, located, within
 from scarbook.fields import unwrapped
 from scarbook.names import fold, listed, pick, quoted
+from scarbook.signs import is_signed, plain_signs
 
 T = TypeVar("T")
 
@@ -30,6 +31,8 @@ Name = Annotated[Label, Meta(extra={"folded": True})]
 Text = Annotated[str, Meta(max_length=4000)]
 Count = Annotated[int, Meta(ge=0, le=9999)]
 Positive = Annotated[int, Meta(ge=1, le=9999)]
+Size = Annotated[Positive, Meta(extra={"unsigned": True})]
+"""A number in place of the usual one. `+2` could be meant as two more than usual, so it is refused."""
 Modifier = Annotated[int, Meta(ge=-99, le=99)]
 
 _UNSEEN = {
@@ -144,10 +147,14 @@ def _tidy(value: Any, shape: Any, path: FieldPath, partial: bool) -> Any:
 
 @cache
 def _parts(shape: Any) -> tuple[Any, tuple[Any, ...], bool]:
-    base, notes = unwrapped(shape)
+    base = unwrapped(shape)[0]
     options = get_args(base) if get_origin(base) in (Union, UnionType) else ()
-    folded = get_origin(base) is Literal or any("folded" in (note.extra or ()) for note in notes)
+    folded = get_origin(base) is Literal or _has_hint(shape, "folded")
     return base, options, folded
+
+
+def _has_hint(shape: Any, hint: str) -> bool:
+    return any(hint in (note.extra or ()) for note in unwrapped(shape)[1])
 
 
 @cache
@@ -214,7 +221,9 @@ def _tidy_plain(value: Any, shape: Any, base: Any, folded: bool, path: FieldPath
         if base is bool:
             value = _TRUTHS.get(value.lower(), value.lower())
         elif base is int:
-            value = value.replace("−", "-").removeprefix("+")
+            if is_signed(value) and _has_hint(shape, "unsigned"):
+                raise BadInput(f"{quoted(given)} has a sign, but there is no number here for it to move.", field=path)
+            value = plain_signs(value).removeprefix("+")
     elif base is str and type(value) is int and abs(value) < 10**18:
         value = str(value)
     try:

@@ -105,3 +105,25 @@ def test_no_name_is_taken_for_a_change(name, undone):
     (step,) = upgrade.entry({"steps": [{"text": text, "kind": "change", "who": "a"}]})["steps"]
     assert Change(**step["change"]) == Change("vigor", 12, 9, name=name, undone=undone)
     assert change_line(Change(**step["change"])) == text
+
+
+def test_an_old_foe_is_one_for_just_as_long_as_they_were_and_an_old_death_is_remembered():
+    upgrade, numbers = FromFormat1(), iter(range(1, 99))
+
+    def added(*facts, **more):
+        entry = upgrade.entry({"id": next(numbers), "day": 4, "facts": list(facts), **more})
+        return [fact for fact in entry["facts"] if fact["path"] in (["npc"], ["left"])]
+
+    def fact(path, record="a", **sides):
+        return {"record": record, "path": path.split(), **sides}
+
+    left = {"status": "dead", "day": 4}
+    assert added(fact("", after={"name": "Kay", "side": "greycloaks"})) == [fact("npc", after=True)]
+    assert added(fact("player", after="Sam")) == [fact("npc", before=True)]
+    assert added(fact("player", before="Sam"), reverses=2, action={"action": "undo"}) == [fact("npc", after=True)]
+    house = {"settings": {"party": ["greycloaks"]}, "rhuna": {"bag": "3x1C 2I, 2 C"}}
+    assert added(fact("house", "rules", before={}, after=house)) == [fact("npc", before=True)]
+    assert house["rhuna"]["bag"] == "3x1C2I, 2 C"
+    assert added(fact("status", before="dead", after="archived")) == [fact("left", after=left)]
+    assert upgrade.record("a", {"side": "greycloaks", "status": "archived"})["left"] == left
+    assert added(fact("status", before="archived")) == [fact("left", before=left)]

@@ -8,6 +8,7 @@ import pytest
 from scarbook import Campaign, Perform, history, player_view
 from scarbook.campaign.archive import restore
 from scarbook.campaign.storage.database import FORMAT
+from scarbook.characters import Leaving
 from scarbook.rhuna import Hardship
 
 RELEASED = sorted((Path(__file__).parent / "released").iterdir())
@@ -54,6 +55,19 @@ def test_play_carries_on(old):
     blow, draw = (draft.entry for draft in old.drafts())
     assert old.apply().rolls == blow.rolls
     assert old.do(Perform("Archer")).hand == draw.hand
+
+
+def test_it_keeps_the_foes_that_it_had_all_the_way_back(old):
+    assert {one.name: one.left for one in old.archived()} == {
+        f"Bandit {number}": Leaving("dead" if number == 1 else "in the fight", 1, "The crossing")
+        for number in range(1, 7)
+    }
+    while old.next_undo():
+        everyone = (*old.state().characters.values(), *old.archived())
+        assert [one.npc for one in everyone] == [one.side != "heroes" for one in everyone]
+        assert [bool(one.left) for one in everyone] == [one.status == "archived" for one in everyone]
+        old.undo()
+    assert old.check()
 
 
 def test_everything_can_still_be_undone(old):

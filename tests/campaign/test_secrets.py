@@ -15,6 +15,7 @@ from scarbook import (
     Perform,
     Reveal,
     Sheet,
+    Stale,
     StartEncounter,
     TakeInjury,
     history,
@@ -84,7 +85,7 @@ def test_what_befell_the_hidden_stays_untold_after_they_appear(campaign, archer)
 
 def test_another_heros_flare_and_a_secret_need_are_not_told(campaign, archer):
     campaign.do(TakeInjury("Knight", "Rage Flash"))
-    campaign.do(Perform("Knight", drew="injury", need="7C"))
+    campaign.do(Perform("Knight", draw=1, drew="injury", need="7C"))
     campaign.draw(Perform("Archer", need="9I", secret_need=True, called=True))
     campaign.draw(Perform(archer), by=archer)
     waiting = repr(player_view(campaign, archer))
@@ -96,7 +97,9 @@ def test_another_heros_flare_and_a_secret_need_are_not_told(campaign, archer):
 
 def test_a_player_can_neither_draw_twice_nor_change_the_bag_under_a_draw(campaign, archer):
     hand = campaign.draw(Perform(archer), by=archer).entry.hand
-    assert campaign.draw(Perform(archer, drew="2C"), by=archer).entry.hand == hand
+    with pytest.raises(Stale, match="drawn already"):
+        campaign.draw(Perform(archer, drew="2C, 2I, 1C"), by=archer)
+    assert campaign.draw(Perform(archer), by=archer).entry.hand == hand
     with pytest.raises(Forbidden):
         campaign.do(Edit(archer, bag="9x2C"), by=archer)
     assert campaign.character(archer).hero.bag is None

@@ -56,6 +56,9 @@ STRATEGIES = {
         sb.StartEncounter, st.just("Hushed ambush"), order=st.lists(who, max_size=3).map(tuple)
     ),
     "set-order": st.builds(sb.SetOrder, st.lists(who, max_size=3).map(tuple)),
+    "join-encounter": st.builds(sb.JoinEncounter, st.tuples(who)),
+    "unarchive": st.builds(sb.Unarchive, one_of("Tam", "Ogre", "Lurker", "Wolf 1")),
+    "edit-attack": st.builds(sb.EditAttack, who, st.just("sting"), modifier=small, rider=maybe(types)),
     "next-turn": st.just(sb.NextTurn()),
     "end-encounter": st.just(sb.EndEncounter()),
     "treat": st.builds(sb.Treat, who, everything=st.booleans()),
@@ -75,7 +78,12 @@ STRATEGIES = {
     "forget-attack": st.builds(sb.ForgetAttack, who, st.just("sting")),
     "add": st.just(sb.Add(sb.Sheet("Wolf", 2, foe="wolf"))),
     "edit": st.builds(
-        sb.Edit, seen, vigor=st.integers(0, 9), max_morale=small, notes=st.just("Hushed"), hidden=st.booleans()
+        sb.Edit,
+        seen,
+        vigor=st.integers(-9, 9) | st.just("+2"),
+        max_morale=small,
+        notes=st.just("Hushed"),
+        hidden=st.booleans(),
     )
     | st.builds(sb.Edit, one_of("Tam", "Ogre", "Lurker"), status=one_of("in the fight", "fled", "dead", "archived"))
     | st.builds(sb.Edit, who, bag=one_of("5x1C", None), max_vigor=small, body=one_of("serpent", "humanoid")),

@@ -140,8 +140,11 @@ def test_gear_and_care_commands(play):
 def test_a_redraw_keeps_the_rest_of_the_hand(play):
     play("draw", "Archer", "--drew", "2C,2I,1I")
     play("draw", "Archer", "--put-back", "2I")
-    hand = json.loads(play("draw", "Archer", "--another", "--json"))["hand"]
-    assert hand[:2] == [{"control": 2}, {"impulse": 1}]
+    with pytest.raises(BadInput) as refusal:
+        play("draw", "Archer", "--another")
+    assert refusal.value.printed.endswith("say what came out. You can add --came-out.")
+    hand = json.loads(play("draw", "Archer", "--came-out", "1C", "--json"))["hand"]
+    assert hand == [{"control": 2}, {"impulse": 1}, {"control": 1}]
     assert json.loads(play("perform", "Archer", "--need", "2C", "--json"))["hand"] == hand
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from scarbook import Add, Attack, BadInput, Campaign, Rider, Sheet, chances, end_round, house_rules
 from scarbook.campaign.actions import SetRule
-from scarbook.campaign.actions.settings import check_fit
+from scarbook.campaign.actions.settings import check_rules_suit_characters
 from scarbook.characters import make_character
 from scarbook.fields import fields_of
 from scarbook.heroes_bane import anatomy, locate
@@ -188,9 +188,9 @@ def test_rules_that_would_break_a_character_are_refused_with_who(tmp_path, path,
 def test_an_attack_that_was_already_broken_bars_no_other_change():
     people = [make_character(RULES, Sheet("Ash", attacks=("boulder",)))]
     broken = house("types.crushing = false")
-    check_fit(with_value(broken, "settings.vigor", 9), people, before=broken)
+    check_rules_suit_characters(with_value(broken, "settings.vigor", 9), people, before=broken)
     with pytest.raises(BadInput, match="the boulder of Ash"):
-        check_fit(broken, people, before=RULES)
+        check_rules_suit_characters(broken, people, before=RULES)
 
 
 @pytest.mark.parametrize(

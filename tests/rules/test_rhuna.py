@@ -15,6 +15,9 @@ def hero(*injuries, rules=RULES, **values):
 
 
 def performed(who, rules=RULES, dice=None, **values):
+    """A real hand is a draw of its own size, unless the test gives one."""
+    if "drew" in values:
+        values.setdefault("draw", len(parse_bag(values["drew"])))
     return perform(rules, who, Performance(**values), TableDice(given=dice))
 
 
@@ -81,7 +84,7 @@ def test_conversion_cascades_as_the_tracks_own_step():
 
 
 def test_the_final_hand_is_the_draw():
-    done = performed(KNEE, drew="injury,1C", redraws=("injury", "another"), outcome="failed", dice={"redraw 2 1": 1})
+    done = performed(KNEE, drew="injury,1C", redraws=("injury", "another:1C"), outcome="failed")
     assert (write_bag(done.hand), done.flares) == ("2x1C", ())
 
 
@@ -100,7 +103,7 @@ def test_a_clash_changes_the_sheet():
 
 def test_impact_can_come_from_the_groups_bag():
     rules = house_rules({"rhuna": {"impact_bag": {"1 fatigue": 3, "1 strain: a twisted ankle": 1}}})
-    failing = Performance(drew="1C", outcome="failed", impact="draw")
+    failing = Performance(draw=1, drew="1C", outcome="failed", impact="draw")
     odds = chances(lambda dice: perform(rules, Hero(), failing, dice).hero.hardship)
     assert odds == {Hardship(1, 0, 0): Fraction(3, 4), Hardship(0, 1, 0): Fraction(1, 4)}
 

@@ -47,7 +47,7 @@ NOT_WRITES = {
 }
 """These ask or choose, and do no more when they are sent twice."""
 
-TYPED = {"bag": "3x1C, 3x1I", "drew": "1C, 1C, 1I", "heroes": "Mara", "names": "Mara"}
+TYPED = {"bag": "3x1C, 3x1I", "drew": "1C, 1C, 1I", "_came_out": "1C", "heroes": "Mara", "names": "Mara"}
 """What to type in a field that would refuse just any word."""
 with Campaign.create(title="Other") as other:
     OTHER_CAMPAIGN = archive.backup_bytes(other)
@@ -94,7 +94,7 @@ FILL_IN = """({form}, typed) => {
     const changed = "changes" in form.dataset ? fields.slice(0, 1) : [];
     for (const field of [...needed, ...changed]) {
         const number = field.value > 1 ? field.value - 1 : Number(field.value) + 1;
-        field.value = typed[field.name] ?? (field.type === "number" ? number : "Zed");
+        field.value = typed[field.name] ?? (field.type === "number" || /^\\d+$/.test(field.value) ? number : "Zed");
         field.dispatchEvent(new Event("input", {bubbles: true}));
     }
     const boxes = [...form.elements].filter((one) => one.type === "checkbox");

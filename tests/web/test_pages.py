@@ -69,8 +69,10 @@ def test_every_action_has_a_form_and_every_one_tap_button_works(campaign, gm):
                 answer = gm.post("/do", data=fields | {"_seen": campaign.state().revision})
                 assert answer.status_code == 200, (fields, answer.text)
                 campaign.undo()
-    campaign.do(EndEncounter())
-    offered |= {form["fields"].get("action") for form in Forms(gm.get("/encounter").text).found}
+    for action in (EndEncounter(), StartEncounter(members=("Maren",))):
+        campaign.do(action)
+        offered |= {form["fields"].get("action") for form in Forms(gm.get("/encounter").text).found}
+    offered |= {form["fields"].get("action") for form in Forms(gm.get("/people").text).found}
     assert len(pressed) > 15
     # A blow and a Performance have routes of their own, and the rules have a page of their own.
     assert ACTIONS.keys() - offered == {"hit", "perform", "set-rule", "adopt-rules", "upgrade-rules"}
@@ -112,7 +114,7 @@ def test_two_devices_judge_a_draw_once(campaign, gm):
     (mara,) = add(campaign, "Mara")
     gm.post("/rhuna/draw", data={"name": mara})
     (shown,) = (form["fields"] for form in Forms(gm.get("/rhuna").text).found if form["to"] == "/rhuna/judge")
-    verdict = {"name": mara, "outcome": "failed", "impact": "1 Strain", "_impact": "the rope burns"}
+    verdict = {"name": mara, "outcome": "failed", "impact": "1 Strain", "note": "the rope burns"}
     assert [gm.post("/rhuna/judge", data=verdict).status_code for _ in range(2)] == [200, 409]
     assert "Impact: 1 Strain: the rope burns" in str(campaign.log(1)[0])
     assert gm.post("/rhuna/draw", data=shown | {"redraws": "another"}).status_code == 409

@@ -36,7 +36,7 @@ def scarred(campaign, *places):
 
 @pytest.mark.parametrize(
     ("to", "pressed"),
-    [("/rhuna/judge", {"outcome": "failed"}), ("/rhuna/draw", {"redraws": "another"}), ("/rhuna/cancel", {})],
+    [("/rhuna/judge", {"outcome": "failed"}), ("/rhuna/draw", {"_came_out": "2I"}), ("/rhuna/cancel", {})],
 )
 @pytest.mark.parametrize("meanwhile", ["another hand", "the same tokens again", "a redraw"])
 def test_a_hand_that_was_never_shown_is_not_judged_redrawn_or_put_away(campaign, gm, to, pressed, meanwhile):
@@ -44,7 +44,7 @@ def test_a_hand_that_was_never_shown_is_not_judged_redrawn_or_put_away(campaign,
     campaign.draw(Perform("Mara", drew="1C, 1C, 1I"))
     behind = form_on(gm, "/rhuna", "/rhuna/judge")
     if meanwhile == "a redraw":
-        campaign.draw(Perform("Mara", redraws=("another",)))
+        campaign.draw(Perform("Mara", redraws=("another:2C",)))
     else:
         campaign.do(Perform("Mara", outcome="succeeded"))
         campaign.draw(Perform("Mara", drew="1C, 1I, injury" if meanwhile == "another hand" else "1C, 1C, 1I"))
@@ -139,7 +139,7 @@ def test_each_tap_repairs_one_point_of_the_piece_that_was_shown_and_a_retry_repa
 WRITES = [
     ("/welcome", {"action": "configure", "title": "New", "_heroes": "Ann"}),
     ("/people/foes", {"foe": "bandit", "count": 2}),
-    ("/rhuna/draw", {"name": "Ysolde", "redraws": "another"}),
+    ("/rhuna/draw", {"name": "Ysolde", "_came_out": "1C"}),
     ("/rhuna/judge", {"name": "Ysolde", "outcome": "failed", "impact": "1 Strain"}),
     ("/rhuna/cancel", {"name": "Ysolde"}),
     ("/encounter", {"action": "set-order"}),

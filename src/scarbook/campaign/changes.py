@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from scarbook.characters import Character
+from scarbook.characters import Character, attack_words
 from scarbook.heroes_bane import Condition, Fighter, Piece, Wound
 from scarbook.heroes_bane.describe import label
 from scarbook.rhuna import Hero, Injury
@@ -118,7 +118,7 @@ def _armor(before: tuple[Piece, ...], after: tuple[Piece, ...]) -> _Changes:
         yield Change("pieces", old_names, new_names), "owner"
         return
     for old, new in zip(before, after, strict=True):
-        yield from _values(old, new, ("durability", "protection", "worn"), of=new.name)
+        yield from _values(old, new, ("durability", "max_durability", "protection", "worn"), of=new.name)
 
 
 def _hero(before: Hero, after: Hero) -> _Changes:
@@ -133,17 +133,25 @@ def _hero(before: Hero, after: Hero) -> _Changes:
             yield Change("injury", was, now, of=name), "owner" if injury.private else "everyone"
 
 
+def _attacks(before: Character, after: Character) -> _Changes:
+    old, new = ({str(attack.name): attack_words(attack) for attack in one.attacks} for one in (before, after))
+    if list(old) != list(new):
+        yield Change("attacks", tuple(old), tuple(new)), "gm"
+    for name, words in new.items():
+        if old.get(name, words) != words:
+            yield Change("attack", old[name], words, of=name), "gm"
+
+
 def _sheet(before: Character, after: Character) -> _Changes:
     archiving = "archived" in (before.status, after.status)
     if before.status != after.status:
         yield Change("status", before.status, after.status), "gm" if archiving else "everyone"
     yield from _values(before, after, ("hidden",), "gm" if after.hidden else "everyone")
-    yield from _values(before, after, ("name", "side", "player", "attack_bonus", "defense"), "gm")
+    yield from _values(before, after, ("name", "side", "player", "npc", "attack_bonus", "defense"), "gm")
     if before.notes != after.notes:
         # The entry's facts hold both texts, which can be long.
         yield Change("notes"), "gm"
     if before.attacks != after.attacks:
-        old, new = (tuple(str(attack.name) for attack in one.attacks) for one in (before, after))
-        yield Change("attacks", old, new), "gm"
+        yield from _attacks(before, after)
     for offer in after.offers[len(before.offers) :]:
         yield Change("offer", after=offer.injuries), "owner"

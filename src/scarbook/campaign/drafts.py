@@ -13,7 +13,7 @@ from scarbook.campaign.writer import Writer
 from scarbook.dice import Roll
 from scarbook.errors import BadInput, Forbidden, Stale
 from scarbook.reading import Label, tidy
-from scarbook.rhuna import bag_of
+from scarbook.rhuna import bag_of, draw_of
 
 MAX_DRAFTS = 500
 MAX_DEVICE_DRAFTS = 20
@@ -92,7 +92,7 @@ class Drafts(Writer):
     def draw(self, performance: Perform, *, by: str = GM) -> Draft:
         """Start a Hero's Performance, or add to the one that waits, without judging it for good.
 
-        A player may only draw, or type in a real hand, for themselves and once.
+        A player may only draw, or type in a real hand, for themselves and once. A real hand they may type again.
         """
         action = checked(performance)
         assert isinstance(action, Perform)
@@ -101,7 +101,10 @@ class Drafts(Writer):
         with self.store.writing():
             waiting = self.store.draft(draw_purpose(by))
             if waiting and not waiting.entry.action.get("called"):
-                return waiting
+                if action.drew is None:
+                    return waiting
+                if "drew" not in waiting.entry.action:
+                    raise Stale("Your hand is drawn already, and only one from a real bag can be corrected.")
             action = self._resumed(action)[0]
             return self.preview(action, draw_purpose(action.name))
 
@@ -110,7 +113,9 @@ class Drafts(Writer):
         hero = self.character(action.name).id
         waiting = self.store.draft(draw_purpose(hero))
         said = waiting.entry.action if waiting else {}
-        resumed = parse_action({**said, **plain(action), "name": hero, "called": action.called})
+        if action.no_clash:
+            said = {key: value for key, value in said.items() if key != "clash"}
+        resumed = parse_action({**said, **plain(action), "name": hero, "called": action.called, "no_clash": False})
         assert isinstance(resumed, Perform)
         return resumed, waiting
 
@@ -131,7 +136,7 @@ class Drafts(Writer):
                 self.store.drop_draft(draft.purpose)
 
     def _void_draws(self, before: State, entry: Entry) -> None:
-        """A waiting draw means nothing once its bag changes, and a player must not escape one that way."""
+        """A waiting draw means nothing once its bag changes or its Hero dies. No player may escape one that way."""
         heroes = [purpose.removeprefix(DRAW) for purpose in self.store.purposes() if purpose.startswith(DRAW)]
         for hero in heroes:
             if _bag(before, hero) != _bag(self.state(), hero):
@@ -142,7 +147,7 @@ class Drafts(Writer):
 
 def _bag(state: State, character_id: str) -> object:
     one = state.characters.get(character_id)
-    return one and (bag_of(state.rules, one.hero), one.hero.draw or state.rules.rhuna.draw)
+    return one and (bag_of(state.rules, one.hero), draw_of(state.rules, one.hero), one.dead)
 
 
 def _with_rolls(kept: tuple[Roll, ...], entry: Entry) -> tuple[Roll, ...]:

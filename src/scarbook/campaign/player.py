@@ -65,6 +65,8 @@ class Waiting(Struct, frozen=True):
     hand: tuple[Token, ...]
     need: str | None
     clash: bool
+    typed: str | None
+    """A hand from a real bag as it was typed, which they can still correct."""
 
 
 class PlayerView(Struct, frozen=True):
@@ -191,4 +193,5 @@ def _waiting(campaign: Campaign, me: SheetView) -> Waiting | None:
         return None
     asked = draft.entry.action
     need = None if asked.get("secret_need") else asked.get("need")
-    return Waiting(not asked.get("called"), asked.get("draw") or me.draw, draft.entry.hand, need, "clash" in asked)
+    draw = asked.get("draw") or me.draw
+    return Waiting(not asked.get("called"), draw, draft.entry.hand, need, "clash" in asked, asked.get("drew"))

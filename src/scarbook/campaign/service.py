@@ -15,7 +15,7 @@ from scarbook.campaign.drafts import Drafts
 from scarbook.campaign.entries import GM, Entry, draw_purpose
 from scarbook.campaign.facts import Fact
 from scarbook.campaign.rehearsal import now, plain, rules_record
-from scarbook.campaign.state import BOTH_GAMES, HEARD, RULES, SCENE, Game, Scene
+from scarbook.campaign.state import BOTH_GAMES, HEARD, RULES, SCENE, Game, Scene, games_chosen
 from scarbook.campaign.storage.problems import Damaged
 from scarbook.campaign.storage.store import Store
 from scarbook.campaign.wording import worded
@@ -55,7 +55,7 @@ class Campaign(Drafts):
         """A new campaign, in memory if there is no `path`. It never overwrites a file."""
         file = None if path is None else Path(path)
         name = tidy(title or (file.stem[:80] if file else "Campaign"), Label, "title")
-        played = tuple(sorted(set(tidy(list(games), tuple[Game, ...], "games")))) or BOTH_GAMES
+        played = games_chosen(tidy(list(games), tuple[Game, ...], "games"))
         records = {RULES: plain(rules_record(rules or default_rules())), SCENE: plain(Scene(name, played))}
         if file:
             _reserve(file)

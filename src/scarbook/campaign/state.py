@@ -1,12 +1,13 @@
 """A campaign as it stands, and the records that it is stored as."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from msgspec import Struct
 
 from scarbook.campaign.heard import Heard
 from scarbook.characters import Character
+from scarbook.errors import BadInput
 from scarbook.rulesets import Ruleset
 
 Game = Literal["heroes bane", "rhuna"]
@@ -16,6 +17,13 @@ SCENE = "scene"
 RULES = "rules"
 HEARD = "heard"
 """The records that are not characters, whose records are keyed by their ids."""
+
+
+def games_chosen(games: Iterable[Game]) -> tuple[Game, ...]:
+    """Each game once, and at least one."""
+    if chosen := tuple(sorted(set(games))):
+        return chosen
+    raise BadInput("No game is chosen, and a campaign plays at least one.", field="games")
 
 
 class Encounter(Struct, frozen=True):

@@ -9,10 +9,10 @@ from msgspec.structs import asdict, replace
 from scarbook.campaign.changes import lasting
 from scarbook.campaign.state import State
 from scarbook.campaign.wording import time_left
-from scarbook.characters import Character, is_foe
+from scarbook.characters import Character
 from scarbook.heroes_bane import Condition, Piece, Wound, protection_of
 from scarbook.heroes_bane.describe import label
-from scarbook.rhuna import Hardship, Hero, Injury, Token, at_limit, bag_of, words_for
+from scarbook.rhuna import Hardship, Hero, Injury, Token, at_limit, bag_of, draw_of, words_for
 from scarbook.rulesets import BROKEN, COLLAPSED, DEATH_RISK, Ruleset
 from scarbook.scars import Offer, open_to
 from scarbook.steps import Lasting
@@ -117,6 +117,8 @@ class SheetView(Struct, frozen=True):
     at_injury_limit: bool
     offers: tuple[OfferView, ...]
     clash: dict[str, int | str]
+    clashed: bool
+    """Whether the values of `clash` have been entered, even as 0."""
     gm: dict[str, Any]
 
     @property
@@ -183,7 +185,9 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
 
     secrets = {
         "side": character.side,
-        "foe": is_foe(rules, character),
+        "foe": character.npc,
+        "npc": character.npc,
+        "left": character.left,
         "hidden": character.hidden,
         "notes": character.notes,
         "attacks": character.attacks,
@@ -210,11 +214,12 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
         hardship=hero.hardship,
         bag=bag_of(rules, hero),
         sample_bag=hero.bag is None,
-        draw=hero.draw or rules.rhuna.draw,
+        draw=draw_of(rules, hero),
         injuries=tuple(injury_view(rules, injury) for injury in hero.injuries),
         at_injury_limit=at_limit(rules, hero),
         offers=tuple(_offer(rules, hero, offer) for offer in character.offers),
         clash={"position": hero.position, "armor": hero.armor, "health": hero.health},
+        clashed=hero.clashed or any((hero.position, hero.armor, hero.health)),
         gm=secrets if for_gm else {},
     )
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from scarbook.characters import Leaving
 from scarbook.fields import in_words
 from scarbook.names import counted, listed
 from scarbook.rulesets import BROKEN, COLLAPSED
@@ -29,6 +30,7 @@ LABELS = {
     "attack_bonus": "attack bonus",
     "defense": "Defense",
     "durability": "Durability",
+    "max_durability": "maximum Durability",
     "protection": "Protection",
 }
 """What a value is called in a sentence, where that is not its key."""
@@ -88,6 +90,10 @@ def change_words(change: Change, name_rule: Callable[[str], str] = str) -> str:
             return f"a scar is offered: {listed(after)}, or none"
         case "hidden":
             return "hidden" if after else "appears"
+        case "npc":
+            return "is the GM's" if after else "is of the party"
+        case "attack":
+            return f"{of} is now {after}"
         case "notes":
             return "notes changed"
         case "status" | "other":
@@ -117,6 +123,18 @@ def _condition_change(name: str, now: Lasting | None) -> str:
         return name
     wounds = f" from {now.wounds} wounds" if now.wounds > 1 else ""
     return f"{name}{wounds} ({time_left(now)})"
+
+
+def how_left(left: Leaving | None) -> str:
+    """What tells one archived character from another of the same name.
+
+    >>> how_left(Leaving("dead", 3, "The ford"))
+    'dead, The ford, day 3'
+    """
+    if left is None:
+        return ""
+    fate = None if left.status == "in the fight" else left.status
+    return ", ".join(filter(None, (fate, left.encounter, f"day {left.day}")))
 
 
 # Conditions

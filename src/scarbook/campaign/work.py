@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Mapping
 from msgspec.structs import replace
 
 from scarbook.campaign.state import Game, State
-from scarbook.characters import Character
+from scarbook.campaign.wording import how_left
+from scarbook.characters import Character, Leaving, Status
 from scarbook.dice import TableDice
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Fighter, Hurt
-from scarbook.names import fold, pick
+from scarbook.names import fold, listed, pick
 from scarbook.rhuna import Hero, Token
 from scarbook.steps import Step
 
@@ -54,9 +55,28 @@ class Work:
         character = find(self.characters, self.archive, name)
         if character.status == "archived":
             if not archived:
-                raise BadInput(f"{character.name} is archived: set their status to bring them back.")
-            self.characters.setdefault(character.id, character)
+                raise BadInput(f"{character.name} is archived: bring them back first.")
+            return self.characters.get(name) or self.find_archived(name if name == character.id else character.name)
         return character
+
+    def find_archived(self, name: str) -> Character:
+        """The one in the archive who has that name or id, even if someone in play has the name too."""
+        found = self.archive(name)
+        if not found:
+            raise BadInput(f"{find(self.characters, self.archive, name).name} is not archived.")
+        if len(found) > 1:
+            which = listed([f"{one.id} ({how_left(one.left)})" for one in reversed(found)])
+            raise BadInput(f"Which archived {found[0].name}: {which}?", candidates=(one.id for one in found))
+        return self.characters.setdefault(found[0].id, found[0])
+
+    def with_status(self, character: Character, status: Status) -> Character:
+        """The archive remembers who was dead or had fled."""
+        if status == character.status:
+            return character
+        encounter = self.scene.encounter
+        where = encounter.name if encounter and character.id in encounter.members else None
+        left = Leaving(character.status, self.scene.day, where) if status == "archived" else None
+        return replace(character, status=status, left=left)
 
     def living(self) -> list[Character]:
         """Those for whom time passes."""
@@ -75,7 +95,8 @@ class Work:
         if encounter := self.scene.encounter:
             ids = [character.id for character in characters]
             members = tuple(dict.fromkeys((*encounter.members, *ids)))
-            order = encounter.order and tuple(dict.fromkeys((*encounter.order, *ids)))
+            placed = set(encounter.order)
+            order = encounter.order and (*encounter.order, *(one for one in ids if one not in placed))
             self.scene = replace(self.scene, encounter=replace(encounter, members=members, order=order))
 
     def tell(self, character: Character, steps: Iterable[Step]) -> None:

@@ -20,8 +20,8 @@ _HEADINGS = {
 """Where the help lists the commands of each module of actions."""
 _GROUPS = {
     "armor": "Add armor, put it on, take it off and hand it over.",
-    "attack": "Save a character's attacks.",
-    "encounter": "Start and end an encounter, and set its turn order.",
+    "attack": "Save, change and forget a character's attacks.",
+    "encounter": "Start, join and end an encounter, and set its turn order.",
 }
 
 

@@ -12,6 +12,7 @@ from scarbook.cli.output import examples
 from scarbook.errors import BadInput
 from scarbook.fields import Command, Field, fields_of, follow
 from scarbook.names import listed
+from scarbook.signs import is_signed, whole_number
 
 Given = dict[str, Any]
 """What was typed, as plain data for `reading.load`. A field that was not given has no key."""
@@ -109,7 +110,7 @@ def _parameters(slot: _Slot, command: Command) -> Iterator[Parameter]:
         metavar = command.metavars.get(dotted) or _value_word(field)
         info = typer.Option(*spelling.split(), metavar=metavar, rich_help_panel=panel, **shared)
         needed, several = field.required and len(slot.path) == 1, field.kind in ("list", "table")
-    kind = list[str] if several else {"number": int, "flag": bool}.get(field.kind, str)
+    kind = list[str] if several else bool if field.kind == "flag" else str
     # A default is shown in the help, unless it is empty or would make a nested struct seem to be given.
     usual = field.default if isinstance(field.default, int | str) and len(slot.path) == 1 else None
     yield _parameter(parameter_name(*slot.path), kind, info, Parameter.empty if needed else usual or None)
@@ -129,6 +130,8 @@ def _usual_spelling(field: Field) -> str:
 def _value_word(field: Field) -> str | None:
     if field.kind == "table":
         return "NAME=VALUE"
+    if field.kind == "number" or field.hints.get("moves"):
+        return "N"
     return "NAME" if "offers" in field.hints or field.choices else None
 
 
@@ -166,6 +169,9 @@ def _value(slot: _Slot, typed: dict[str, Any]) -> Any:
         return split([value] if isinstance(value, str) else value) or []
     if field.kind == "table":
         return pairs(value)
+    # A number with a sign stays text until `load` reads it, as it is read everywhere else.
+    if field.kind == "number" and not is_signed(value) and (number := whole_number(value)) is not None:
+        return number
     # In an edit, where leaving a value out keeps it, an empty one removes it.
     return None if value == "" and field.nullable and field.default is UNSET else value
 

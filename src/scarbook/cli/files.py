@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from scarbook.campaign import Campaign
-from scarbook.campaign.state import Game
+from scarbook.campaign.state import BOTH_GAMES, Game
 from scarbook.cli.options import split
 from scarbook.cli.output import AsJson, examples, print_json, printable
 from scarbook.cli.session import campaign_path, opened
@@ -28,7 +28,7 @@ def new(
     rules: Annotated[Path | None, typer.Option(help="A house rules file.")] = None,
 ) -> None:
     """Start a campaign that plays both games. It never overwrites a file."""
-    played = tidy(split(games) or [], tuple[Game, ...], "games")
+    played = tidy(split(games), tuple[Game, ...], "games") if games else BOTH_GAMES
     path = file or campaign_path(ctx)
     Campaign.create(path, title=title, games=played, rules=read_rules(rules) if rules else None).close()
     print(printable(f"Started {path}."))

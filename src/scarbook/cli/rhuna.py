@@ -7,7 +7,7 @@ import typer
 from scarbook.campaign import draw_purpose, sheet
 from scarbook.campaign.actions import ChooseScar, Perform
 from scarbook.cli.declared import Given, declared
-from scarbook.cli.output import AsJson, print_json, printable
+from scarbook.cli.output import AsJson, can_ask, print_json, printable
 from scarbook.cli.session import opened, rules_in_force
 from scarbook.cli.working import print_entry
 from scarbook.errors import BadInput
@@ -21,12 +21,16 @@ injury = typer.Typer(help="Browse the Injuries, and give one to a Hero.", no_arg
 app.add_typer(injury, name="injury")
 
 _CLASH = "A Physical Clash"
+_IMPACT = ("impact", "fatigue", "strain", "wounds", "note")
+IsClash = Annotated[
+    bool | None, typer.Option("--clash/--no-clash", help="It is a Clash, or after all is not.", rich_help_panel=_CLASH)
+]
 _PERFORM = Command(
     "perform",
     "name",
     {"token": "--with-token/--without-token", "secret_need": "--secret"},
-    without=("called", "redraws"),
-    panels={"clash": _CLASH},
+    without=("called", "redraws", "no_clash"),
+    panels={"clash": _CLASH} | dict.fromkeys(_IMPACT, "Impact, if it fails"),
     examples=(
         'Mira --need 2C --impact "1 fatigue"',
         'Mira --drew "2C,1I,injury" --succeeded',
@@ -37,8 +41,8 @@ _DRAW = Command(
     "draw",
     "name",
     {"called": "--call", "secret_need": "--secret"},
-    without=("token", "redraws", "outcome", "impact", "clash"),
-    examples=("Mira", "Mira --put-back 1I --another"),
+    without=("token", "redraws", "outcome", *_IMPACT, "clash", "no_clash"),
+    examples=("Mira", "Mira --put-back 1I --another", "Mira --came-out 2C"),
     help="Draw from a Hero's bag and let the hand wait for `perform`.",
 )
 _SCAR = Command(
@@ -53,10 +57,10 @@ _SCAR = Command(
 def perform(
     ctx: typer.Context,
     given: Given,
-    clash: Annotated[bool, typer.Option("--clash", help="It is a Clash.", rich_help_panel=_CLASH)] = False,
+    clash: IsClash = None,
     as_json: AsJson = False,
 ) -> None:
-    action = load({"clash": {} if clash else None} | given, Perform)
+    action = load(_as_clash(clash) | given, Perform)
     entry = opened(ctx).do(action)
     if as_json:
         print_json(entry)
@@ -70,16 +74,26 @@ def draw(
     given: Given,
     put_back: Annotated[str | None, typer.Option(help="The WorldKeeper allows this token to go back.")] = None,
     another: Annotated[bool, typer.Option("--another", help="The WorldKeeper allows one more.")] = False,
+    came_out: Annotated[str | None, typer.Option(help="One more is allowed, and this came out of a real bag.")] = None,
+    clash: IsClash = None,
     as_json: AsJson = False,
 ) -> None:
     campaign = opened(ctx)
     waiting = campaign.draft(draw_purpose(campaign.character(given["name"]).id))
-    redraws = [*(waiting.entry.action.get("redraws", ()) if waiting else ()), put_back, ANOTHER if another else None]
-    entry = campaign.draw(load(given | {"redraws": list(filter(None, redraws))}, Perform)).entry
+    said = (waiting.entry.action if waiting else {}) | given
+    if another and came_out is None and "drew" in said and can_ask():
+        came_out = typer.prompt("What came out of the bag?", prompt_suffix=" > ")
+    one_more = f"{ANOTHER}:{came_out}" if came_out is not None else ANOTHER if another else None
+    redraws = [redraw for redraw in (*said.get("redraws", ()), put_back, one_more) if redraw is not None]
+    entry = campaign.draw(load(_as_clash(clash) | given | {"redraws": redraws}, Perform)).entry
     if as_json:
         print_json(entry)
     else:
         print_entry(entry, None if entry.succeeded is None else f"Waiting: {entry.title}")
+
+
+def _as_clash(clash: bool | None) -> Given:
+    return {} if clash is None else {"clash": {}} if clash else {"no_clash": True}
 
 
 @injury.command("list")

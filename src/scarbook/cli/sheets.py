@@ -7,6 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from scarbook.campaign import BLOW, Draft, State, draw_purpose, wording
+from scarbook.campaign.departed import ArchivePage
 from scarbook.campaign.views import Overview, SheetView
 from scarbook.characters import attack_words
 from scarbook.cli.output import console, hanging, printable
@@ -46,6 +47,16 @@ def print_roster(everyone: Overview) -> None:
         print(hanging(f"Turn order: {', '.join(everyone.order)}", 0))
 
 
+def print_archive(archive: ArchivePage, *, searched: bool) -> None:
+    if not archive.found:
+        print("No one in the archive matches that." if searched else "No one is archived.")
+    rows = ((one.name, one.side, wording.how_left(one.left), one.id) for one in archive.characters)
+    print_table(("name", "side", "archived", "id"), rows)
+    if archive.pages > 1:
+        more = f" Add `--page {archive.page + 1}` for the next." if archive.page < archive.pages else ""
+        print(f"Page {archive.page} of {archive.pages}, with {archive.found:,} in all.{more}")
+
+
 def print_waiting(drafts: Iterable[Draft], state: State) -> None:
     """The previewed blow and each waiting draw, with the command that finishes it."""
     heroes = {draw_purpose(one.id): one.name for one in state.characters.values()}
@@ -60,6 +71,7 @@ def print_waiting(drafts: Iterable[Draft], state: State) -> None:
 def _state(view: SheetView) -> list[str]:
     return [
         *([view.status] if view.status != "in the fight" else []),
+        *(["the GM's"] if view.gm["npc"] else []),
         *(["hidden"] if view.gm["hidden"] else []),
         *map(wording.condition_name, view.condition_details),
         *wording.penalties(view),
@@ -77,8 +89,8 @@ def _pool(left: int, most: int) -> Text:
 
 
 def print_sheet(view: SheetView, games: Sequence[str]) -> None:
-    about = [view.gm["side"], view.body, view.status, view.player and f"played by {view.player}"]
-    about.append("hidden" if view.gm["hidden"] else None)
+    about = [view.gm["side"], view.body, view.status, wording.how_left(view.gm["left"])]
+    about += [view.player and f"played by {view.player}", view.gm["npc"] and "the GM's", view.gm["hidden"] and "hidden"]
     console().print(Text.assemble((printable(view.name), "bold"), printable(f" ({', '.join(filter(None, about))})")))
     rows: list[tuple[str, str | Text]] = []
     if "heroes bane" in games:
@@ -88,7 +100,7 @@ def print_sheet(view: SheetView, games: Sequence[str]) -> None:
         rows += _listing("Wounds", (f"{one.number}. {wording.wound_line(one)}" for one in view.wounds))
         rows += _listing("Armor", (f"{one.number}. {wording.piece_line(one)}" for one in view.armor))
         rows += _listing("Attacks", (f"{attack.name}: {attack_words(attack)}" for attack in view.gm["attacks"]))
-    in_rhuna = not view.sample_bag or view.injuries or any(wording.hardship(view).values()) or any(view.clash.values())
+    in_rhuna = not view.sample_bag or view.injuries or any(wording.hardship(view).values()) or view.clashed
     if "rhuna" in games and (in_rhuna or "heroes bane" not in games):
         sample = " (Scarbook's sample bag, not the game's)" if view.sample_bag else ""
         rows += [

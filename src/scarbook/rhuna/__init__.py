@@ -1,6 +1,7 @@
 """The lasting Injuries of Rhuna, as pure functions of frozen values."""
 
-from scarbook.rhuna.bag import Hand, bag_of, check_draw, draw, injury_token, own_bag, worth
+from scarbook.rhuna.bag import Hand, bag_of, check_bag, check_draw, draw, draw_of, injury_token, own_bag, worth
+from scarbook.rhuna.clash import Clash, after_clash
 from scarbook.rhuna.hardship import endure
 from scarbook.rhuna.hero import (
     Hardship,
@@ -13,7 +14,7 @@ from scarbook.rhuna.hero import (
     words_for,
 )
 from scarbook.rhuna.need import Need, parse_need
-from scarbook.rhuna.performance import ANOTHER, Clash, Performance, Performed, flaring, perform, plain_value
+from scarbook.rhuna.performance import ANOTHER, Performance, Performed, flaring, perform
 from scarbook.rulesets.tokens import Impact, Token, parse_bag, parse_impact, write_bag
 
 __all__ = [
@@ -28,10 +29,13 @@ __all__ = [
     "Performance",
     "Performed",
     "Token",
+    "after_clash",
     "at_limit",
     "bag_of",
+    "check_bag",
     "check_draw",
     "draw",
+    "draw_of",
     "endure",
     "flaring",
     "injury_token",
@@ -42,7 +46,6 @@ __all__ = [
     "parse_impact",
     "parse_need",
     "perform",
-    "plain_value",
     "take_injury",
     "words_for",
     "worth",

@@ -35,9 +35,19 @@ def bag_of(rules: Ruleset, hero: Hero) -> Hand:
     return (*parse_bag(hero.bag or rules.rhuna.bag), *marks)
 
 
-def check_draw(bag: Sequence[Token], size: int) -> None:
+def draw_of(rules: Ruleset, hero: Hero) -> int:
+    """How many tokens a Hero usually draws."""
+    return hero.draw or rules.rhuna.draw
+
+
+def check_bag(rules: Ruleset, hero: Hero) -> None:
+    """Refuse a bag from which the Hero could never draw."""
+    check_draw(bag_of(rules, hero), draw_of(rules, hero), remedy=None if hero.draw else "draw")
+
+
+def check_draw(bag: Sequence[Token], size: int, *, remedy: str | None = None) -> None:
     if not 1 <= size <= len(bag):
-        raise BadInput(f"A bag of {counted(len(bag), 'token')} cannot give a draw of {size}.")
+        raise BadInput(f"A bag of {counted(len(bag), 'token')} cannot give a draw of {size}.", remedy=remedy)
 
 
 def draw(bag: Sequence[Token], size: int, dice: Dice, name: str = "token") -> Hand:
@@ -56,7 +66,7 @@ def rest_of(bag: Sequence[Token], hand: Sequence[Token]) -> Hand:
 def typed_hand(bag: Sequence[Token], text: str, holder: str = "bag") -> Hand:
     """The tokens that someone says they took from `bag`. A label may be left off where the value is enough."""
     left = list(bag)
-    typed = parse_bag(text)
+    typed = parse_bag(text, tuple(token.injury for token in bag if token.injury))
     unnamed = sum(token.injury == "" for token in typed)
     # Named tokens go first, so that a bare "2C" cannot use up the one that "2C:luck" needs.
     for wanted in sorted(typed, key=lambda token: not (token.label or token.injury)):

@@ -20,5 +20,5 @@ def endure(rules: Ruleset, hardship: Hardship, cost: Impact) -> tuple[Hardship, 
         gained, strain = divmod(strain, per)
         wounds += gained
         lines.append(f"{gained * per} Strain turns into {counted(gained, 'Wound')}")
-    steps = [Step(f"The hardship track: {line}", "house", audience="owner") for line in lines]
+    steps = [Step(f"The hardship track: {line}", "house", "track", audience="owner") for line in lines]
     return Hardship(fatigue, strain, wounds), steps

@@ -42,6 +42,8 @@ class Hero(Struct, frozen=True, omit_defaults=True):
     position: int | str = 0
     armor: int | str = 0
     health: int | str = 0
+    clashed: bool = False
+    """Whether any of those three was ever entered, so that a 0 among them is a real one."""
 
 
 def offered_injuries(rules: Ruleset) -> list[str]:

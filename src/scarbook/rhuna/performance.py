@@ -1,6 +1,5 @@
 """A Performance: the draw, the outcome, then Impact and the Flare."""
 
-import re
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
@@ -10,9 +9,10 @@ from msgspec.structs import replace
 from scarbook.dice import Dice
 from scarbook.errors import BadInput, within
 from scarbook.fields import about
-from scarbook.names import fold
-from scarbook.reading import Label, Positive, Text
-from scarbook.rhuna.bag import Hand, bag_of, draw, rest_of, typed_hand, worth
+from scarbook.names import counted, fold
+from scarbook.reading import Count, Label, Size, Text
+from scarbook.rhuna.bag import Hand, bag_of, draw, draw_of, rest_of, typed_hand, worth
+from scarbook.rhuna.clash import Clash, after_clash
 from scarbook.rhuna.hardship import endure
 from scarbook.rhuna.hero import Hero
 from scarbook.rhuna.need import parse_need
@@ -24,23 +24,18 @@ ANOTHER = "another"
 _OUTCOMES = {"succeeded": "Declare a success.", "failed": "Declare a failure."}
 
 
-class Clash(Struct, frozen=True, omit_defaults=True):
-    """What a Physical Clash changes. `+1` or `-2` moves a number, and anything else replaces the value."""
-
-    position: Annotated[Label | None, about("Position", "Their new Position, or a change such as +1 or -2.")] = None
-    armor: Annotated[Label | None, about("Armor", "Their new armor, or a change such as +1 or -2.")] = None
-    health: Annotated[Label | None, about("Health", "Their new Health, or a change such as +1 or -2.")] = None
-
-
 class Performance(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What is known of a Performance. The hand is drawn, typed, or not told beyond whether the token was in it."""
 
-    draw: Annotated[Positive | None, about("Draw", "How many tokens, if not the Hero's usual.")] = None
+    draw: Annotated[Size | None, about("Draw", "How many tokens, if not the Hero's usual.")] = None
     drew: Annotated[Text | None, about("Hand", 'What came out of a real bag, such as "2C,1I,injury".')] = None
     token: Annotated[bool | None, about("Injury Token", "Say only whether the Injury Token came up.")] = None
     redraws: Annotated[
-        tuple[Label, ...],
-        about("Redraws", 'What the WorldKeeper allowed, in order: "another", or a token to put back.'),
+        tuple[Text, ...],
+        about(
+            "Redraws",
+            'What the WorldKeeper allowed, in order: a token to put back, "another", or from a real bag "another:2C".',
+        ),
     ] = ()
     outcome: Annotated[
         Literal["succeeded", "failed"] | None,
@@ -51,6 +46,10 @@ class Performance(Struct, frozen=True, kw_only=True, omit_defaults=True):
     impact: Annotated[
         Text | None, about("Impact", 'What a failure costs: "1 fatigue", "1 strain: a note", or "draw".')
     ] = None
+    fatigue: Annotated[Count, about("Fatigue", "Fatigue that a failure costs, on top of any other Impact.")] = 0
+    strain: Annotated[Count, about("Strain", "Strain that a failure costs, on top of any other Impact.")] = 0
+    wounds: Annotated[Count, about("Wounds", "Wounds that a failure costs, on top of any other Impact.")] = 0
+    note: Annotated[Text, about("Note", "Words for the Impact. They cost nothing, whatever they say.")] = ""
     clash: Annotated[Clash | None, about("Clash", "What changes, if it is a Physical Clash.")] = None
 
 
@@ -75,7 +74,8 @@ def perform(rules: Ruleset, hero: Hero, performance: Performance, dice: Dice) ->
     """Resolve a Performance as far as it is known."""
     steps: list[Step] = []
     in_clash = performance.clash is not None
-    if in_clash and performance.impact:
+    extra = Impact(performance.fatigue, performance.strain, performance.wounds, performance.note)
+    if in_clash and (performance.impact or extra != Impact()):
         raise BadInput(
             "A Clash has no Impact and no Impact Bag: enter Position, armor and Health instead.", field="impact"
         )
@@ -88,11 +88,11 @@ def perform(rules: Ruleset, hero: Hero, performance: Performance, dice: Dice) ->
     if succeeded is None:
         return Performed(hero, hand, None, drawn, (), tuple(steps))
     if performance.clash is not None:
-        hero = _clashed(hero, performance.clash)
+        with within("clash"):
+            hero = after_clash(hero, performance.clash)
         steps.append(Step("Clash: Position, armor and Health take the place of Impact", "stated", audience="owner"))
     elif not succeeded:
-        if from_bag:
-            impact = _drawn_impact(rules, dice)
+        impact = (_drawn_impact(rules, dice) if from_bag else impact) + extra
         text = f"Impact{', from the Impact Bag' if from_bag else ''}: {impact}"
         steps.append(Step(text, "reading", "impact", audience="owner"))
         hero = _endured(rules, hero, impact, steps)
@@ -121,22 +121,24 @@ def _hand(rules: Ruleset, hero: Hero, performance: Performance, dice: Dice, step
         text = f"Drew from a real bag, {'with' if performance.token else 'without'} the Injury Token"
         steps.append(Step(text, "house", audience="owner"))
         return typed_hand(bag, "injury") if performance.token else ()
+    size = performance.draw or draw_of(rules, hero)
     if performance.drew is not None:
         with within("drew"):
             hand, how = typed_hand(bag, performance.drew), "from a real bag"
-        if performance.draw not in (None, len(hand)):
-            raise BadInput(
-                f"The draw is {performance.draw}, but the hand that was typed has {len(hand)}.", field="drew"
-            )
+        if len(hand) != size:
+            problem = f"The draw is {size}, but the hand that was typed has {counted(len(hand), 'token')}."
+            raise BadInput(problem, field="drew", remedy=None if performance.draw else "draw")
     else:
         with within("draw"):
-            hand = draw(bag, performance.draw or hero.draw or rules.rhuna.draw, dice)
+            hand = draw(bag, size, dice)
         how = f"from a bag of {len(bag)}" if hero.bag else f"from the sample bag of {len(bag)}"
     origin = least_official("reading" if hero.bag else "house", _worth_origin(rules, hand))
     steps.append(Step(f"Drew {shown(hand)}, {how}", origin, audience="owner"))
     for number, redraw in enumerate(performance.redraws, 1):
-        if fold(redraw) == ANOTHER:
-            moved = draw(rest_of(bag, hand), 1, dice, f"redraw {number}")
+        word, _, came_out = redraw.partition(":")
+        if fold(word) == ANOTHER:
+            rest, is_real = rest_of(bag, hand), bool(performance.drew or came_out)
+            moved = _one_real_token(rest, came_out) if is_real else draw(rest, 1, dice, f"redraw {number}")
             hand, text = hand + moved, f"draw another: {shown(moved)}"
         else:
             moved = typed_hand(hand, redraw, "hand")
@@ -146,6 +148,15 @@ def _hand(rules: Ruleset, hero: Hero, performance: Performance, dice: Dice, step
     text = f"The hand is worth {control} Control and {impulse} Impulse"
     steps.append(Step(text, _worth_origin(rules, hand), audience="owner"))
     return hand
+
+
+def _one_real_token(rest: Hand, came_out: str) -> Hand:
+    if not came_out.strip():
+        raise BadInput("This hand is from a real bag, so draw from that and say what came out.", remedy="came_out")
+    token = typed_hand(rest, came_out, "rest of the bag")
+    if len(token) > 1:
+        raise BadInput(f"Drawing another gives one token, and {len(token)} were typed.")
+    return token
 
 
 def _worth_origin(rules: Ruleset, hand: Hand) -> Origin:
@@ -182,24 +193,3 @@ def _endured(rules: Ruleset, hero: Hero, cost: Impact, steps: list[Step]) -> Her
     hardship, conversions = endure(rules, hero.hardship, cost)
     steps += conversions
     return replace(hero, hardship=hardship)
-
-
-def _clashed(hero: Hero, clash: Clash) -> Hero:
-    for key in ("position", "armor", "health"):
-        typed, old = getattr(clash, key), getattr(hero, key)
-        if typed is None:
-            continue
-        new = plain_value(typed)
-        if isinstance(new, int) and typed[0] in "+-−":
-            if not isinstance(old, int):
-                raise BadInput(
-                    f"The Hero's {key} is {old!r}, which is not a number to move by {typed}.", field=("clash", key)
-                )
-            new += old
-        hero = replace(hero, **{key: new})
-    return hero
-
-
-def plain_value(typed: str) -> int | str:
-    """A value on the sheet: a number if it looks like one, and otherwise the words."""
-    return int(typed.replace("−", "-")) if re.fullmatch(r"[-+−]?[0-9]{1,6}", typed) else typed

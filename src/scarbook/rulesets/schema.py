@@ -70,7 +70,7 @@ class Settings(Struct, frozen=True):
     morale: Annotated[Positive, about("Starting Morale", "For a character whose sheet gives none.")]
     body: Annotated[Name, about("Usual body", "For a character whose sheet names none.", offers="bodies")]
     party: Annotated[
-        Names, about("Sides that are not foes", "Anyone on one of these is of the party. Put commas between.")
+        Names, about("Sides of the party", "A newcomer on one of these does not start as the GM’s. Put commas between.")
     ]
     rest_vigor: Annotated[Count, about("Vigor regained a day", "Up to the character’s maximum.", heading="Rest")]
     rest_morale: Annotated[Count, about("Morale regained a day", "Up to the character’s maximum.")]

@@ -8,11 +8,14 @@ from functools import lru_cache
 from msgspec import Struct
 
 from scarbook.errors import BadInput
-from scarbook.names import quoted
+from scarbook.names import fold, quoted
 
 MAX_TOKENS = 500
 
 _TOKEN = re.compile(r"(?:(\d{1,4}) ?[x×*] ?)?(blank|injury|(?:\d{1,2} ?[ci] ?){1,2})", re.IGNORECASE | re.ASCII)
+_AS_PRINTED = re.compile(r"\binjury[-_ ]token(?: (?:\d+[ci]) \((.+)\))?", re.IGNORECASE)
+"""The words on the token itself, alone or as the working shows them."""
+_NO_SEPARATOR = r"[^,;\n]"
 _HARDSHIP = re.compile(r"\+?(\d{1,3}) ?(fatigue|strain|wound)s?", re.IGNORECASE | re.ASCII)
 
 
@@ -35,30 +38,42 @@ class Token(Struct, frozen=True, omit_defaults=True):
 
 
 @lru_cache(maxsize=256)
-def parse_bag(text: str) -> tuple[Token, ...]:
-    """The tokens of a bag or a hand.
+def parse_bag(text: str, injuries: tuple[str, ...] = ()) -> tuple[Token, ...]:
+    """The tokens of a bag or a hand. Each of the `injuries` can be named alone, even with a comma in its name.
 
-    >>> [str(token) for token in parse_bag("2x1C, 1c1i:luck, blank")]
-    ['1C', '1C', '1C1I:luck', 'blank']
+    >>> [str(token) for token in parse_bag("2x1C, 1c1i:luck, blank, Injury Token")]
+    ['1C', '1C', '1C1I:luck', 'blank', 'injury']
     """
+    whole_names = [re.escape(name) for name in sorted(injuries, key=len, reverse=True)]
+    items = re.findall(f"(?:{'|'.join([*whole_names, _NO_SEPARATOR])})+", text, re.IGNORECASE)
     tokens: list[Token] = []
-    for item in filter(None, map(str.strip, re.split(r"[,;\n]", text))):
-        word, _, label = (" ".join(half.split()) for half in item.partition(":"))
-        match = _TOKEN.fullmatch(word)
-        worths = re.findall(r"(\d+) ?([ci])", match[2].lower()) if match else []
-        worth = {kind: int(number) for number, kind in worths}
-        if not match or len(worth) != len(worths):
-            raise BadInput(f"{quoted(item)} is not a token such as 2C, 1I, 1C1I, blank, injury or 3x1C:label.")
-        if len(label) > 80 or not label.isprintable():
-            raise BadInput(f"The label {quoted(label)} must be one line of at most 80 characters.")
-        is_injury = match[2].lower() == "injury"
-        token = Token(injury=label) if is_injury else Token(worth.get("c", 0), worth.get("i", 0), label)
-        tokens += [token] * int(match[1] or 1)
+    for item in filter(None, map(str.strip, items)):
+        tokens += _tokens(item, injuries)
         if len(tokens) > MAX_TOKENS:
             raise BadInput(f"A bag holds at most {MAX_TOKENS} tokens.")
     if not tokens:
         raise BadInput('No tokens were given: write them like "3x1C, 2C, 3x1I, 2I".')
     return tuple(tokens)
+
+
+def _tokens(item: str, injuries: tuple[str, ...]) -> list[Token]:
+    """One kind of token, as many times as it is counted."""
+    plain = _AS_PRINTED.sub(lambda found: f"injury:{found[1]}" if found[1] else "injury", item, count=1)
+    word, _, label = (" ".join(half.split()) for half in plain.partition(":"))
+    match = _TOKEN.fullmatch(word)
+    if not match and fold(item) in map(fold, injuries):
+        return [Token(injury=item)]
+    if re.search(r"\d ?[ci] \d", word, re.IGNORECASE):
+        raise BadInput(f"{quoted(item)} needs a comma between tokens. One token that is worth both is written 1C2I.")
+    worths = re.findall(r"(\d+) ?([ci])", match[2].lower()) if match else []
+    worth = {kind: int(number) for number, kind in worths}
+    if not match or len(worth) != len(worths):
+        raise BadInput(f"{quoted(item)} is not a token such as 2C, 1I, 1C1I, blank, injury or 3x1C:label.")
+    if len(label) > 80 or not label.isprintable():
+        raise BadInput(f"The label {quoted(label)} must be one line of at most 80 characters.")
+    is_injury = match[2].lower() == "injury"
+    token = Token(injury=label) if is_injury else Token(worth.get("c", 0), worth.get("i", 0), label)
+    return [token] * int(match[1] or 1)
 
 
 def write_bag(tokens: Iterable[Token]) -> str:
@@ -73,6 +88,10 @@ class Impact(Struct, frozen=True, omit_defaults=True):
     strain: int = 0
     wounds: int = 0
     note: str = ""
+
+    def __add__(self, other: "Impact") -> "Impact":
+        note = "; ".join(filter(None, (self.note, other.note)))
+        return Impact(self.fatigue + other.fatigue, self.strain + other.strain, self.wounds + other.wounds, note)
 
     def __str__(self) -> str:
         amounts = {

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
+from msgspec import UNSET
 
 from scarbook.campaign import GM, Campaign
-from scarbook.campaign.actions import Action, Edit, parse_action
+from scarbook.campaign.actions import ACTIONS, Action, parse_action
 from scarbook.campaign.actions.clock import Moment
 from scarbook.errors import BadInput, Stale
 from scarbook.fields import fields_of
@@ -56,19 +57,20 @@ class Form:
 
     def action(self) -> Action:
         """The action that the form describes. An edit sends only what changed, so there an empty field clears."""
-        if self.get("action") != "edit":
+        fields = fields_of(ACTIONS.get(self.get("action"), Action))
+        if all(field.default is not UNSET for field in fields.values()):
             return parse_action(self.data())
         data = self.data(keep_empty=True)
-        cleared = {name: None for name, field in fields_of(Edit).items() if field.nullable and data.get(name) == ""}
+        cleared = {name: None for name, field in fields.items() if field.nullable and data.get(name) == ""}
         return parse_action(data | cleared)
 
     def data(self, *, keep_empty: bool = False) -> dict[str, Any]:
-        """Dots nest, and a name that repeats is a list.
+        """Dots nest, and a name that repeats is a list. `_list` names boxes, so that ticking none is an empty list.
 
         >>> Form([("rider.type", "poison"), ("target", "a"), ("target", "b"), ("at", ""), ("_request", "7")]).data()
         {'rider': {'type': 'poison'}, 'target': ['a', 'b']}
         """
-        data: dict[str, Any] = {}
+        data: dict[str, Any] = {name: [] for name in self.all("_list")}
         for name, value in self.pairs:
             if name.startswith("_") or not (value.strip() or keep_empty):
                 continue

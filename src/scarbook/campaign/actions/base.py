@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
-from msgspec import Struct
+from msgspec import UNSET, Meta, Struct
 
 from scarbook.campaign.work import Work
 from scarbook.characters import Character
@@ -16,6 +16,11 @@ from scarbook.reading import Label
 Who = Annotated[Label, about("Character", "A character's name.", offers="characters")]
 
 NOTHING_TO_CHANGE = "No new value was given, so there is nothing to change."
+
+
+def movable(label: str, help: str) -> Meta:
+    """What to declare of a field that is `Movable`."""
+    return about(label, f"{help} +1 or -1 moves it.", moves=True)
 
 
 def _tag(class_name: str) -> str:
@@ -41,7 +46,7 @@ class Action(Struct, frozen=True, tag_field="action", tag=_tag, omit_defaults=Tr
 
     def require_any(self, *fields: str) -> None:
         """Refuse an edit that sets nothing, which would only stand between an undo and what it is meant for."""
-        if all(getattr(self, field) in (None, ()) for field in fields):
+        if all(getattr(self, field) in (None, UNSET) for field in fields):
             raise BadInput(NOTHING_TO_CHANGE)
 
     def run(self, work: Work) -> str:

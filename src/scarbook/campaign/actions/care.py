@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
-from scarbook.campaign.actions.base import Action, Who, pick_theirs
+from scarbook.campaign.actions.base import Action, Who, movable, pick_theirs
 from scarbook.campaign.work import Work
 from scarbook.characters import Character
 from scarbook.errors import BadInput, within
@@ -13,9 +14,10 @@ from scarbook.heroes_bane import Condition, Wound, heal, pressing, without
 from scarbook.heroes_bane.harm import with_condition
 from scarbook.heroes_bane.rounds import revealed
 from scarbook.names import fold, listed, pick
-from scarbook.reading import Count, Label, Name, Positive
+from scarbook.reading import Label, Name, Positive, Text
 from scarbook.rulesets import DEATH_RISK
 from scarbook.rulesets.schema import Some
+from scarbook.signs import Movable, is_signed, moved
 from scarbook.steps import Step
 
 _WOUND = about("Wound", "A wound's number or location.", offers="wounds")
@@ -76,31 +78,37 @@ class Heal(Action, frozen=True):
 
 
 class EditWound(Action, frozen=True):
-    """Set a wound's days to heal, its penalty or its name."""
+    """Set a wound's days to heal, its penalty, its name or its description."""
 
     name: Who
     wound: Annotated[Label, _WOUND]
-    days_left: Annotated[Count | None, about("Days to heal", "Days until it heals, or 0 for when the GM says.")] = None
-    penalty: Annotated[Count | None, about("Penalty", "Its weapon, mobility or flight penalty.")] = None
+    days_left: Annotated[Movable | None, movable("Days to heal", "With 0 it heals when the GM says.")] = None
+    penalty: Annotated[Movable | None, movable("Penalty", "Its weapon, mobility or flight penalty.")] = None
     title: Annotated[Label | None, about("Name", "What to call it.")] = None
+    description: Annotated[Text | UnsetType, about("Description", "What it looks like.", lines=2)] = UNSET
 
     commands = (Command("wound", "name wound", {"days_left": "--days"}, examples=("Mira left-leg --days 7",)),)
 
     def run(self, work: Work) -> str:
-        self.require_any("days_left", "penalty", "title")
+        self.require_any("days_left", "penalty", "title", "description")
         character = self.who(work)
         new = old = _wound(character, self.wound)
         if self.days_left is not None:
-            new = replace(new, days_left=self.days_left or None)
-            work.override(character, f"Wound {old.number}: days to heal set to {self.days_left or 'none'}")
+            with within("days_left"):
+                new = replace(new, days_left=_days_to_heal(old, self.days_left))
+            work.override(character, f"Wound {old.number}: days to heal set to {new.days_left or 'none'}")
         if self.penalty is not None:
-            if self.penalty and old.penalty_kind is None:
+            with within("penalty"):
+                new = replace(new, penalty=moved(old.penalty, self.penalty))
+            if new.penalty and old.penalty_kind is None:
                 raise BadInput("That wound is not in a place that carries a penalty.", field="penalty")
-            new = replace(new, penalty=self.penalty)
-            work.override(character, f"Wound {old.number}: penalty set to {self.penalty}")
+            work.override(character, f"Wound {old.number}: penalty set to {new.penalty}")
         if self.title is not None:
-            new = replace(new, name=self.title, text="")
+            new = replace(new, name=self.title)
             work.override(character, f"Wound {old.number}: named {self.title}")
+        if self.description is not UNSET:
+            new = replace(new, text=self.description)
+            work.override(character, f"Wound {old.number}: described anew")
         wounds = tuple(new if wound is old else wound for wound in character.fighter.wounds)
         work.put(character, replace(character.fighter, wounds=wounds))
         return f"A wound of {character.name}'s is edited"
@@ -186,6 +194,15 @@ class Reveal(Action, frozen=True):
             raise BadInput(f"{character.name} has no secret wound or condition.")
         work.put(character, fighter)
         return f"{character.name} learns the truth"
+
+
+def _days_to_heal(wound: Wound, typed: int | str) -> int | None:
+    """0 stands for when the GM says, so no move may end there or start from there."""
+    if not is_signed(typed):
+        return moved(0, typed) or None
+    if wound.days_left is None:
+        raise BadInput("That wound heals when the GM says, so it has no days to move: give their number.")
+    return moved(wound.days_left, typed, least=1)
 
 
 def _which_to_treat(work: Work, needs: list[Condition]) -> BadInput:

@@ -1,6 +1,7 @@
 """Rounds, days and encounters."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from itertools import chain, islice
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -9,20 +10,24 @@ from msgspec.structs import replace
 from scarbook.campaign.actions.base import Action
 from scarbook.campaign.state import Encounter
 from scarbook.campaign.work import Work
-from scarbook.characters import Character, is_foe, label_of
+from scarbook.characters import Character, label_of
 from scarbook.errors import BadInput, Stale, within
 from scarbook.fields import Command, about
 from scarbook.heroes_bane import Fighter, end_day, end_round, play_out, pressing, without
 from scarbook.heroes_bane.recovery import daily_costs
 from scarbook.names import counted, fold, listed
-from scarbook.reading import Label
+from scarbook.reading import MAX_ITEMS, Label
 from scarbook.steps import Step
 
 Moment = Annotated[int, Meta(ge=0, le=10**9)]
 SeenRound = Annotated[Moment | None, about("Round", "The round that you saw. If it has ended, this is refused.")]
 Order = Annotated[
     tuple[Label, ...],
-    about("Turn order", "Names in turn. Bandit stands for Bandit 1, Bandit 2 and so on.", offers="characters"),
+    about(
+        "Turn order",
+        "Names in turn. One given twice acts twice, and Bandit stands for each numbered Bandit.",
+        offers="characters",
+    ),
 ]
 _FIRST = {"treat": "First treat all bleeding, fire, chill and poison.", "play out": "First let those run their course."}
 
@@ -129,8 +134,8 @@ class StartEncounter(Action, frozen=True):
 
     name: Annotated[Label, about("Name", "What the GM calls it. Players do not see this.")] = "Encounter"
     members: Annotated[
-        tuple[Label, ...], about("Who takes part", "Those in it, if not everyone.", offers="characters")
-    ] = ()
+        tuple[Label, ...] | None, about("Who takes part", "Those in it, if not everyone.", offers="characters")
+    ] = None
     order: Order = ()
 
     commands = (
@@ -140,13 +145,29 @@ class StartEncounter(Action, frozen=True):
     def run(self, work: Work) -> str:
         if work.scene.encounter:
             raise BadInput(f"{work.scene.encounter.name} is still going: end it first.")
-        members = _ids(work, self.members, "members") or tuple(work.characters)
+        members = tuple(work.characters) if self.members is None else _chosen(work, self.members)
         work.scene = replace(work.scene, round=1, encounter=Encounter(self.name, members))
         if self.order:
             SetOrder(self.order).run(work)
         # The name is the GM's own, and may give away what is lying in wait.
         work.announce("An encounter begins")
         return f"{self.name} begins"
+
+
+class JoinEncounter(Action, frozen=True):
+    """Bring those who were left out into the encounter, last in its turn order."""
+
+    members: Annotated[tuple[Label, ...], about("Who joins", "Their names.", offers="characters")]
+
+    commands = (Command("encounter join", "members...", metavars={"members": "NAME"}),)
+
+    def run(self, work: Work) -> str:
+        encounter = _encounter(work)
+        joining = [work.characters[one] for one in _chosen(work, self.members) if one not in encounter.members]
+        if not joining:
+            raise BadInput("They are in the encounter already.", field="members")
+        work.join_encounter(joining)
+        return f"{encounter.name} is joined by {listed([one.name for one in joining], 'and')}"
 
 
 class SetOrder(Action, frozen=True):
@@ -160,9 +181,8 @@ class SetOrder(Action, frozen=True):
         encounter, order = _encounter(work), _ids(work, self.order, "order")
         members = tuple(dict.fromkeys((*encounter.members, *order)))
         ordered = _from_the_top(work, Encounter(encounter.name, members, order))
-        under_way = encounter.turn > _from_the_top(work, encounter).turn
-        if under_way and (acting := encounter.order[encounter.turn]) in order:
-            ordered = replace(ordered, turn=order.index(acting))
+        if order and encounter.turn > _from_the_top(work, encounter).turn:
+            ordered = replace(ordered, turn=_turn_carried_over(work, encounter, ordered))
         work.scene = replace(work.scene, encounter=ordered)
         return f"Turn order: {', '.join(work.characters[one].name for one in order) or 'none'}"
 
@@ -202,8 +222,8 @@ class EndEncounter(Action, frozen=True):
         encounter = _encounter(work)
         leaving = set(encounter.members) - set(_ids(work, self.keep, "keep"))
         for character in list(work.characters.values()):
-            if character.id in leaving and is_foe(work.rules, character):
-                work.put(replace(character, status="archived"))
+            if character.id in leaving and character.npc:
+                work.put(work.with_status(character, "archived"))
         work.scene = replace(work.scene, round=1, encounter=None)
         work.announce("The encounter ends")
         return f"{encounter.name} ends"
@@ -216,15 +236,44 @@ def _encounter(work: Work) -> Encounter:
 
 
 def _ids(work: Work, names: tuple[str, ...], field: str) -> tuple[str, ...]:
-    """Those named, in order. "Bandit" stands for every numbered Bandit, unless it is someone's whole name."""
+    """Those named, in order and as often as they are named.
+
+    Unless it is someone's whole name, "Bandit" stands for every numbered Bandit who is not named on their own.
+    """
     present = {fold(one.name): one.id for one in work.characters.values()} if names else {}
+    named = set(map(fold, names))
     meant: dict[str | None, list[str]] = defaultdict(list)
     for name, key in present.items():
-        meant[label_of(name)[0]].append(key)
+        meant[label_of(name)[0]] += [] if name in named else [key]
     meant.update({name: [key] for name, key in present.items()})
     with within(field):
-        ids = [key for name in names for key in meant.get(fold(name)) or [work.find(name).id]]
-    return tuple(dict.fromkeys(ids))
+        each = (meant[fold(name)] if fold(name) in meant else [work.find(name).id] for name in names)
+        ids = tuple(islice(chain.from_iterable(each), MAX_ITEMS + 1))
+        if len(ids) > MAX_ITEMS:
+            raise BadInput(f"These names come to more than the limit of {MAX_ITEMS:,}.")
+    return ids
+
+
+def _chosen(work: Work, names: tuple[str, ...]) -> tuple[str, ...]:
+    if not names:
+        raise BadInput("No one is chosen, and an encounter needs someone.", field="members")
+    return tuple(dict.fromkeys(_ids(work, names, "members")))
+
+
+def _turn_carried_over(work: Work, old: Encounter, new: Encounter) -> int:
+    """Where a round that is under way stands in a new order.
+
+    If whoever held the turn is gone from it, the turn goes to the first who has yet to act, or else to the last place.
+    """
+    taken = Counter(old.order[: old.turn])
+    waiting = []
+    for at, member in enumerate(new.order):
+        taken[member] -= 1
+        if taken[member] < 0:
+            waiting.append(at)
+    able = set(_able(work, new))
+    holding = [at for at in waiting if new.order[at] == old.order[old.turn]]
+    return (holding or [at for at in waiting if at in able] or [len(new.order) - 1])[0]
 
 
 def _from_the_top(work: Work, encounter: Encounter) -> Encounter:

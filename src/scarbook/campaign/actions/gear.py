@@ -2,21 +2,24 @@
 
 from typing import Annotated
 
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
-from scarbook.campaign.actions.base import Action, Who, pick_theirs
+from scarbook.campaign.actions.base import NOTHING_TO_CHANGE, Action, Who, movable, pick_theirs
 from scarbook.campaign.work import Work
-from scarbook.characters import MAX_ATTACKS, Character, make_attack
+from scarbook.characters import Character, attack_words, check_attacks, make_attack
 from scarbook.errors import BadInput, within
 from scarbook.fields import Command, about
-from scarbook.heroes_bane import Piece, make_armor, repaired
+from scarbook.heroes_bane import Piece, make_armor, protection_of, repaired
 from scarbook.heroes_bane.armor import MAX_PIECES, check_piece_fits
 from scarbook.names import fold, listed
-from scarbook.reading import Count, Label, Positive
-from scarbook.rulesets import Armor, Attack
-from scarbook.rulesets.schema import Amount
+from scarbook.reading import Label, Modifier, Name, Positive
+from scarbook.rulesets import Armor, Attack, Rider
+from scarbook.signs import Movable, is_signed, moved
 
 WhichPiece = Annotated[Label, about("Piece", "Its name, or its number on the sheet.", offers="pieces")]
+WhichAttack = Annotated[Label, about("Attack", "The name that it was saved under.", offers="saved_attacks")]
+_MOST_PROTECTION = 99
 _SEALED = "--sealed/--unsealed"
 
 
@@ -126,9 +129,9 @@ class EditArmor(Action, frozen=True):
 
     name: Who
     piece: WhichPiece
-    protection: Annotated[Amount | None, about("Protection", "What it takes off a blow's severity.")] = None
-    durability: Annotated[Count | None, about("Durability", "How much more wear it can take.")] = None
-    max_durability: Annotated[Positive | None, about("Maximum Durability", "Its Durability when whole.")] = None
+    protection: Annotated[Movable | None, movable("Protection", "What it takes off a blow's severity.")] = None
+    durability: Annotated[Movable | None, movable("Durability", "How much more wear it can take.")] = None
+    max_durability: Annotated[Movable | None, movable("Maximum Durability", "Its Durability when whole.")] = None
     sealed: Annotated[bool | None, about("Sealed", "Whether it protects against poison.")] = None
 
     commands = (Command("armor set", "name piece", {"sealed": _SEALED}),)
@@ -138,24 +141,44 @@ class EditArmor(Action, frozen=True):
         self.require_any(*keys)
         character = self.who(work)
         at = place_of(character, self.piece)
-        piece = character.fighter.armor[at]
+        piece = old = character.fighter.armor[at]
+        if self.protection is not None:
+            with within("protection"):
+                protection = moved(protection_of(work.rules, old), self.protection, most=_MOST_PROTECTION)
+            piece = replace(piece, protection=protection)
+        piece = replace(self._with_durability(piece), sealed=old.sealed if self.sealed is None else self.sealed)
         for key in keys:
-            if (value := getattr(self, key)) not in (None, getattr(piece, key)):
-                piece = replace(piece, **{key: value})
+            if getattr(self, key) is not None and (value := getattr(piece, key)) != getattr(old, key):
                 work.override(character, f"{piece.name}: {key.replace('_', ' ')} set to {str(value).lower()}")
-        if piece.durability is not None or piece.max_durability:
-            most = self.max_durability or max(piece.max_durability or 1, piece.durability or 0)
-            left = most if piece.durability is None else min(most, piece.durability)
-            piece = replace(piece, durability=left, max_durability=most)
         _dress(work, character, _swapped(character, at, piece))
         return f"{character.name}'s {piece.name} is edited"
 
+    def _with_durability(self, piece: Piece) -> Piece:
+        left, most = piece.durability, piece.max_durability
+        for key in ("durability", "max_durability"):
+            if most is None and is_signed(getattr(self, key) or 0):
+                raise BadInput(f"The {piece.name} never wears, so it has no Durability to move.", field=key)
+        if self.max_durability is not None:
+            with within("max_durability"):
+                most = moved(most or 0, self.max_durability, least=1)
+        if self.durability is not None:
+            with within("durability"):
+                left = moved(left or 0, self.durability, stops=True)
+            most = most or max(1, left)
+            if left > most and not is_signed(self.durability):
+                problem = f"Durability cannot be {left}, above its maximum of {most}."
+                raise BadInput(problem, field="durability", remedy="max_durability")
+        if most is None:
+            return piece
+        return replace(piece, durability=most if left is None else min(left, most), max_durability=most)
+
 
 class SaveAttack(Action, frozen=True):
-    """Save an attack on a character. It replaces one of the same name."""
+    """Save an attack on a character."""
 
     name: Who
     attack: Annotated[Label | Attack, about("Attack", "A preset, or an attack of your own.", offers="attacks")]
+    replace: Annotated[bool, about("Replace", "Let it take the place of a saved attack of the same name.")] = False
 
     commands = (
         Command(
@@ -170,29 +193,73 @@ class SaveAttack(Action, frozen=True):
         character = self.who(work)
         with within("attack"):
             attack = make_attack(work.rules, self.attack)
-        attacks = {fold(str(saved.name)): saved for saved in (*character.attacks, attack)}
-        if len(attacks) > MAX_ATTACKS:
-            raise BadInput(f"A character can have at most {MAX_ATTACKS} saved attacks.")
-        work.put(replace(character, attacks=tuple(attacks.values())))
+        attacks = {fold(str(saved.name)): saved for saved in character.attacks}
+        key = fold(str(attack.name))
+        if (old := attacks.get(key, attack)) != attack and not self.replace:
+            problem = f"{character.name} already has an attack called {old.name} ({attack_words(old)})."
+            raise BadInput(problem, field="attack", remedy="replace")
+        _arm(work, character, tuple((attacks | {key: attack}).values()))
         return f"{character.name} saves the attack {attack.name}"
+
+
+class EditAttack(Action, frozen=True):
+    """Change a saved attack. What is not given stays as it is."""
+
+    name: Who
+    attack: WhichAttack
+    rename: Annotated[Label | UnsetType, about("Name", "A new name.")] = UNSET
+    type: Annotated[Name | UnsetType, about("Damage", "Its damage type.", offers="types")] = UNSET
+    modifier: Annotated[Modifier | UnsetType, about("Modifier", "Added to the severity die.")] = UNSET
+    at: Annotated[Name | UnsetType | None, about("Always at", "Where it strikes, if not aimed.", offers="aims")] = UNSET
+    rider: Annotated[Name | UnsetType | None, about("Rider", "A second damage type, if any.", offers="types")] = UNSET
+    rider_modifier: Annotated[Modifier | UnsetType, about("Its modifier", "Added to the rider's severity.")] = UNSET
+
+    commands = (Command("attack set", "name attack", examples=("Mira sword --modifier 3", "Wyvern sting --rider ''")),)
+
+    def run(self, work: Work) -> str:
+        given = {"name": self.rename, "type": self.type, "modifier": self.modifier, "at": self.at}
+        if all(value is UNSET for value in (*given.values(), self.rider, self.rider_modifier)):
+            raise BadInput(NOTHING_TO_CHANGE)
+        character = self.who(work)
+        old = _saved(character, self.attack)
+        changes = {key: value for key, value in given.items() if value is not UNSET}
+        new = make_attack(work.rules, replace(old, rider=self._rider(old.rider), **changes))
+        _arm(work, character, tuple(new if one == old else one for one in character.attacks))
+        return f"{character.name}'s {old.name} is edited"
+
+    def _rider(self, old: Rider | None) -> Rider | None:
+        damage = (old.type if old else None) if self.rider is UNSET else self.rider
+        if damage is None:
+            if self.rider_modifier not in (UNSET, 0):
+                raise BadInput("This attack has no rider to modify.", field="rider_modifier", remedy="rider")
+            return None
+        return Rider(damage, (old.modifier if old else 0) if self.rider_modifier is UNSET else self.rider_modifier)
 
 
 class ForgetAttack(Action, frozen=True):
     """Remove a saved attack."""
 
     name: Who
-    attack: Annotated[Label, about("Attack", "The name that it was saved under.", offers="saved_attacks")]
+    attack: WhichAttack
 
     commands = (Command("attack forget", "name attack"),)
 
     def run(self, work: Work) -> str:
         character = self.who(work)
-        with within("attack"):
-            name = pick_theirs(
-                character, self.attack, (str(attack.name) for attack in character.attacks), "saved attack"
-            )
+        name = _saved(character, self.attack).name
         work.put(replace(character, attacks=tuple(one for one in character.attacks if one.name != name)))
         return f"{character.name} forgets the attack {name}"
+
+
+def _saved(character: Character, typed: str) -> Attack:
+    saved = {str(attack.name): attack for attack in character.attacks}
+    with within("attack"):
+        return saved[pick_theirs(character, typed, saved, "saved attack")]
+
+
+def _arm(work: Work, character: Character, attacks: tuple[Attack, ...]) -> None:
+    check_attacks(attacks)
+    work.put(replace(character, attacks=attacks))
 
 
 def place_of(character: Character, typed: str) -> int:

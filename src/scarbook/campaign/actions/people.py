@@ -5,16 +5,15 @@ from typing import Annotated, Any
 from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict, replace
 
-from scarbook.campaign.actions.base import NOTHING_TO_CHANGE, Action, Who
+from scarbook.campaign.actions.base import NOTHING_TO_CHANGE, Action, Who, movable
 from scarbook.campaign.work import Work
 from scarbook.characters import (
     ATTACK_BONUS,
     BAG,
     BODY,
-    DEFENSE,
-    DRAW,
     HIDDEN,
     NOTES,
+    NPC,
     PLAYER,
     SIDE,
     Character,
@@ -28,11 +27,12 @@ from scarbook.fields import Command, about
 from scarbook.heroes_bane import Fighter
 from scarbook.heroes_bane.harm import lose
 from scarbook.names import fold, listed, pick
-from scarbook.reading import Count, Label, Modifier, Name, Positive, Text
-from scarbook.rhuna import Hero, bag_of, check_draw, own_bag, plain_value
+from scarbook.reading import Label, Modifier, Name, Text
+from scarbook.rhuna import Clash, Hero, after_clash, check_bag, draw_of, own_bag
 from scarbook.rulesets import Ruleset
+from scarbook.signs import Movable, is_signed, move_in_words, moved, whole_number
 
-_PLAIN = ("side", "player", "hidden", "status", "notes", "attack_bonus", "defense")
+_PLAIN = ("side", "player", "npc", "hidden", "notes", "attack_bonus")
 _BECOMING = {"in the fight": "is back in the fight", "fled": "flees", "dead": "dies", "archived": "is archived"}
 _TRACK = ("fatigue", "strain", "wounds")
 _CLASH = ("position", "armor", "health")
@@ -61,7 +61,8 @@ class Add(Action, frozen=True):
 class Edit(Action, frozen=True):
     """Set any value on a character directly.
 
-    Only those given change, so edits from two devices both survive.
+    Only those given change, so edits from two devices both survive. A number with a sign, such as `"+2"` or `-2`,
+    moves the value that is there. The attack bonus is signed anyway, and is set.
     """
 
     name: Who
@@ -72,30 +73,31 @@ class Edit(Action, frozen=True):
     status: Annotated[Status | UnsetType, about("Status", "Whether they are still in play.")] = UNSET
     notes: Annotated[Text | UnsetType, NOTES] = UNSET
     attack_bonus: Annotated[Modifier | UnsetType, ATTACK_BONUS] = UNSET
-    defense: Annotated[Modifier | UnsetType | None, DEFENSE] = UNSET
+    defense: Annotated[Movable | UnsetType | None, movable("Defense", "What an attack roll must reach.")] = UNSET
     body: Annotated[Name | UnsetType, BODY] = UNSET
-    vigor: Annotated[Count | UnsetType, about("Vigor", "The Vigor that they have now.")] = UNSET
-    max_vigor: Annotated[Positive | UnsetType, about("Maximum Vigor", "Their Vigor when unhurt.")] = UNSET
-    morale: Annotated[Count | UnsetType, about("Morale", "The Morale that they have now.")] = UNSET
-    max_morale: Annotated[Positive | UnsetType, about("Maximum Morale", "Their Morale when unshaken.")] = UNSET
+    vigor: Annotated[Movable | UnsetType, movable("Vigor", "The Vigor that they have now.")] = UNSET
+    max_vigor: Annotated[Movable | UnsetType, movable("Maximum Vigor", "Their Vigor when unhurt.")] = UNSET
+    morale: Annotated[Movable | UnsetType, movable("Morale", "The Morale that they have now.")] = UNSET
+    max_morale: Annotated[Movable | UnsetType, movable("Maximum Morale", "Their Morale when unshaken.")] = UNSET
     bag: Annotated[Text | UnsetType | None, BAG] = UNSET
-    draw: Annotated[Positive | UnsetType | None, DRAW] = UNSET
-    fatigue: Annotated[Count | UnsetType, about("Fatigue", "Fatigue on the hardship track.")] = UNSET
-    strain: Annotated[Count | UnsetType, about("Strain", "Strain on the hardship track.")] = UNSET
-    wounds: Annotated[Count | UnsetType, about("Wounds", "Wounds on the hardship track.")] = UNSET
+    draw: Annotated[Movable | UnsetType | None, movable("Draw", "How many tokens they draw.")] = UNSET
+    fatigue: Annotated[Movable | UnsetType, movable("Fatigue", "Fatigue on the hardship track.")] = UNSET
+    strain: Annotated[Movable | UnsetType, movable("Strain", "Strain on the hardship track.")] = UNSET
+    wounds: Annotated[Movable | UnsetType, movable("Wounds", "Wounds on the hardship track.")] = UNSET
     position: Annotated[Label | UnsetType, about("Position", "Their Position in a Clash.")] = UNSET
     armor: Annotated[Label | UnsetType, about("Armor", "Their armor in a Clash, not the pieces that they wear.")] = (
         UNSET
     )
     health: Annotated[Label | UnsetType, about("Health", "Their Health in a Clash.")] = UNSET
+    npc: Annotated[bool | UnsetType, NPC] = UNSET
 
     commands = (
         Command(
             "set",
             "name",
-            {"hidden": "--hidden/--visible"},
+            {"hidden": "--hidden/--visible", "npc": "--npc/--party"},
             panels=dict.fromkeys(("bag", "draw", *_TRACK, *_CLASH), "Rhuna"),
-            examples=("Mira --vigor 9", "'Bandit 3' --status fled"),
+            examples=("Mira --vigor 9", "Mira --morale +2", "'Bandit 3' --status fled"),
         ),
     )
 
@@ -108,64 +110,141 @@ class Edit(Action, frozen=True):
         if not values:
             raise BadInput(NOTHING_TO_CHANGE)
         old = self.who(work, archived="status" in values)
-        new = replace(old, name=values.get("rename", old.name), **_only(values, _PLAIN))
-        _claim_name(work, new)
+        new = _sheet(work, old, values)
         if old.status == "archived" != new.status:
             work.join_encounter([new])
-        for key, value in _only(values, _OVERRIDES).items():
-            work.override(old, f"Set by hand: {key.replace('_', ' ')} {value}")
         work.put(new, _fighter(work.rules, old.fighter, values), _hero(work.rules, old.hero, values))
-        return f"{old.name} {_deed(old, work.characters[old.id], values)}"
+        new = work.characters[old.id]
+        for key, typed in _only(values, _OVERRIDES).items():
+            words = move_in_words(typed, _value_of(old, key), _value_of(new, key))
+            work.override(old, f"Set by hand: {key.replace('_', ' ')} {words}")
+        return f"{old.name} {_deed(old, new, values)}"
+
+
+class Unarchive(Action, frozen=True):
+    """Bring someone back from the archive as they were: the dead stay dead.
+
+    If their name is taken now, they are given its next number.
+    """
+
+    name: Annotated[Label, about("Character", "Their name, or their id if several of that name are archived.")]
+    rename: Annotated[Label | None, about("Name", "A new name.")] = None
+
+    commands = (Command("unarchive", "name", examples=("Ogre", "Ogre --rename 'Old Ogre'")),)
+
+    def run(self, work: Work) -> str:
+        with within("name"):
+            old = work.find_archived(self.name)
+        new = work.with_status(old, old.left.status if old.left else "in the fight")
+        new = _named(work, new, self.rename or _free_name(work, old))
+        work.put(new)
+        if new.status == "in the fight":
+            work.join_encounter([new])
+        remarks = [f", as {new.name}"] * (new.name != old.name) + [f", {new.status}"] * (new.status != "in the fight")
+        return f"{old.name} is back from the archive{''.join(remarks)}"
+
+
+def _sheet(work: Work, old: Character, values: dict[str, Any]) -> Character:
+    new = work.with_status(replace(old, **_only(values, _PLAIN)), values.get("status", old.status))
+    if new.player and not old.player and "npc" not in values:
+        new = replace(new, npc=False)
+    if "defense" in values:
+        now, typed = work.rules.fight.defense if old.defense is None else old.defense, values["defense"]
+        with within("defense"):
+            new = replace(new, defense=None if typed is None else moved(now, typed, least=-99, most=99))
+    if "rename" in values or old.status == "archived" != new.status:
+        return _named(work, new, values.get("rename") or _free_name(work, old))
+    return new
 
 
 def _deed(old: Character, new: Character, values: dict[str, Any]) -> str:
     """What an edit did, where it did just one thing that has a word of its own."""
-    if replace(old, status=new.status) == new != old:
+    if replace(old, status=new.status, left=new.left) == new != old:
         return _BECOMING[new.status]
     if replace(old, hidden=new.hidden) == new != old:
         return "is hidden from the players" if new.hidden else "is shown to the players"
     return "has a new bag" if "bag" in values and values.keys() <= {"bag", "draw"} else "is edited"
 
 
+def _value_of(character: Character, key: str) -> Any:
+    holder = character.hero.hardship if key in _TRACK else character.hero if key in _CLASH else character.fighter
+    return getattr(holder, key)
+
+
 def _only(values: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
     return {key: values[key] for key in keys if key in values}
 
 
-def _claim_name(work: Work, character: Character) -> None:
-    others = {fold(other.name) for other in work.characters.values() if other.id != character.id}
+def _others(work: Work, character: Character) -> set[str]:
+    return {fold(one.name) for one in work.characters.values() if one.id != character.id and one.status != "archived"}
+
+
+def _free_name(work: Work, character: Character) -> str:
+    """Their own name, or if someone in play has taken it, that name's next number."""
+    key = fold(character.name)
+    if key not in _others(work, character):
+        return character.name
+    return f"{character.name} {work.scene.labels.get(key, 1) + 1}"
+
+
+def _named(work: Work, character: Character, name: str) -> Character:
     labels = dict(work.scene.labels)
     with within("rename"):
-        claim_name(character.name, others, labels)
+        claim_name(name, _others(work, character), labels)
     work.scene = replace(work.scene, labels=labels)
+    return replace(character, name=name)
 
 
 def _fighter(rules: Ruleset, fighter: Fighter, values: dict[str, Any]) -> Fighter:
     if "body" in values:
         with within("body"):
             fighter = replace(fighter, body=pick(values["body"], rules.bodies, "body"))
-    if "max_morale" in values:
-        fighter = replace(fighter, lost_morale=0)
-    losses = []
-    for pool in ("vigor", "morale"):
-        old, old_most = getattr(fighter, pool), getattr(fighter, f"max_{pool}")
-        most = values.get(f"max_{pool}", old_most)
-        new = values.get(pool, most if old == old_most else min(old, most))
-        if new > most:
-            raise BadInput(f"{pool.capitalize()} cannot be {new}, above its maximum of {most}.", field=pool)
-        fighter = replace(fighter, **{pool: max(old, new), f"max_{pool}": most})
-        losses.append(max(0, old - new))
-    return lose(rules, fighter, *losses)
+    max_vigor, vigor = _pool("vigor", fighter.vigor, fighter.max_vigor, values)
+    max_morale, morale = _pool("morale", fighter.morale, fighter.max_morale, values)
+    lost_morale = fighter.lost_morale
+    if "max_morale" in values and not is_signed(values["max_morale"]):
+        # Rest still gives back what deprivation took, though never more than the maximum that they had before it.
+        lost_morale = max(0, min(lost_morale, fighter.max_morale + lost_morale - max_morale))
+    raised = replace(
+        fighter,
+        vigor=max(fighter.vigor, vigor),
+        max_vigor=max_vigor,
+        morale=max(fighter.morale, morale),
+        max_morale=max_morale,
+        lost_morale=lost_morale,
+    )
+    # Lowering a pool is a loss like any other, so emptying it collapses or breaks them.
+    return lose(rules, raised, raised.vigor - vigor, raised.morale - morale)
+
+
+def _pool(pool: str, old: int, old_most: int, values: dict[str, Any]) -> tuple[int, int]:
+    """A pool's maximum and what is in it. One that is full stays full when only its maximum is edited."""
+    with within(f"max_{pool}"):
+        most = moved(old_most, values.get(f"max_{pool}", old_most), least=1)
+    if pool not in values:
+        return most, most if old == old_most else min(old, most)
+    typed = values[pool]
+    if not is_signed(typed) and (whole_number(typed) or 0) > most:
+        raise BadInput(f"{pool.capitalize()} cannot be {typed}, above its maximum of {most}.", field=pool)
+    with within(pool):
+        return most, moved(old, typed, most=most, stops=True)
 
 
 def _hero(rules: Ruleset, hero: Hero, values: dict[str, Any]) -> Hero:
-    plain = {key: plain_value(value) for key, value in _only(values, _CLASH).items()}
-    hardship = replace(hero.hardship, **_only(values, _TRACK))
-    hero = replace(hero, hardship=hardship, **plain, **_only(values, ("draw",)))
+    hero = after_clash(hero, Clash(**_only(values, _CLASH)))
+    for key, typed in _only(values, _TRACK).items():
+        with within(key):
+            count = moved(getattr(hero.hardship, key), typed, stops=True)
+        hero = replace(hero, hardship=replace(hero.hardship, **{key: count}))
+    if "draw" in values:
+        with within("draw"):
+            draw = None if values["draw"] is None else moved(draw_of(rules, hero), values["draw"], least=1)
+        hero = replace(hero, draw=draw)
     if "bag" in values:
         injured = any(injury.token for injury in hero.injuries)
         with within("bag"):
             hero = replace(hero, bag=own_bag(values["bag"], injured) if values["bag"] else None)
-    if hero.draw and ("bag" in values or "draw" in values):
+    if "bag" in values or "draw" in values:
         with within("draw" if "draw" in values else "bag"):
-            check_draw(bag_of(rules, hero), hero.draw)
+            check_bag(rules, hero)
     return hero

@@ -12,7 +12,7 @@ from scarbook.errors import BadInput, within
 from scarbook.fields import Command, about
 from scarbook.names import listed, pick
 from scarbook.reading import Label, Positive, Text
-from scarbook.rhuna import Injury, Performance, Performed, make_injury, perform, take_injury, words_for
+from scarbook.rhuna import Injury, Performance, Performed, check_bag, make_injury, perform, take_injury, words_for
 from scarbook.rulesets.schema import InjuryType
 from scarbook.scars import take_scar
 from scarbook.steps import Step
@@ -27,10 +27,13 @@ class Perform(Action, Performance, frozen=True):
 
     name: Who
     called: Annotated[bool, about("Called", "Ask for it, and leave the drawing to the player.")] = False
+    no_clash: Annotated[bool, about("Not a Clash", "Take back that the waiting draw is for a Clash.")] = False
 
     def run(self, work: Work) -> str:
         work.require("rhuna")
         character = self.who(work)
+        if character.dead:
+            raise BadInput(f"{character.name} is dead, and cannot draw.", field="name")
         done = perform(work.rules, character.hero, self, work.dice)
         kind = "Clash" if self.clash else "Performance"
         if self.called:
@@ -101,7 +104,10 @@ class RemoveInjury(Action, frozen=True):
         gone = _held(character, self.injury)
         work.override(character, f"Removed by hand: {gone.name}")
         injuries = tuple(injury for injury in character.hero.injuries if injury is not gone)
-        work.put(character, hero=replace(character.hero, injuries=injuries))
+        hero = replace(character.hero, injuries=injuries)
+        if gone.token:
+            check_bag(work.rules, hero)
+        work.put(character, hero=hero)
         return f"{character.name} loses {gone.name}"
 
 

@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from scarbook.campaign.actions.base import Action
-from scarbook.campaign.state import Game
+from scarbook.campaign.state import Game, games_chosen
 from scarbook.campaign.work import Work
 from scarbook.characters import Character
 from scarbook.errors import BadInput
@@ -15,6 +15,7 @@ from scarbook.fields import Command, about
 from scarbook.heroes_bane.fighter import unknown_to
 from scarbook.names import counted, listed
 from scarbook.reading import Label, Text
+from scarbook.rhuna import Hero, bag_of, draw_of
 from scarbook.rulesets import Ruleset, differences, house_rules, with_changes, with_value
 from scarbook.rulesets.places import check_aim
 from scarbook.steps import Step
@@ -48,7 +49,7 @@ class UpgradeRules(Action, frozen=True):
         return f"Rules upgraded: {_adopt(work, house_rules(work.rules.house))}"
 
 
-def check_fit(rules: Ruleset, characters: Iterable[Character], before: Ruleset | None = None) -> None:
+def check_rules_suit_characters(rules: Ruleset, characters: Iterable[Character], before: Ruleset | None = None) -> None:
     """Refuse rules that lack something that these characters use, unless the rules `before` lacked it too."""
     users: dict[str, list[str]] = {}
     for character in characters:
@@ -79,25 +80,38 @@ def _lacking(rules: Ruleset, character: Character) -> list[tuple[str, str]]:
 
 
 def _adopt(work: Work, rules: Ruleset) -> str:
-    check_fit(rules, (*work.characters.values(), *work.archive(None)), before=work.rules)
+    check_rules_suit_characters(rules, (*work.characters.values(), *work.archive(None)), before=work.rules)
+    _check_bags(work, rules)
     changed = differences(work.rules, rules)
     work.rules = rules
     return counted(len(changed), "change")
+
+
+def _check_bags(work: Work, rules: Ruleset) -> None:
+    """Refuse a sample bag or draw that would leave a Hero unable to draw, who has entered only the other."""
+
+    def can_draw(under: Ruleset, hero: Hero) -> bool:
+        return draw_of(under, hero) <= len(bag_of(under, hero))
+
+    if rules.rhuna != work.rules.rhuna:
+        able = (one for one in work.characters.values() if can_draw(work.rules, one.hero))
+        if stuck := [one.name for one in able if not can_draw(rules, one.hero)]:
+            raise BadInput(f"Under these rules the draw is larger than the bag of {listed(stuck, 'and')}.")
 
 
 class Configure(Action, frozen=True):
     """Set the campaign's title, or which games it plays."""
 
     title: Annotated[Label | None, about("Title", "What the group calls the campaign.")] = None
-    games: Annotated[tuple[Game, ...], about("Games", "The games that it plays.")] = ()
+    games: Annotated[tuple[Game, ...] | None, about("Games", "The games that it plays.")] = None
 
     commands = (
         Command("configure", spellings={"games": "--game"}, examples=("--title 'The Salt Road' --game rhuna",)),
     )
 
     def run(self, work: Work) -> str:
+        games = work.scene.games if self.games is None else games_chosen(self.games)
         self.require_any("title", "games")
-        games = tuple(sorted(set(self.games))) or work.scene.games
         work.scene = replace(work.scene, title=self.title or work.scene.title, games=games)
         return f"{work.scene.title} plays {' and '.join(game.title() for game in games)}"
 

@@ -6,13 +6,11 @@ This works on plain data and spells out what it needs, so that later changes to 
 import re
 import sqlite3
 from collections import defaultdict
-from typing import Any
 
 import msgspec
 
 from scarbook.campaign.storage.migration_attackers import Attackers
-
-Plain = dict[str, Any]
+from scarbook.campaign.storage.migration_sheets import Plain, Sheets
 
 _NEW_TABLES = """
 CREATE TABLE IF NOT EXISTS receipts (request TEXT PRIMARY KEY, viewer TEXT NOT NULL, said TEXT);
@@ -34,7 +32,7 @@ _WOUND_EVENTS = {"new wound": (None, "open"), "healed": ("open", None), "comes t
 
 
 class FromFormat1:
-    """Give it every entry in order, and then the drafts.
+    """Give it every entry in order, and then the records and the drafts.
 
     Format 1 kept each change as a sentence. One that is not recognized keeps its words, as an `other` change.
     """
@@ -43,8 +41,16 @@ class FromFormat1:
         self._names: dict[str, set[str]] = defaultdict(set)
         """Every name that each character has had so far."""
         self._attackers = Attackers()
+        self._sheets = Sheets()
 
     def entry(self, entry: Plain) -> Plain:
+        self._sheets.entry(entry)
+        return self._with_changes(entry)
+
+    def record(self, key: str, record: Plain) -> Plain:
+        return self._sheets.record(key, record)
+
+    def _with_changes(self, entry: Plain) -> Plain:
         for fact in entry.get("facts", ()):
             after = fact.get("after")
             if fact["path"] == ["name"]:
@@ -57,7 +63,7 @@ class FromFormat1:
         return self._attackers.entry(entry)
 
     def draft(self, draft: Plain) -> Plain:
-        return draft | {"entry": self.entry(draft["entry"])}
+        return draft | {"entry": self._with_changes(draft["entry"])}
 
     def _change(self, text: str, who: str | None) -> Plain:
         names = sorted(self._names[who], key=len, reverse=True) if who else []
@@ -96,6 +102,9 @@ def migrate(db: sqlite3.Connection) -> None:
         rewritten = [(_json(upgrade.entry(msgspec.json.decode(data))), number) for number, data in rows]
         db.executemany("UPDATE entries SET data = ? WHERE id = ?", rewritten)
         last = rows[-1][0]
+    for key, data in db.execute("SELECT key, data FROM records WHERE data IS NOT NULL").fetchall():
+        record = _json(upgrade.record(key, msgspec.json.decode(data)))
+        db.execute("UPDATE records SET data = ? WHERE key = ?", (record, key))
     for purpose, data in db.execute("SELECT purpose, data FROM drafts").fetchall():
         draft = _json(upgrade.draft(msgspec.json.decode(data)))
         db.execute("UPDATE drafts SET data = ? WHERE purpose = ?", (draft, purpose))

@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 from scarbook.campaign import BLOW, GM, Draft, Entry, PlayerView, SheetView, player_view, sheet
 from scarbook.campaign.access import PLAYER_ACTIONS
 from scarbook.campaign.actions import ACTIONS, Action, Perform
+from scarbook.campaign.departed import ArchiveSearch, archived_on
 from scarbook.campaign.history import Mark, history
 from scarbook.campaign.player import PlayerLog, player_log
 from scarbook.campaign.search import Day, Words
@@ -123,6 +124,14 @@ def get_sheet(caller: Caller, query: Named) -> SheetView:
         return sheet(caller.campaign.state().rules, caller.campaign.character(query.name))
 
 
+@operations.add("GET /archive", "Reading")
+def get_archive(caller: Caller, query: ArchiveSearch) -> list[SheetView]:
+    """The sheets of the archived, the latest first, a page at a time. Past the last page there are none."""
+    with caller.campaign.reading():
+        rules = caller.campaign.state().rules
+        return [sheet(rules, one) for one in archived_on(caller.campaign, query)]
+
+
 @operations.add("GET /history", "Reading")
 def get_history(caller: Caller, query: Named) -> list[Mark]:
     """A character's lasting wounds and Injuries, each with the blow behind it and its Flares."""
@@ -209,7 +218,8 @@ def get_drafts(caller: Caller) -> list[Draft]:
 def draw(caller: Caller, body: Perform) -> Draft | PlayerView:
     """Draw a Hero's hand, which then waits for the action `perform` to judge it.
 
-    A player gives only their own `name`, and `drew` for a real hand. Drawing again gives them the same hand.
+    A player gives only their own `name`, and `drew` for a real hand. Drawing again gives them the same hand,
+    though a real one can be typed again until it is judged.
     """
     if caller.viewer == GM:
         return caller.campaign.draw(body)

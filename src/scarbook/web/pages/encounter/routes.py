@@ -1,18 +1,23 @@
 """Starting and ending an encounter, and its turn order."""
 
+import re
+from collections import defaultdict
 from math import inf
+from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
+from msgspec import Meta
 
 from scarbook.campaign import State
 from scarbook.campaign.actions import parse_action
-from scarbook.characters import is_foe
-from scarbook.reading import Count, tidy
+from scarbook.reading import tidy
 from scarbook.web.forms import Form, Sent
 from scarbook.web.rendering import done, page
 from scarbook.web.server.keys import AsGM
 
 router = APIRouter()
+
+Rank = Annotated[int, Meta(ge=-999, le=99_999)]
 
 
 @router.get("/encounter")
@@ -28,8 +33,9 @@ def encounter(request: Request, campaign: AsGM) -> Response:
         state=state,
         scene=state.scene,
         places=places,
-        living=sorted(living, key=lambda character: places.get(character.id, inf)),
-        leaving=[character for character in everyone if character.id in members and is_foe(state.rules, character)],
+        living=sorted(living, key=lambda character: places.get(character.id, [inf])),
+        left_out=[character for character in living if state.scene.encounter and character.id not in members],
+        leaving=[character for character in everyone if character.id in members and character.npc],
     )
 
 
@@ -43,17 +49,29 @@ def arrange(campaign: AsGM, form: Sent) -> Response:
 
 
 def _order(state: State, form: Form) -> list[str]:
-    """By initiative for a new encounter, or by place for one that is going. Those with no number take no turn."""
-    typed = {id: form.get(f"_rank {id}") for id in form.all("members") or state.characters}
-    ranks = {id: tidy(rank, Count, f"_rank {id}") for id, rank in typed.items() if rank}
+    """By initiative for a new encounter, or by place for one that is going. Each number typed is one turn."""
+    turns = [(rank, who) for who in form.all("members") or state.characters for rank in _ranks(form, who)]
     if state.scene.encounter is None:
-        return sorted(ranks, key=lambda id: -ranks[id])
+        return [who for _, who in sorted(turns, key=lambda turn: -turn[0])]
     was = _places(state)
-    # Of two in one place, whoever moved there gets it.
-    return sorted(ranks, key=lambda id: (ranks[id], ranks[id] - was.get(id, inf)))
+
+    def place(turn: tuple[int, str]) -> tuple[int, float]:
+        rank, who = turn
+        # Of two in one place, whoever moved there gets it.
+        return rank, min((rank - old for old in was.get(who, ())), key=abs, default=-inf)
+
+    return [who for _, who in sorted(turns, key=place)]
 
 
-def _places(state: State) -> dict[str, int]:
+def _ranks(form: Form, who: str) -> list[int]:
+    field = f"_rank {who}"
+    return [tidy(typed, Rank, field) for typed in re.split("[,;]", form.get(field)) if typed.strip()]
+
+
+def _places(state: State) -> dict[str, list[int]]:
     order = state.scene.encounter.order if state.scene.encounter else ()
-    living = (id for id in order if id in state.characters and state.characters[id].status != "dead")
-    return {id: place for place, id in enumerate(living, 1)}
+    places = defaultdict(list)
+    living = (who for who in order if who in state.characters and not state.characters[who].dead)
+    for place, who in enumerate(living, 1):
+        places[who].append(place)
+    return dict(places)

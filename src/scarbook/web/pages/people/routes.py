@@ -9,31 +9,42 @@ from msgspec.structs import asdict
 
 from scarbook.campaign import SheetView, sheet
 from scarbook.campaign.actions import parse_action
+from scarbook.campaign.departed import ArchiveSearch, archive_page
 from scarbook.campaign.history import history
-from scarbook.characters import Sheet
+from scarbook.characters import Sheet, attack_words
 from scarbook.heroes_bane import anatomy
+from scarbook.reading import load
+from scarbook.rhuna import words_for
 from scarbook.rulesets import Ruleset
-from scarbook.web.forms import Sent
+from scarbook.web.forms import Asked, Sent
 from scarbook.web.pages.people.catalogue import catalogue
 from scarbook.web.rendering import done, page, render
 from scarbook.web.server.keys import AsGM
 
 router = APIRouter()
 
-ARCHIVED_SHOWN = 200
-
 
 @router.get("/people")
-def people(request: Request, campaign: AsGM) -> Response:
-    state = campaign.state()
-    sheets = [sheet(state.rules, character) for character in state.characters.values()]
-    archived = campaign.archived()[::-1][:ARCHIVED_SHOWN]
-    return page(request, campaign, "people/people.html", state=state, sheets=sheets, archived=archived, Sheet=Sheet)
+def people(request: Request, campaign: AsGM, asked: Asked) -> Response:
+    search = load({"find": asked.get("find"), "page": asked.get("page") or 1}, ArchiveSearch)
+    with campaign.reading():
+        state, archive = campaign.state(), archive_page(campaign, search)
+    return page(
+        request,
+        campaign,
+        "people/people.html",
+        state=state,
+        sheets=[sheet(state.rules, character) for character in state.characters.values()],
+        archive=archive,
+        find=search.find,
+        searched=bool(asked.pairs),
+        Sheet=Sheet,
+    )
 
 
 @router.post("/people/foes")
 def add_foes(campaign: AsGM, form: Sent) -> Response:
-    foes = {"name": form.get("foe").title(), **form.data()}
+    foes = {"name": form.get("foe").title(), "npc": True, **form.data()}
     return done(form.once(campaign, lambda: campaign.do(parse_action({"action": "add", "characters": foes})).title))
 
 
@@ -49,6 +60,9 @@ def person(request: Request, campaign: AsGM, name: str) -> Response:
         state=state,
         sheet=view,
         hero=character.hero,
+        in_play=character.status != "archived",
+        prompts={injury.name: words_for(state.rules, injury).prompts for injury in character.hero.injuries},
+        attack_words=attack_words,
         values=_editable(view),
         others={other.id: other.name for other in state.characters.values() if other.id != character.id},
         blank_forms=_blank_forms(state.rules, view.id, view.body),

@@ -106,7 +106,7 @@ def do(seat: AsPlayer, form: Sent) -> Response:
 def draw(seat: AsPlayer, form: Sent) -> Response:
     def deed() -> str:
         waiting = seat.view(entries=0).waiting
-        if waiting and waiting.drawn:
+        if waiting and waiting.drawn and not (waiting.typed and form.get("drew")):
             raise Stale("Your hand is drawn already, and waits for the WorldKeeper.")
         require_shown(form, waiting, "What the WorldKeeper calls for has changed, so nothing was drawn.")
         seat.campaign.draw(Perform(seat.viewer, drew=form.get("drew") or None), by=seat.viewer)

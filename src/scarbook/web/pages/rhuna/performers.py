@@ -4,7 +4,6 @@ from msgspec import Struct
 
 from scarbook.campaign import Campaign, SheetView, draw_purpose, sheet
 from scarbook.campaign.entries import Draft, Entry
-from scarbook.characters import is_foe
 from scarbook.web.pages.shared.shown import fingerprint
 
 
@@ -23,7 +22,7 @@ def performers(campaign: Campaign) -> list[Performer]:
     found = []
     for character in state.characters.values():
         draft = drafts.get(draw_purpose(character.id))
-        if draft or (character.status != "dead" and not is_foe(state.rules, character)):
+        if draft or not (character.dead or character.npc):
             waiting = draft.entry if draft else None
             found.append(Performer(sheet(state.rules, character), waiting, fingerprint(what_waits(draft))))
     return found

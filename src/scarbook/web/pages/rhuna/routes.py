@@ -8,6 +8,7 @@ from scarbook.campaign import Campaign, draw_purpose
 from scarbook.campaign.actions import Perform, parse_action
 from scarbook.characters import Character
 from scarbook.errors import Stale
+from scarbook.rhuna import ANOTHER
 from scarbook.web.forms import Form, Sent
 from scarbook.web.pages.rhuna.performers import performers, what_waits
 from scarbook.web.pages.shared.shown import require_shown
@@ -34,7 +35,7 @@ def draw(campaign: AsGM, form: Sent) -> Response:
 
     def deed() -> str:
         _hero_as_shown(campaign, form)
-        return campaign.draw(_performance(form, form.data())).entry.title
+        return campaign.draw(_performance(form)).entry.title
 
     form.once(campaign, deed)
     return done()
@@ -42,17 +43,12 @@ def draw(campaign: AsGM, form: Sent) -> Response:
 
 @router.post("/rhuna/judge")
 def judge(campaign: AsGM, form: Sent) -> Response:
-    data = form.data()
-    if typed := form.get("_impact"):
-        is_note = not typed[0].isdigit() and ":" not in typed
-        data["impact"] = f"{form.get('impact')}: {typed}" if is_note else typed
-
     def deed() -> str:
         hero = _hero_as_shown(campaign, form)
         # With no draw waiting, a judgment would make one of its own.
         if campaign.draft(draw_purpose(hero.id)) is None:
             raise Stale("That draw has been judged or put away already.")
-        return campaign.do(_performance(form, data)).title
+        return campaign.do(_performance(form)).title
 
     form.once(campaign, deed)
     return done()
@@ -78,7 +74,10 @@ def _hero_as_shown(campaign: Campaign, form: Form) -> Character:
     return hero
 
 
-def _performance(form: Form, data: dict[str, Any]) -> Perform:
+def _performance(form: Form) -> Perform:
+    data = form.data()
+    if came_out := form.get("_came_out"):
+        data["redraws"] = [*form.all("redraws"), f"{ANOTHER}:{came_out}"]
     clash: dict[str, Any] = {"clash": {}} if form.get("_clash") else {}
     action = parse_action(clash | data | {"action": "perform"})
     assert isinstance(action, Perform)
