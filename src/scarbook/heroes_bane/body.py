@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from functools import lru_cache
 
-from scarbook.dice import D2, Dice
+from scarbook.dice import Dice, plain_die
 from scarbook.errors import BadInput
 from scarbook.names import fold, listed, pick
 from scarbook.rulesets import Ruleset
-from scarbook.rulesets.places import ROLLED, locations_named, part_of
+from scarbook.rulesets.places import ROLLED, locations_named, part_of, places_of, spellings_of
 from scarbook.steps import Origin, Step
 
 
@@ -16,17 +16,41 @@ class Anatomy:
 
     def __init__(self, rules: Ruleset, name: str) -> None:
         body = rules.bodies[name]
-        self.name = name
+        self.name, self._rules = name, rules
+        counts = {part: body.counts.get(part) for part in rules.parts}
+        self.spellings = {
+            spelling: locations
+            for part, count in counts.items()
+            for spelling, locations in spellings_of(part, rules.parts[part].plural, count).items()
+        }
+        """What each name of a place stands for here, whether or not the body has that part."""
         self.die, rows = body.rows()
         self.cuts = tuple(low for low, _, _ in rows)
-        self.rows = [(fold(place), locations_named(rules, place)) for _, _, place in rows]
+        self.rows = [(fold(place), self.named(place)) for _, _, place in rows]
         self.origin = rules.origin(f"bodies.{name}")
-        found = [side for _, sides in self.rows for side in sides]
-        found += [side for place in body.aimed_only for side in locations_named(rules, place)]
+        found = [location for _, locations in self.rows for location in locations]
+        found += [location for place in body.aimed_only for location in self.named(place)]
         self.parts = {location: part_of(rules, location) for location in found}
         """Each location, with the part that it is."""
+        self.places = {
+            place.name: place
+            for part in dict.fromkeys(self.parts.values())
+            for place in places_of(part, rules.parts[part].plural, counts[part])
+            if place.name in self.parts
+        }
+        """Each location's side and number."""
         self.adjacent = self._adjacency(rules)
         """Each location's neighbors, with the origin of the rule that joins them."""
+
+    def named(self, place: str) -> tuple[str, ...]:
+        """The locations that a name stands for on this body: `legs` is two on a person, and eight on a spider."""
+        if fold(place) in self.spellings:
+            return self.spellings[fold(place)]
+        known = locations_named(self._rules, place)
+        try:
+            return self.spellings[pick(fold(place), self.spellings, "location")]
+        except BadInput:
+            raise BadInput(f"A {self.name} has no {listed(known)}.") from None
 
     def _adjacency(self, rules: Ruleset) -> dict[str, dict[str, Origin]]:
         present = set(self.parts.values())
@@ -37,23 +61,22 @@ class Anatomy:
                 origin = rules.origin(f"parts.{name}.adjoins") if (one, two) == (name, other) else "house"
                 joined.setdefault((one, two), origin)
                 joined.setdefault((two, one), origin)
-        sides = {location: location.removesuffix(part) for location, part in self.parts.items()}
         return {
             here: {
                 there: joined[part, other]
                 for there, other in self.parts.items()
-                if part != other and (part, other) in joined and len({sides[here], sides[there]} - {""}) < 2
+                if part != other and (part, other) in joined and self.places[here].lines_up_with(self.places[there])
             }
             for here, part in self.parts.items()
         }
 
     def location(self, typed: str) -> str:
-        """The location that someone means. A paired part needs its side."""
+        """The location that someone means. A part that comes as several needs its side or number."""
         if typed in self.parts:
             return typed
-        sides = [location for location, part in self.parts.items() if part == fold(typed)]
+        sides = [location for location in self.spellings.get(fold(typed), ()) if location in self.parts]
         if len(sides) > 1:
-            raise BadInput(f"Which {fold(typed)}: {listed(sides)}?")
+            raise BadInput(f"Which {fold(typed)}: {listed(sides)}?", candidates=sides)
         return sides[0] if sides else pick(typed, self.parts, f"{self.name} location")
 
 
@@ -76,12 +99,18 @@ def locate(body: Anatomy, at: str | None, dice: Dice, steps: list[Step]) -> str:
         location = body.location(at)
         steps.append(Step(f"Aimed at the {location}", "stated"))
         return location
+    if len(body.parts) == 1:
+        (location,) = body.parts
+        steps.append(Step(f"Location: the {location} is all that there is to hit", body.origin))
+        return location
     face = dice.roll("location", body.die, body.cuts)
     place, sides = body.rows[bisect_right(body.cuts, face) - 1]
     how = "Reckless Attack" if at == "reckless" else "Location"
     steps.append(Step(f"{how}: {body.die.name} {face} on the {body.name} table, {place}", body.origin))
     if len(sides) == 1:
         return sides[0]
-    coin = dice.roll("side", D2)
-    steps.append(Step(f"Side: coin {coin}, {sides[coin - 1]}", "house"))
-    return sides[coin - 1]
+    die = plain_die(len(sides))
+    which = dice.roll("side", die)
+    how = "Side: coin" if len(sides) == 2 else f"Which one: {die.name}"
+    steps.append(Step(f"{how} {which}, {sides[which - 1]}", "house"))
+    return sides[which - 1]

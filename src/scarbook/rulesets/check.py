@@ -10,7 +10,7 @@ from scarbook.errors import BadInput, within
 from scarbook.fields import Field
 from scarbook.names import pick, quoted
 from scarbook.rulesets.injury_tables import cell_problems, rows_of
-from scarbook.rulesets.places import check_aim, spellings_of
+from scarbook.rulesets.places import all_spellings_of, check_aim
 from scarbook.rulesets.references import Data, dangling, names_for, noun_for, walk
 from scarbook.rulesets.schema import MAX_SEVERITY, TIMED, Effect, Rolled, Ruleset, Tables
 from scarbook.rulesets.tokens import parse_bag, parse_impact
@@ -86,10 +86,14 @@ def _clashes(rules: Ruleset) -> None:
                 raise BadInput("Another die is called that, so choose another name.", field=path)
     places: set[str] = set()
     for name, part in rules.parts.items():
-        own = spellings_of(name, part.plural)
+        own = all_spellings_of(rules, name)
         if shared := places.intersection(own):
             raise BadInput(f"The name {min(shared)} already names another part.", field=("parts", name))
         places.update(own)
+        if part.like in rules.parts and rules.parts[part.like].like:
+            originals = [other for other, its in rules.parts.items() if not its.like]
+            problem = "A part can only be like one that is like no other."
+            raise BadInput(problem, field=("parts", name, "like"), candidates=originals)
 
 
 def _covered(spans: Iterable[tuple[int, int]], faces: Sequence[int]) -> None:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from scarbook.fields import Field, fields_of
 from scarbook.names import fold
-from scarbook.rulesets.places import ROLLED, sides_of, spellings_of
+from scarbook.rulesets.places import ROLLED, locations_of, spellings_of
 from scarbook.rulesets.schema import Tables
 
 Data = dict[str, Any]
@@ -30,7 +30,7 @@ def _spellings(name: str, part: Data) -> list[str]:
 
 
 def _sides(name: str, part: Data) -> tuple[str, ...]:
-    return sides_of(name, part.get("plural"))
+    return locations_of(name, part.get("plural"))
 
 
 VOCABULARIES = {
@@ -61,7 +61,17 @@ def names_for(field: Field, data: Data, *, offered: bool = False) -> list[str]:
         names_of = (offered and vocabulary.offered) or vocabulary.accepted
         names += vocabulary.also
         names += [name for key, entry in data.get(vocabulary.section, {}).items() for name in names_of(key, entry)]
+        if vocabulary.accepted is _spellings and not offered:
+            names += _counted(data)
     return list(dict.fromkeys(names))
+
+
+def _counted(data: Data) -> Iterator[str]:
+    """The locations that only some bodies have, such as a spider's `3rd left leg`."""
+    for body in data.get("bodies", {}).values():
+        for name, count in body.get("counts", {}).items():
+            if name in data.get("parts", {}):
+                yield from spellings_of(name, data["parts"][name].get("plural"), count)
 
 
 def at(data: Any, path: Sequence[str]) -> Any:

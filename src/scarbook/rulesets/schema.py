@@ -33,6 +33,7 @@ MAX_SEVERITY = 100
 MAX_ENTRIES = 200
 MAX_PRESETS = 1000
 MAX_TABLES = 2000
+MAX_OF_A_PART = 20
 POOLS = ("vigor", "morale", "none")
 TIMED = ("rounds", "delayed")
 """The ways of lasting that count `rounds`."""
@@ -161,6 +162,12 @@ class Band(Struct, frozen=True):
 
 class Part(Struct, frozen=True):
     plural: Annotated[Name | None, about("Plural", "A part with one comes as left and right.")] = None
+    like: Annotated[
+        Name | None,
+        about(
+            "Is like", "It takes that part’s wound text and its place in a figure.", offers="parts", if_gone="forget"
+        ),
+    ] = None
     roles: Annotated[Names, about("Counts as", "Roles that effects can ask for, such as vital, trunk or limb.")] = ()
     adjoins: Annotated[
         Names, about("Lies next to", "A natural 20 can move a blow there.", offers="parts", if_gone="forget")
@@ -199,6 +206,17 @@ class Body(Rolled, frozen=True, kw_only=True):
             if_gone="forget",
         ),
     ] = ()
+    counts: Annotated[
+        dict[Name, Annotated[int, Meta(ge=1, le=MAX_OF_A_PART)]],
+        about(
+            "How many of a part",
+            "Such as a spider’s 8 legs or a hydra’s 5 heads. Any other part comes as usual.",
+            offers="parts",
+            if_gone="forget",
+            noun="part",
+            start=4,
+        ),
+    ] = {}
 
 
 class WoundTable(Rolled, frozen=True, kw_only=True):
