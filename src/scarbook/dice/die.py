@@ -31,7 +31,6 @@ def plain_die(sides: int) -> Die:
     return Die(f"d{sides}", range(1, sides + 1), (1,) * sides, sides)
 
 
-D2 = plain_die(2)
 D6 = plain_die(6)
 
 

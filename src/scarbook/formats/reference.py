@@ -120,7 +120,8 @@ def _bodies(rules: Ruleset) -> Section:
         die, places = body.rows()
         table = " · ".join(f"{Row(low, high, '').span}\u00a0{place}" for low, high, place in places)
         aimed = f" · only if aimed: {listed(body.aimed_only, 'and')}" if body.aimed_only else ""
-        rows.append((name.capitalize(), [[(die.name, None)], _said(rules, f"bodies.{name}", table + aimed)]))
+        counts = "".join(f" · {part} ×{count}" for part, count in body.counts.items())
+        rows.append((name.capitalize(), [[(die.name, None)], _said(rules, f"bodies.{name}", table + aimed + counts)]))
     return Section("Locations", (), rows)
 
 

@@ -11,7 +11,7 @@ from scarbook.heroes_bane.body import anatomy
 from scarbook.heroes_bane.fighter import Piece
 from scarbook.names import listed, pick
 from scarbook.rulesets import Armor, Ruleset
-from scarbook.rulesets.places import part_of
+from scarbook.rulesets.places import locations_on, part_of, spellings_on
 from scarbook.rulesets.schema import Against
 from scarbook.steps import Origin, Step, least_official, signed
 
@@ -41,7 +41,7 @@ def _make_piece(rules: Ruleset, body: str, armor: Armor) -> Piece:
     with located(name):
         material = pick(armor.material or preset.material or "", rules.materials, "material")
         covers = [side for place in armor.covers for side in _covered(rules, body, place)]
-    covers = covers or [side for place in preset.covers for side in anatomy(rules, body).named(place)]
+    covers = covers or [side for place in preset.covers for side in locations_on(rules, body, place)]
     numbers = (armor.durability, preset.durability, rules.materials[material].durability)
     durability = next(number for number in numbers if number is not None)
     if armor.durability == 0:
@@ -58,7 +58,7 @@ def _make_piece(rules: Ruleset, body: str, armor: Armor) -> Piece:
 
 
 def _covered(rules: Ruleset, body: str, place: str) -> tuple[str, ...]:
-    sides = anatomy(rules, body).named(place)
+    sides = locations_on(rules, body, place)
     if len(sides) > 1 and place in rules.parts and (plural := rules.parts[place].plural):
         every = f"{plural} for {'both' if len(sides) == 2 else 'all'}"
         raise BadInput(f"Which {place}: {listed([*sides, every])}?")
@@ -67,15 +67,14 @@ def _covered(rules: Ruleset, body: str, place: str) -> tuple[str, ...]:
 
 def refitted(rules: Ruleset, piece: Piece, old: str, new: str) -> Piece:
     """A piece whose wearer has changed body: what covered every leg, or every left leg, still does."""
-    before, after = anatomy(rules, old), anatomy(rules, new)
-    covers = list(piece.covers)
+    before, after = spellings_on(rules, old), spellings_on(rules, new)
+    covers = piece.covers
     for part in dict.fromkeys(part_of(rules, location) for location in piece.covers):
         for place in (part, f"left {part}", f"right {part}"):
-            if part in rules.parts and place in before.spellings and set(covers).issuperset(before.named(place)):
-                if place in after.spellings and before.named(place) != after.named(place):
-                    covers = [one for one in covers if one not in before.named(place)] + [*after.named(place)]
-                break
-    return replace(piece, covers=tuple(covers))
+            was, now = before.get(place), after.get(place)
+            if was and now and was != now and set(covers).issuperset(was):
+                covers = (*(one for one in covers if one not in was), *now)
+    return replace(piece, covers=covers)
 
 
 def check_piece_fits(rules: Ruleset, body: str, piece: Piece) -> None:

@@ -7,7 +7,7 @@ from scarbook.dice import Dice, plain_die
 from scarbook.errors import BadInput
 from scarbook.names import fold, listed, pick
 from scarbook.rulesets import Ruleset
-from scarbook.rulesets.places import ROLLED, locations_named, part_of, places_of, spellings_of
+from scarbook.rulesets.places import ROLLED, locations_on, part_of, places_of, spellings_on
 from scarbook.steps import Origin, Step
 
 
@@ -16,41 +16,25 @@ class Anatomy:
 
     def __init__(self, rules: Ruleset, name: str) -> None:
         body = rules.bodies[name]
-        self.name, self._rules = name, rules
-        counts = {part: body.counts.get(part) for part in rules.parts}
-        self.spellings = {
-            spelling: locations
-            for part, count in counts.items()
-            for spelling, locations in spellings_of(part, rules.parts[part].plural, count).items()
-        }
-        """What each name of a place stands for here, whether or not the body has that part."""
+        self.name = name
+        self._spellings = spellings_on(rules, name)
         self.die, rows = body.rows()
         self.cuts = tuple(low for low, _, _ in rows)
-        self.rows = [(fold(place), self.named(place)) for _, _, place in rows]
+        self.rows = [(fold(place), locations_on(rules, name, place)) for _, _, place in rows]
         self.origin = rules.origin(f"bodies.{name}")
         found = [location for _, locations in self.rows for location in locations]
-        found += [location for place in body.aimed_only for location in self.named(place)]
+        found += [location for place in body.aimed_only for location in locations_on(rules, name, place)]
         self.parts = {location: part_of(rules, location) for location in found}
         """Each location, with the part that it is."""
         self.places = {
             place.name: place
             for part in dict.fromkeys(self.parts.values())
-            for place in places_of(part, rules.parts[part].plural, counts[part])
+            for place in places_of(part, rules.parts[part].plural, body.counts.get(part))
             if place.name in self.parts
         }
         """Each location's side and number."""
         self.adjacent = self._adjacency(rules)
         """Each location's neighbors, with the origin of the rule that joins them."""
-
-    def named(self, place: str) -> tuple[str, ...]:
-        """The locations that a name stands for on this body: `legs` is two on a person, and eight on a spider."""
-        if fold(place) in self.spellings:
-            return self.spellings[fold(place)]
-        known = locations_named(self._rules, place)
-        try:
-            return self.spellings[pick(fold(place), self.spellings, "location")]
-        except BadInput:
-            raise BadInput(f"A {self.name} has no {listed(known)}.") from None
 
     def _adjacency(self, rules: Ruleset) -> dict[str, dict[str, Origin]]:
         present = set(self.parts.values())
@@ -74,7 +58,7 @@ class Anatomy:
         """The location that someone means. A part that comes as several needs its side or number."""
         if typed in self.parts:
             return typed
-        sides = [location for location in self.spellings.get(fold(typed), ()) if location in self.parts]
+        sides = [location for location in self._spellings.get(fold(typed), ()) if location in self.parts]
         if len(sides) > 1:
             raise BadInput(f"Which {fold(typed)}: {listed(sides)}?", candidates=sides)
         return sides[0] if sides else pick(typed, self.parts, f"{self.name} location")

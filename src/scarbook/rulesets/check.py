@@ -10,7 +10,7 @@ from scarbook.errors import BadInput, within
 from scarbook.fields import Field
 from scarbook.names import pick, quoted
 from scarbook.rulesets.injury_tables import cell_problems, rows_of
-from scarbook.rulesets.places import all_spellings_of, check_aim
+from scarbook.rulesets.places import all_spellings_of, check_aim, locations_on
 from scarbook.rulesets.references import Data, dangling, names_for, noun_for, walk
 from scarbook.rulesets.schema import MAX_SEVERITY, TIMED, Effect, Rolled, Ruleset, Tables
 from scarbook.rulesets.tokens import parse_bag, parse_impact
@@ -40,6 +40,7 @@ def check(rules: Ruleset, data: Data) -> None:
                 with within(section, name):
                     _roll_table(rolled)
         _injury_tables(rules)
+        _bodies(rules)
         _gear(rules)
         with within("rhuna"):
             _rhuna(rules)
@@ -142,6 +143,14 @@ def _injury_tables(rules: Ruleset) -> None:
             if not rules.types[damage].located:
                 problem = f"A blow of {damage} has no location, so its table cannot be for one."
                 raise BadInput(problem, field=("injury_tables", name, "at"))
+
+
+def _bodies(rules: Ruleset) -> None:
+    for name, body in rules.bodies.items():
+        for key, places in (("table", body.table.values()), ("aimed_only", body.aimed_only)):
+            with within("bodies", name, key):
+                for place in places:
+                    locations_on(rules, name, place)
 
 
 def _gear(rules: Ruleset) -> None:

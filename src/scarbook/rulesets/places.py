@@ -92,6 +92,24 @@ def locations_named(rules: Ruleset, place: str) -> tuple[str, ...]:
     return known[pick(fold(place), known, "location")][1]
 
 
+@lru_cache(maxsize=256)
+def spellings_on(rules: Ruleset, body: str) -> dict[str, tuple[str, ...]]:
+    """What each name of a place stands for on one body, whether or not the body has that part."""
+    counts = rules.bodies[body].counts
+    return {
+        spelling: locations
+        for name, part in rules.parts.items()
+        for spelling, locations in spellings_of(name, part.plural, counts.get(name)).items()
+    }
+
+
+def locations_on(rules: Ruleset, body: str, place: str) -> tuple[str, ...]:
+    """The locations that a name stands for on a body: `legs` is two on a person, and eight on a spider."""
+    if locations := spellings_on(rules, body).get(fold(place)):
+        return locations
+    raise BadInput(f"A {body} has no {listed(locations_named(rules, place))}.")
+
+
 def check_aim(rules: Ruleset, at: str | None) -> None:
     """Refuse an aim that is neither a roll nor one location of some body."""
     if at is None or fold(at) in ROLLED or any(body.counts.get(fold(at)) == 1 for body in rules.bodies.values()):

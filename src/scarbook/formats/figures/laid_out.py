@@ -19,7 +19,7 @@ _TRUNK = ("torso", "back", "groin")
 _HALF_WIDTHS = {"head": 34, "face": 30, "neck": 22, "torso": 50, "back": 46, "groin": 38}
 _GROWS_ON = {"head": "neck", "hand": "arm", "foot": "leg"}
 
-_SEGMENT, _ROW, _PAIRED_ROW = 58, 64, 104
+_SEGMENT, _ROW, _PAIRED_ROW = 58, 64, 112
 """The least heights of a part of the column, of a branch, and of a branch that is two locations."""
 _TAIL_LENGTH = 100
 _TAIL = "M-13,0 L13,0 C8,30 8,54 38,58 C20,74 -14,60 -13,0 Z"

@@ -57,6 +57,7 @@ def _locations(rules: Ruleset) -> Iterator[RollTable]:
     for name, body in rules.bodies.items():
         origin = rules.origin(f"bodies.{name}")
         sides = "As a house rule, a coin gives the side of a paired part."
+        sides += "".join(f" A d{count} says which {part}." for part, count in body.counts.items() if count > 2)
         yield _rolled(f"{name.capitalize()} locations ({origin})", body, _ORIGINS[origin], sides)
 
 

@@ -81,8 +81,9 @@ def _die_boxes(
 ) -> dict[str, DieBox]:
     """The two dice that can be typed before the roll, and then every other that the blow asked for."""
     rules, dice, rolled = state.rules, {}, {}
-    if blow is None or rules.types[blow.type].located:
-        dice["location"] = anatomy(rules, target.fighter.body).die.name
+    body = anatomy(rules, target.fighter.body)
+    if len(body.parts) > 1 and (blow is None or rules.types[blow.type].located):
+        dice["location"] = body.die.name
     dice["d12"] = rules.settings.severity_die
     for roll in result.rolls if result else ():
         name, whose = whose_die(roll.name)

@@ -93,9 +93,20 @@ class Panel(Struct, frozen=True):
         struck = hurts[0].location if hurts else self.choice.at
         marks = {"role": "button", "tabindex": "0", "aria-pressed": str(place == struck).lower()}
         marks |= {"data-for": "blow", "data-name": "at", "data-value": place, "data-reveal": self.reveals}
-        if key := self.part_keys.get(self.body.parts[place]):
-            marks["data-key"] = key.upper() if place.startswith("right ") else key
+        key = self.part_keys.get(self.body.parts[place])
+        if key and place == self._next_for_key(place, struck):
+            marks["data-key"] = key.upper() if self.body.places[place].side == "right" else key
         return marks
+
+    def _next_for_key(self, place: str, struck: str | None) -> str:
+        """Locations of one part and side share a key, which steps through them."""
+        own = self.body.places[place]
+        sharing = [name for name, its in self.body.places.items() if (its.part, its.side) == (own.part, own.side)]
+        return sharing[(sharing.index(struck) + 1) % len(sharing) if struck in sharing else 0]
+
+    @property
+    def keys_step(self) -> bool:
+        return any(place.among > 1 for place in self.body.places.values())
 
 
 def panel_of(campaign: Campaign, state: State, look: Look) -> Panel | None:
