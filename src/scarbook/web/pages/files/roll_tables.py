@@ -11,7 +11,7 @@ from scarbook.errors import BadInput
 from scarbook.fields import in_words
 from scarbook.formats.tables import PASTED, Adoption, NoRolls
 from scarbook.rulesets import Ruleset
-from scarbook.rulesets.places import sides_of
+from scarbook.rulesets.places import locations_of
 from scarbook.web.forms import Asked, Form, Sent
 from scarbook.web.pages.files import jobs
 from scarbook.web.pages.files.jobs import TableUpload
@@ -105,7 +105,7 @@ def _locations(rules: Ruleset) -> dict[str, str]:
     labels = {}
     for name, part in rules.parts.items():
         labels[name] = f"{name}, either side" if part.plural else name
-        labels |= {side: side for side in sides_of(name, part.plural) if side != name}
+        labels |= {side: side for side in locations_of(name, part.plural) if side != name}
     return {place: label.capitalize() for place, label in labels.items()}
 
 
