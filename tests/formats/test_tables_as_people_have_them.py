@@ -206,6 +206,7 @@ def test_a_plain_list_keeps_its_numbers_as_words():
         ("d6\n1-3. Nick\n6-4. Bump", "row 3: .*backwards"),
         ("Rope 2\nOil 5\nTorch 1", "no rolls or weights"),
         ("2 wolves\n3 crows\n1 bear", "no rolls or weights"),
+        ("!import-table-item --A --Cut --1 --\nBreak --9 --", "row 2: This is not a whole Roll20 command"),
         ("!import-table-item --Knocks", "row 1: This is not a whole Roll20 command"),
     ],
 )

@@ -25,17 +25,18 @@ _SPECIAL = re.compile(r" ?--|[\[\]<>{#]|&(?=\S)|[\x00-\x1f\x7f-\x9f]")
 
 
 def is_roll20(text: str) -> bool:
-    return bool(re.search(r"^[ \t]*+!import-table", text, re.MULTILINE))
+    return bool(re.search(r'^[ \t"]*+!import-table', text, re.MULTILINE))
 
 
 def roll20_grids(text: str) -> list[Grid]:
     """The tables that the commands would make, each with a column of results and one of weights."""
     grids: dict[str, Grid] = {}
-    commands = [(number, line.strip()) for number, line in numbered(text) if is_roll20(line)]
+    # Any other line might be a mangled item, and to pass over it would change every row's odds.
+    commands = [(number, line.strip(' \t",;')) for number, line in numbered(text) if not line.startswith("```")]
     at_most(len(commands), MAX_ROWS, "rows")
     for number, line in commands:
         command, *parts = (part.strip() for part in re.split(r"\s--", line))
-        if command == "!import-table":
+        if command in ("!import-table", ""):
             continue
         if command != "!import-table-item" or len(parts) < 2:
             with located(f"row {number}"):
