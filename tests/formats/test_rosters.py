@@ -3,7 +3,6 @@ from pathlib import Path
 import pytest
 
 from scarbook import Add, BadInput, Campaign, Sheet, default_rules
-from scarbook.characters import is_foe
 from scarbook.errors import SeveralProblems
 from scarbook.formats.rosters import TEMPLATE_KINDS, draft_roster, parse_roster, read_roster, roster_template
 from tests.formats.making import raw_workbook, workbook
@@ -166,7 +165,7 @@ def test_another_games_monsters_can_be_foes_with_their_hit_points(cli):
     cli("import", "-", "--read", "hp=Vigor", "--read", "AC=defense", "--foes", typed=OTHER_GAME.read_text())
     with Campaign.open("test.scarbook") as campaign:
         ogre = campaign.character("Ogre")
-        assert (ogre.fighter.vigor, ogre.defense, is_foe(default_rules(), ogre)) == (59, 11, True)
+        assert (ogre.fighter.vigor, ogre.defense, ogre.npc) == (59, 11, True)
 
 
 def test_what_a_column_is_said_to_mean():
@@ -180,3 +179,7 @@ def test_what_a_column_is_said_to_mean():
 def test_a_file_that_is_not_utf8_is_told_how_to_save_it():
     with pytest.raises(BadInput, match=r'not UTF-8.*Excel.*"CSV UTF-8".*XLSX'):
         parse_roster("a.csv", "name\nZoë".encode("cp1252"))
+
+
+def test_traits_are_a_list():
+    assert parse_roster("a.csv", b"name,traits\nWight,undead + large").sheets[0].traits == ("undead", "large")

@@ -254,7 +254,7 @@ def test_a_roster_of_another_game_and_all_its_mistakes(gm, campaign):
     assert "row 2, column vigor" in error and "row 3, column armor" in error
     upload(gm, "roster", "a.csv", b"Name,Size,HP\nOgre,Large,59", **told)
     ogre = campaign.character("Ogre")
-    assert (ogre.fighter.vigor, ogre.side) == (59, "foes")
+    assert (ogre.fighter.vigor, ogre.npc) == (59, True)
 
 
 def test_no_kind_of_table_is_not_all_and_each_recap_has_its_own_name(gm, campaign):

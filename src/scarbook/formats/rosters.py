@@ -26,8 +26,8 @@ from scarbook.rulesets import Ruleset
 
 TEMPLATE_KINDS = ("csv", "xlsx", "toml")
 
-_LISTS = ("armor", "attacks")
-_CHECKED_IN_ORDER = ("foe", "body", "armor", "attacks", "injury", "bag", "draw")
+_LISTS = ("armor", "attacks", "traits")
+_CHECKED_IN_ORDER = ("foe", "body", "traits", "armor", "attacks", "injury", "bag", "draw")
 """The keys whose values only the rules can judge, each after those that it depends on."""
 
 
@@ -184,12 +184,8 @@ def draft_roster(file_name: str, data: bytes, *, renames: Mapping[str, str] = {}
             raise BadInput("A roster must be a .toml, .csv or .xlsx file.")
         if not (found.sheets or found.mistakes):
             raise BadInput("There are no characters in it.")
-    sheets = map(_as_foe, found.sheets) if foes else found.sheets
+    sheets = (replace(sheet, npc=True) for sheet in found.sheets) if foes else found.sheets
     return Roster(file_name, tuple(sheets), tuple(found.places), tuple(found.notes), tuple(found.mistakes))
-
-
-def _as_foe(sheet: Sheet) -> Sheet:
-    return replace(sheet, side=sheet.side or "foes")
 
 
 def roster_template(kind: str = "csv") -> bytes:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from scarbook.formats.tables.model import Row
 from scarbook.names import fold
 from scarbook.rulesets import Ruleset
-from scarbook.rulesets.places import spellings_of
+from scarbook.rulesets.places import all_spellings_of
 
 _SIDE = r"(l|lt|lft|left|r|rt|rgt|right)"
 _SIDE_FIRST = re.compile(rf"\(?{_SIDE}(?:[.)] ?| )(.+)")
@@ -16,7 +16,7 @@ _LONGEST = 200
 
 
 def place_names(rules: Ruleset) -> set[str]:
-    return {name for part, about in rules.parts.items() for name in spellings_of(part, about.plural)}
+    return {name for part in rules.parts for name in all_spellings_of(rules, part)}
 
 
 def spelled(words: str) -> str:
