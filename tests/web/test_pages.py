@@ -9,6 +9,7 @@ from scarbook.campaign import Campaign, draw_purpose
 from scarbook.campaign.actions import (
     ACTIONS,
     Configure,
+    Edit,
     EndEncounter,
     GoHungry,
     Heal,
@@ -201,3 +202,10 @@ def test_a_bad_address_gets_one_sentence(campaign, gm, path):
     answer = gm.get(path)
     assert answer.status_code == 400
     assert answer.json()["error"].endswith((".", "?"))
+
+
+def test_a_control_that_is_drawn_once_follows_its_value(gm, campaign):
+    (ada,) = add(campaign, "Ada")
+    for vigor in (5, 1, 5):
+        campaign.do(Edit(ada, vigor=vigor))
+        assert re.search(rf'<input[^>]* name="vigor" value="{vigor}"', gm.get(f"/people/{ada}").text)

@@ -33,10 +33,8 @@ injuries = _offering(lambda state: state.rules.injuries)
 
 OFFERS = {
     "characters": characters,
-    "damage_types": damage_types,
     "types": damage_types,
     "locations": locations,
-    "aims": locations,
     "coverage": locations,
     "conditions": _offering(lambda state: state.rules.conditions),
     "armor": _offering(lambda state: [*state.rules.armor, *state.rules.kits]),

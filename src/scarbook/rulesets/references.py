@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from scarbook.fields import Field, fields_of
 from scarbook.names import fold
-from scarbook.rulesets.places import ROLLED, locations_of, spellings_of
+from scarbook.rulesets.places import locations_of, spellings_of
 from scarbook.rulesets.schema import Tables
 
 Data = dict[str, Any]
@@ -22,7 +22,6 @@ class Vocabulary(Struct, frozen=True):
     section: str
     accepted: Callable[[str, Data], Sequence[str]] = lambda name, entry: [name]
     offered: Callable[[str, Data], Sequence[str]] | None = None
-    also: tuple[str, ...] = ()
 
 
 def _spellings(name: str, part: Data) -> list[str]:
@@ -36,9 +35,9 @@ def _sides(name: str, part: Data) -> tuple[str, ...]:
 VOCABULARIES = {
     "places": Vocabulary("part or role", "parts", lambda name, part: [*part.get("roles", ()), name]),
     "armors": Vocabulary("material or class", "materials", lambda name, one: [one.get("class") or name, name]),
-    "locations": Vocabulary("location", "parts", _spellings, lambda name, part: [name, *_sides(name, part)]),
+    "locations": Vocabulary("location", "parts", _spellings, _sides),
+    "parts_or_sides": Vocabulary("location", "parts", _spellings, lambda name, part: [name, *_sides(name, part)]),
     "coverage": Vocabulary("location", "parts", _spellings, lambda name, part: [part.get("plural") or name]),
-    "aims": Vocabulary("location", "parts", _spellings, _sides, also=ROLLED[1:]),
 }
 """What `offers` can name, besides a section."""
 
@@ -59,7 +58,6 @@ def names_for(field: Field, data: Data, *, offered: bool = False) -> list[str]:
     names = list(field.hints.get("also", ()))
     for vocabulary in _vocabularies(field):
         names_of = (offered and vocabulary.offered) or vocabulary.accepted
-        names += vocabulary.also
         names += [name for key, entry in data.get(vocabulary.section, {}).items() for name in names_of(key, entry)]
         if vocabulary.accepted is _spellings and not offered:
             names += _counted(data)

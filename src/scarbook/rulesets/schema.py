@@ -194,7 +194,7 @@ class Rolled(Struct, frozen=True, kw_only=True):
 
 class Body(Rolled, frozen=True, kw_only=True):
     table: Annotated[
-        dict[Label, Annotated[Text, about("Location", offers="locations")]],
+        dict[Label, Annotated[Text, about("Location", offers="parts_or_sides")]],
         about("Roll table", "Where a blow lands when no one aims. The rows must cover the die once."),
     ]
     aimed_only: Annotated[
@@ -451,7 +451,11 @@ class Attack(Struct, frozen=True, omit_defaults=True):
     at: Annotated[
         Name | None,
         about(
-            "Always at", "The location that it strikes, if it is not chosen each time.", offers="aims", if_gone="remove"
+            "Always at",
+            "The location that it strikes, if it is not chosen each time.",
+            offers="locations",
+            also=("random", "reckless"),
+            if_gone="remove",
         ),
     ] = None
     rider: Annotated[Rider | None, about("Rider", "A second damage type that the attack carries.")] = None

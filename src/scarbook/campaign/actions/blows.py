@@ -54,7 +54,7 @@ class Hit(Action, frozen=True):
     """
 
     target: Annotated[Label | tuple[Label, ...], about("Target", "Who is hit.", offers="characters")]
-    type: Annotated[Name | None, about("Damage type", "The damage type.", offers="damage_types")] = None
+    type: Annotated[Name | None, about("Damage type", "The damage type.", offers="types")] = None
     at: Annotated[Name | None, about("Location", "A location, random or reckless.", offers="locations")] = None
     d12: Annotated[Face | None, about("d12", "What the real severity die showed, for every target.")] = None
     modifier: Annotated[Modifier | None, about("Modifier", "Added to the d12, in place of the attack's own.")] = None

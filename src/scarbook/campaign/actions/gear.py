@@ -210,7 +210,9 @@ class EditAttack(Action, frozen=True):
     rename: Annotated[Label | UnsetType, about("Name", "A new name.")] = UNSET
     type: Annotated[Name | UnsetType, about("Damage", "Its damage type.", offers="types")] = UNSET
     modifier: Annotated[Modifier | UnsetType, about("Modifier", "Added to the severity die.")] = UNSET
-    at: Annotated[Name | UnsetType | None, about("Always at", "Where it strikes, if not aimed.", offers="aims")] = UNSET
+    at: Annotated[
+        Name | UnsetType | None, about("Always at", "Where it strikes, if not aimed.", offers="locations")
+    ] = UNSET
     rider: Annotated[Name | UnsetType | None, about("Rider", "A second damage type, if any.", offers="types")] = UNSET
     rider_modifier: Annotated[Modifier | UnsetType, about("Its modifier", "Added to the rider's severity.")] = UNSET
 
