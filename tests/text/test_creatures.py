@@ -5,7 +5,8 @@ from msgspec.structs import replace
 
 from scarbook import Add, Campaign, Hit, Sheet
 from scarbook.heroes_bane import Piece, nature_of
-from scarbook.rulesets import Rider
+from scarbook.rulesets import Rider, house_rules
+from scarbook.rulesets.narration import wound_lines
 from tests.text.blows import BANDS, BARE, ENTRIES, LOCATIONS, RULES, every_line, hurt_in
 from tests.text.nature import assumed
 
@@ -55,3 +56,16 @@ def test_in_play_a_skeleton_is_spared_the_words_that_a_person_gets():
 
     assert heard_of(Sheet("It")) == {"blood", "flesh", "fear"}
     assert heard_of(Sheet("It", traits=("skeletal",))) == set()
+
+
+def test_a_part_takes_the_lines_of_the_one_it_is_like_and_otherwise_those_for_any_part():
+    rules = house_rules({"parts": {"tentacle": {"like": "tail"}, "stalk": {}}})
+    for damage in ("slashing", "fire"):
+        like, unlike = (
+            every_line(hurt_in("serious", damage, part, RULES.conditions), rules=rules)
+            for part in ("tentacle", "stalk")
+        )
+        assert like[0].name == wound_lines(damage).at["tail"]["serious"].name
+        assert {line.name for line in like[1:]} == {line.name for line in unlike}
+        assert all("the tentacle" in line.text.lower() for line in like)
+        assert all("the stalk" in line.text.lower() for line in unlike)

@@ -10,7 +10,7 @@ from scarbook.heroes_bane.fighter import Fighter
 from scarbook.heroes_bane.traits import nature_of
 from scarbook.rulesets import Ruleset
 from scarbook.rulesets.narration import Lines, WoundLine, lines_for_armor, lines_for_wound
-from scarbook.rulesets.places import is_at, part_of
+from scarbook.rulesets.places import is_at, likeness_of, part_of
 
 
 def label(rules: Ruleset, band: str, damage: str, location: str | None) -> str:
@@ -86,7 +86,7 @@ def _fitting(rules: Ruleset, target: Fighter, hurt: Hurt) -> tuple[Lines, Lines]
     """Our lines that say nothing untrue of this hurt or this target: the part's own, and the general ones."""
     lacks = nature_of(rules, target.traits).lacks
     if hurt.wounds:
-        part = part_of(rules, hurt.location) if hurt.location else None
+        part = likeness_of(rules, part_of(rules, hurt.location)) if hurt.location else None
         # A rider, a trait, an override or a house rule can leave out what a line tells of.
         return lines_for_wound(hurt.type, hurt.band, part, frozenset(dict(hurt.gains)), lacks)
     if hurt.piece is None:
