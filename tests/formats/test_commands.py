@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from scarbook import ScarbookError
+from scarbook import ScarbookError, default_rules
 
 FALLS = Path(__file__).parents[2] / "examples" / "falls.md"
 
@@ -50,13 +50,13 @@ def test_tables_go_to_a_folder_a_zip_or_one_file(cli):
     cli(*export, "--format", "foundry", "-o", "out.zip")
     with zipfile.ZipFile("out.zip") as archive:
         assert sorted(archive.namelist()) == sorted(path.name for path in Path("out").iterdir())
-        assert len(archive.namelist()) == 5
+        assert len(archive.namelist()) == len(default_rules().bodies)
     cli(*export, "-o", "all.md")
     cli(*export, "--only", "wyvern", "-o", "one.csv")
     sources = (["all.md", "--table", "wyvern"], ["one.csv"], ["out/wyvern-locations-house.json"])
     for source in sources:
         assert json.loads(cli("table", "check", *source, "--json"))["rows"][6]["chance"] == "1/5"
-    with pytest.raises(ScarbookError, match="holds one table, not 5"):
+    with pytest.raises(ScarbookError, match=f"holds one table, not {len(default_rules().bodies)}"):
         cli(*export, "-o", "all.csv")
 
 

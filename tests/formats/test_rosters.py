@@ -58,7 +58,7 @@ def test_the_templates_hold_the_same_characters_and_every_column():
         ("hidden", "perhaps", "true or false"),
         ("armor", "hauberc", "did you mean hauberk"),
         ("attacks", "swrod", "did you mean sword"),
-        ("body", "dragon", "no body 'dragon'"),
+        ("body", "teapot", "no body 'teapot'"),
         ("foe", "bandito", "did you mean bandit"),
         ("injury", "Damaged Nee", "did you mean Damaged Knee"),
         ("bag", "2Q", "not a token"),
@@ -80,6 +80,7 @@ def test_an_error_names_its_row_and_column_and_no_one_goes_in(kind, column, cell
     [
         ("name\nAnn\nBo\nann", "row 4, column name: There is already"),
         ("name\nAnn\nMaren", "row 3, column name: There is already"),
+        ("name,foe,vigor\nAnn,bandit,+3", "row 2, column vigor: .*has a sign"),
         ("name,vigor\n,3", "row 2, column name: Every row needs"),
         ("name,vigr\nAnn,3", "row 1, column 2: .*did you mean vigor"),
         ("name,vigor,Vigour\nAnn,3,4", "row 1, column 3: vigor is given twice"),

@@ -88,7 +88,8 @@ def test_what_goes_out(gm, campaign):
     assert "default-src 'none'" in gm.get("/files/reference").headers["content-security-policy"]
     assert "A date is" in gm.get("/files/recap?since=yesterday").json()["error"]
     files = zipfile.ZipFile(io.BytesIO(gm.get("/files/tables?format=foundry&kind=locations").content))
-    assert [len(parse_table(name, files.read(name)).rows) for name in files.namelist()] == [10, 9, 12, 8, 6]
+    lengths = [len(parse_table(name, files.read(name)).rows) for name in files.namelist()]
+    assert lengths == [len(body.table) for body in campaign.state().rules.bodies.values()]
     assert gm.get("/files/tables?format=roll20").text.startswith("!")
 
 

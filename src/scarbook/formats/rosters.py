@@ -27,6 +27,7 @@ from scarbook.rulesets import Ruleset
 TEMPLATE_KINDS = ("csv", "xlsx", "toml")
 
 _LISTS = ("armor", "attacks", "traits")
+_SIZES = ("count", "vigor", "morale", "draw")
 _CHECKED_IN_ORDER = ("foe", "body", "traits", "armor", "attacks", "injury", "bag", "draw")
 """The keys whose values only the rules can judge, each after those that it depends on."""
 
@@ -255,7 +256,9 @@ class _Found:
             elif cell and (key := keys[column]):
                 items = filter(None, map(str.strip, re.split(r"[,;|+\n]", cell)))
                 values[key] = [item for item in items if fold(item) not in ("none", "")] if key in _LISTS else cell
-        return values
+        # A spreadsheet can put a plus before any number. Only beside a preset might it mean that much more.
+        sizes = () if "foe" in values else _SIZES
+        return {key: str(value).removeprefix("+") if key in sizes else value for key, value in values.items()}
 
     def _add(self, place: str, values: dict[str, object]) -> None:
         if len(self.mistakes) >= MAX_PROBLEMS:
