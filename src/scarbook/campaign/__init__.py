@@ -4,17 +4,21 @@ from scarbook.campaign.entries import BLOW, GM, Draft, Entry, draw_purpose
 from scarbook.campaign.player import PlayerView, player_log, player_view
 from scarbook.campaign.service import Campaign
 from scarbook.campaign.state import State
+from scarbook.campaign.storage.problems import Damaged, Gone, Unusable
 from scarbook.campaign.views import SheetView, sheet
 
 __all__ = [
     "BLOW",
     "GM",
     "Campaign",
+    "Damaged",
     "Draft",
     "Entry",
+    "Gone",
     "PlayerView",
     "SheetView",
     "State",
+    "Unusable",
     "draw_purpose",
     "player_log",
     "player_view",

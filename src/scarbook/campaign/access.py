@@ -95,7 +95,15 @@ class Keys:
 
     def viewer_with(self, key: str) -> str | None:
         """Whose key this is, if anyone's."""
-        from secrets import compare_digest
+        return _holder(key, self.issued())
 
-        offered = key.encode(errors="replace")
-        return next((who for who, own in self.issued().items() if compare_digest(own.encode(), offered)), None)
+    def last_seen_with(self, key: str) -> str | None:
+        """Whose key this was when the keys were last read."""
+        return _holder(key, self.last_seen)
+
+
+def _holder(key: str, keys: dict[str, str]) -> str | None:
+    from secrets import compare_digest
+
+    offered = key.encode(errors="replace")
+    return next((who for who, own in keys.items() if compare_digest(own.encode(), offered)), None)

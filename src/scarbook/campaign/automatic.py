@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 
 from scarbook.campaign.storage.copies import backups_folder, writing_to
+from scarbook.campaign.storage.problems import Unusable
 from scarbook.campaign.storage.store import Store
 from scarbook.errors import StorageError
 
@@ -77,6 +78,9 @@ class AutomaticBackups:
                 (self.folder / _LAST_TRY).write_text(str(self._store.revision()), encoding="ascii")
                 self._waits.append(in_background(self._file))
             self._not_started = ""
+        except Unusable:
+            # Whoever uses the campaign is told of that.
+            return
         except StorageError as error:
             self._not_started = str(error)
 

@@ -15,9 +15,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from scarbook.campaign.archive import snapshot
 from scarbook.campaign.automatic import note_problem
 from scarbook.campaign.copying import checked_copy
+from scarbook.campaign.service import Campaign
 from scarbook.campaign.storage.copies import DATED, UNFINISHED, backups_folder, claim_dated, finish
+from scarbook.campaign.storage.problems import Damaged
 from scarbook.campaign.storage.store import Store
 from scarbook.errors import StorageError
 
@@ -45,6 +48,11 @@ class Backup(Struct, frozen=True):
     kind: str
     size: int
     entries: int | None
+
+    @property
+    def about(self) -> str:
+        length = "cannot be read" if self.entries is None else f"up to entry {self.entries:,}"
+        return f"{KINDS[self.kind]}, {length}, {max(self.size / 1_000_000, 0.1):,.1f} MB"
 
 
 def backups_of(campaign: str | Path) -> list[Backup]:
@@ -84,6 +92,18 @@ def back_up(campaign: Path) -> Path | None:
     note_problem(campaign, "")
     _thin(campaign, made)
     return made
+
+
+def check_and_note(campaign: Path) -> str:
+    """Check a campaign and say how it is. Damage is noted for every interface, as a backup would note it."""
+    try:
+        with Campaign.open(campaign) as opened, snapshot(opened) as copy:
+            entries = copy.check()
+    except Damaged as error:
+        note_problem(campaign, str(error))
+        return "The campaign is damaged."
+    note_problem(campaign, "")
+    return f"The campaign is sound: its log of {entries:,} adds up to its sheets."
 
 
 def _thin(campaign: Path, made: Path) -> None:

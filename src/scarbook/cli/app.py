@@ -30,7 +30,8 @@ MODULES = {
     "odds": ("Rules and odds", ("odds",)),
     "rosters": ("Files in and out", ("import", "template")),
     "tables": ("Files in and out", ("table",)),
-    "exports": ("Files in and out", ("export", "backup", "restore")),
+    "exports": ("Files in and out", ("export",)),
+    "safety": ("The campaign", ("backup", "backups", "restore", "salvage")),
 }
 """The hand-made commands: each module has a Typer `app` with these, listed under this heading."""
 _HOME = {command: module for module, (_, commands) in MODULES.items() for command in commands}
@@ -101,7 +102,7 @@ def main() -> None:
         # On Windows a pipe would otherwise get a code page that has no minus sign or arrow.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        status = app(prog_name="scarbook", standalone_mode=False)
+        status = app(prog_name="scarbook", standalone_mode=False, obj=_see_it_through)
         sys.stdout.flush()
     except (Refused, ScarbookError) as error:
         _refuse(str(error), 1)
@@ -116,6 +117,16 @@ def main() -> None:
         failed = f"Cannot use {quoted(error.filename)}" if error.filename else "Could not finish"
         _refuse("" if isinstance(error, BrokenPipeError) else f"{failed}: {error.strerror or error}.", 1)
     sys.exit(status)
+
+
+def _see_it_through() -> None:
+    """Once an entry is being saved, Ctrl-C must not stop it from being printed, or it would be entered again.
+
+    A second Ctrl-C stops the command all the same.
+    """
+    import signal
+
+    signal.signal(signal.SIGINT, lambda *_: signal.signal(signal.SIGINT, signal.default_int_handler))
 
 
 def _refuse(message: str, status: int) -> NoReturn:

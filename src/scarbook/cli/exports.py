@@ -1,4 +1,4 @@
-"""Commands for exports, backups and restores. Each loads its writer only when it runs."""
+"""Commands for exports. Each loads its writer only when it runs."""
 
 from datetime import datetime
 from pathlib import Path
@@ -11,7 +11,6 @@ from scarbook.cli.output import deliver, examples, printable
 from scarbook.cli.session import campaign_path, opened, rules_in_force
 from scarbook.errors import BadInput
 from scarbook.names import counted, pick
-from scarbook.reading import read_bytes
 from scarbook.rulesets import default_rules
 
 app = typer.Typer()
@@ -120,31 +119,3 @@ def campaign(ctx: typer.Context, out: Out = None, force: Force = False) -> None:
     from scarbook.campaign.archive import export_campaign
 
     deliver(export_campaign(opened(ctx)), out, force)
-
-
-@app.command(epilog=examples("backup", "backup /media/stick"))
-def backup(
-    ctx: typer.Context,
-    to: Annotated[Path | None, typer.Argument(help="A new file, or a folder. By default, the campaign's.")] = None,
-) -> None:
-    """Copy the campaign, safely even while the table runs. It never overwrites a file."""
-    from scarbook.campaign import archive
-
-    print(printable(f"Backed up to {archive.backup(opened(ctx), to)}."))
-
-
-@app.command(epilog=examples("restore saltmarsh.json", "-c copy.scarbook restore saltmarsh-backup.scarbook"))
-def restore(
-    ctx: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE", help="A JSON export or a backup.")]
-) -> None:
-    """Make the campaign the one in an export or a backup. What was there is kept in a copy."""
-    from scarbook.campaign import archive
-
-    path = campaign_path(ctx)
-    data = read_bytes(file, archive.MAX_ARCHIVE_BYTES)
-    if path.exists() and path.samefile(file):
-        raise BadInput(f"{file} is the campaign itself: name the campaign with -c, and give a backup or an export.")
-    done = archive.restore(path, str(file), data)
-    print(printable(f"Restored {done.title} to {path}, up to entry {done.entries:,}."))
-    if done.kept:
-        print(printable(f"What was there is kept in {done.kept}."))

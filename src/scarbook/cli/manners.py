@@ -6,6 +6,7 @@ from typing import Any
 import typer
 from typer.core import TyperArgument, TyperCommand, TyperGroup
 
+from scarbook.campaign import Damaged
 from scarbook.campaign.actions import Action
 from scarbook.cli.declared import SHAPE, parameter_name
 from scarbook.errors import FieldPath, ScarbookError, dotted
@@ -74,6 +75,8 @@ def _refusal(ctx: typer.Context, error: ScarbookError) -> str:
     words = error.worded(partial(_field_name, ctx))
     if error.remedy and (ways := _spellings(ctx, (error.remedy,))):
         return f"{words} You can add {listed(ways)}."
+    if isinstance(error, Damaged):
+        return f"{words} See `scarbook salvage --help` and `scarbook backups`."
     return words
 
 

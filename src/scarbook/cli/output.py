@@ -45,7 +45,7 @@ def examples(*commands: str) -> str:
 def print_json(value: object) -> None:
     text = msgspec.json.format(msgspec.json.encode(value)).decode()
     # JSON leaves these control characters as they are, and a terminal would obey them.
-    sys.stdout.write(re.sub(r"[\x7f-\x9f]", lambda match: f"\\u{ord(match[0]):04x}", text) + "\n")
+    sys.stdout.write(_escaped(text, r"[\x7f-\x9f]") + "\n")
 
 
 def print_notes(notes: Iterable[str], file: TextIO | None = None) -> None:
@@ -63,7 +63,13 @@ def deliver(content: str | bytes, out: Path | None, force: bool) -> None:
     elif sys.stdout.isatty():
         print(printable((content if isinstance(content, str) else content.decode()).replace("\r\n", "\n")))
     else:
-        typer.echo(content.encode() if isinstance(content, str) else content, nl=False)
+        # What is piped often ends on a terminal too. In JSON this spelling is the same character.
+        text = content if isinstance(content, str) else content.decode()
+        typer.echo(_escaped(text, r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)").encode(), nl=False)
+
+
+def _escaped(text: str, controls: str) -> str:
+    return re.sub(controls, lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def console() -> "Console":

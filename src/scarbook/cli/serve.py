@@ -34,13 +34,17 @@ def serve(
     ] = None,
 ) -> None:
     """Run the table: the GM's screen and the players' pages. The first line printed is the GM's link."""
+    from scarbook.campaign.backups import backups_of
     from scarbook.web.server.network import listening, origin_of
 
     path, origins = campaign_path(ctx), [origin_of(url) for url in allow_origin or ()]
     with listening(port, lan) as listener:
         new = not path.exists()
-        with Campaign.create(path, title="My campaign") if new else Campaign.open(path) as campaign:
+        with Campaign.create(path, title="My campaign") if new else Campaign.open(path, even_damaged=True) as campaign:
             about = f"A new campaign is started in {path}." if new else f"The campaign is in {path}."
+            campaign.backups.awaited = False
+            if new and backups_of(path):
+                about += " The Files page has the backups of one that was there before."
             _run(campaign, listener, about, lan, no_open, origins)
 
 
@@ -61,6 +65,7 @@ def demo(
         TemporaryDirectory(prefix="scarbook-demo-") as folder,
         Campaign.create(Path(folder) / "demo.scarbook", title=TITLE) as campaign,
     ):
+        campaign.backups.wanted = False
         stage(campaign)
         _run(campaign, listener, "This is a sample, and is thrown away when it stops.", lan, no_open, [])
 

@@ -1,5 +1,6 @@
 """Finding the campaign that a command means, and acting on it."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -7,6 +8,8 @@ import typer
 
 from scarbook.campaign import Campaign, Entry
 from scarbook.campaign.actions import parse_action
+from scarbook.campaign.storage.copies import backups_folder
+from scarbook.cli.output import printable
 from scarbook.cli.working import print_entry
 from scarbook.errors import StorageError
 from scarbook.rulesets import Ruleset, default_rules
@@ -32,10 +35,21 @@ def opened(ctx: typer.Context) -> Campaign:
 def _open(ctx: typer.Context) -> Campaign:
     path = campaign_path(ctx)
     if path.exists():
-        return Campaign.open(path)
+        return _for_one_command(ctx, Campaign.open(path))
+    if backups_folder(path).is_dir():
+        raise StorageError(f"There is no campaign at {path}, but `scarbook backups` lists the backups of one.")
     if _named(ctx) is not None:
         raise StorageError(f"There is no campaign at {path}: make it with `scarbook new {path}`.")
     raise StorageError("There is no campaign yet: `scarbook add NAME` starts one, or name a file with -c.")
+
+
+def _for_one_command(ctx: typer.Context, campaign: Campaign) -> Campaign:
+    campaign.backups.awaited = False
+    if before_each_entry := ctx.obj:
+        campaign.before_each_entry(before_each_entry)
+    if problem := campaign.backups.problem():
+        print(printable(f"Warning: the last backup failed. {problem}"), file=sys.stderr)
+    return campaign
 
 
 def act_or_start(ctx: typer.Context, deed: Callable[[Campaign], Entry]) -> None:

@@ -93,6 +93,7 @@ def page(request: Request, campaign: Campaign, template: str, /, **context: Any)
             "page_revision": getattr(request.state, "revision", state.revision),
             "undo": campaign.next_undo(),
             "redo": campaign.next_redo(),
+            "backup_problem": campaign.backups.problem(),
             "here": request.scope["path"],
         }
     return HTMLResponse(render(template, **(shell | context)))

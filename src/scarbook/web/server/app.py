@@ -13,6 +13,7 @@ from fastapi.staticfiles import StaticFiles
 from scarbook.campaign import Campaign
 from scarbook.web import pages
 from scarbook.web.api import routes as api
+from scarbook.web.server.fair_shares import FairShares
 from scarbook.web.server.guard import Guard
 from scarbook.web.server.refusals import HANDLED, refusal
 from scarbook.web.server.table import Table
@@ -42,5 +43,6 @@ def make_app(campaign: Campaign, *, lan: bool = False, origins: Sequence[str] = 
     app.add_middleware(GZipMiddleware, compresslevel=3)
     if origins:
         app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["*"], allow_headers=["*"])
+    app.add_middleware(FairShares, table=table)
     app.add_middleware(Guard, table=table)
     return app

@@ -8,7 +8,7 @@ from fastapi import HTTPException, Request
 from fastapi.responses import StreamingResponse
 from fastapi.sse import format_sse_event
 
-from scarbook.campaign import GM, Campaign
+from scarbook.campaign import GM, Campaign, Unusable
 from scarbook.errors import ScarbookError
 from scarbook.web.server.network import is_remote
 
@@ -21,8 +21,9 @@ MAX_STREAMS_A_KEY = 50
 class _Listener:
     """One device. It is only ever owed the newest message, so a slow one holds nothing up."""
 
-    def __init__(self, viewer: str, key: str, look: Callable[[], str], remote: bool) -> None:
-        self.viewer, self.key, self.look, self.remote = viewer, key, look, remote
+    def __init__(self, viewer: str, key: str, look: Callable[[], str], request: Request) -> None:
+        self.viewer, self.key, self.look, self.remote = viewer, key, look, is_remote(request)
+        self.topic = f"{viewer} {request.scope['path']}"
         self.looked_at: str | None = None
         self.message: str | None = None
         self.ended = False
@@ -46,7 +47,11 @@ class Live:
 
     def stamp(self) -> str:
         """Changes whenever anything does, or a player comes or goes, so it is for the GM alone."""
-        return "-".join(map(str, (*self._campaign.pulse(), hash(frozenset(self.viewers() - {GM})))))
+        try:
+            pulse = self._campaign.pulse()
+        except Unusable:
+            return "stopped"
+        return "-".join(map(str, (*pulse, hash((frozenset(self.viewers() - {GM}), self._campaign.backups.problem())))))
 
     def nudge(self) -> None:
         """Look for changes now."""
@@ -61,9 +66,7 @@ class Live:
         """Send what `look` returns: at once, and then whenever it differs, for as long as the key holds."""
         if sum(listener.viewer == viewer for listener in self._listeners) >= MAX_STREAMS_A_KEY:
             raise HTTPException(429, f"This link is open on {MAX_STREAMS_A_KEY} pages already: close some.")
-        return StreamingResponse(
-            self._events(_Listener(viewer, key, look, is_remote(request))), media_type="text/event-stream"
-        )
+        return StreamingResponse(self._events(_Listener(viewer, key, look, request)), media_type="text/event-stream")
 
     async def _events(self, listener: _Listener) -> AsyncIterator[bytes]:
         self._listeners.append(listener)
@@ -98,11 +101,13 @@ class Live:
         now = self.stamp()
         behind = [listener for listener in listeners if listener.looked_at != now]
         keys = self._campaign.keys.issued() if behind else {}
+        # A link that is open on many pages is looked at once.
+        messages: dict[str, str] = {}
         for listener in behind:
             message = None
             if keys.get(listener.viewer) == listener.key:
                 with suppress(ScarbookError):
-                    message = listener.look()
+                    message = messages[listener.topic] = messages.get(listener.topic) or listener.look()
             listener.looked_at = now
             if message is None:
                 loop.call_soon_threadsafe(listener.end)

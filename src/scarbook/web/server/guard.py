@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from scarbook.campaign.archive import MAX_ARCHIVE_BYTES
 from scarbook.errors import ScarbookError
 from scarbook.reading import MAX_FILE_BYTES
-from scarbook.web.server.keys import gm_campaign
+from scarbook.web.server.keys import gm_regardless
 from scarbook.web.server.network import is_own_name, is_remote
 from scarbook.web.server.refusals import refusal
 from scarbook.web.server.table import Table
@@ -108,7 +108,7 @@ async def _size_limit(request: Request) -> int:
     limit, shown = MAX_REQUEST_BYTES, f"{MAX_REQUEST_BYTES // 1000} KB"
     if request.method not in _READS and request.scope["path"].split("/")[1:2] == ["files"]:
         # Before a byte of an upload is read.
-        await run_in_threadpool(gm_campaign, request)
+        await run_in_threadpool(gm_regardless, request)
         most = MAX_ARCHIVE_BYTES if request.scope["path"] == "/files/restore" else MAX_FILE_BYTES
         limit, shown = most + MAX_REQUEST_BYTES, f"{most // 1_000_000:,} MB"
     length = request.headers.get("content-length", "0")

@@ -51,11 +51,16 @@ def viewer_of(request: Request) -> str:
     return viewer
 
 
-def gm_campaign(request: Request) -> Campaign:
+def gm_regardless(request: Request) -> Campaign:
     if viewer_of(request) != GM:
         raise Forbidden("Only the GM can do that.")
-    note_stamp(request)
     return table_of(request).campaign
+
+
+def gm_campaign(request: Request) -> Campaign:
+    campaign = gm_regardless(request)
+    note_stamp(request)
+    return campaign
 
 
 def player_of(request: Request) -> str:
@@ -77,6 +82,8 @@ PlayerId = Annotated[str, Depends(player_of)]
 """The id of a player's character. The GM is refused."""
 AsGM = Annotated[Campaign, Depends(gm_campaign)]
 """The campaign, for the GM alone."""
+AsGMRegardless = Annotated[Campaign, Depends(gm_regardless)]
+"""The same, even if its file is damaged or gone."""
 
 
 def remember(request: Request, response: Response, key: str) -> None:

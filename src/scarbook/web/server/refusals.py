@@ -8,11 +8,14 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from scarbook.campaign import GM, Gone, Unusable
+from scarbook.campaign.backups import backups_of
 from scarbook.errors import Forbidden, ScarbookError, Stale, StorageError
 from scarbook.fields import in_words
 from scarbook.web.forms import Behind
 from scarbook.web.rendering import render
 from scarbook.web.server.jobs import Busy
+from scarbook.web.server.keys import key_of, table_of
 
 HANDLED: tuple[type[Exception], ...] = (ScarbookError, HTTPException, RequestValidationError, ClientDisconnect)
 _STATUS: dict[type, int] = {Forbidden: 403, Stale: 409, Busy: 429, StorageError: 503}
@@ -20,6 +23,8 @@ _STATUS: dict[type, int] = {Forbidden: 403, Stale: 409, Busy: 429, StorageError:
 
 def refusal(request: Request, error: Exception) -> Response:
     for_program = request.scope["path"].startswith("/api/")
+    if isinstance(error, Unusable):
+        return _stopped(request, error, for_program)
     status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 400)
     headers, message, details = None, str(error), {}
     if isinstance(error, HTTPException):
@@ -33,6 +38,19 @@ def refusal(request: Request, error: Exception) -> Response:
     if "text/html" in request.headers.get("accept", "") and not for_program:
         return HTMLResponse(render("shared/problem.html", status=status, message=message), status, headers)
     return JSONResponse({"error": message, **(_for_program(error) if for_program else details)}, status, headers)
+
+
+def _stopped(request: Request, error: Unusable, for_program: bool) -> Response:
+    """The campaign's file cannot be used. The GM is offered the ways to get it back, and a player waits."""
+    campaign = table_of(request).campaign
+    for_gm = campaign.keys.last_seen_with(key_of(request)) == GM
+    message = str(error) if for_gm else "The table has stopped until the GM has seen to the campaign's file."
+    if for_program or "text/html" not in request.headers.get("accept", ""):
+        return JSONResponse({"error": message, **(_for_program(error) if for_program else {"stopped": True})}, 503)
+    if not (for_gm and campaign.path):
+        return HTMLResponse(render("shared/problem.html", status=503, message=message, waits=True), 503)
+    backups = {"backups": backups_of(campaign.path), "folder": campaign.backups.folder}
+    return HTMLResponse(render("files/stopped.html", message=message, gone=isinstance(error, Gone), **backups), 503)
 
 
 def _for_program(error: Exception) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Running the table on uvicorn."""
 
+import asyncio
 import socket
 import threading
 import time
@@ -14,6 +15,8 @@ from scarbook.web.server.app import make_app
 from scarbook.web.server.keys import link_path
 from scarbook.web.server.network import LOOPBACK, listening
 from scarbook.web.server.table import Table
+
+_TICKS_A_MINUTE = 600
 
 
 class Server(uvicorn.Server):
@@ -58,6 +61,13 @@ class Server(uvicorn.Server):
         finally:
             self.should_exit = True
             thread.join()
+
+    async def on_tick(self, counter: int) -> bool:
+        """A backup when the table opens, and another once the last of an evening's play is due one."""
+        if counter % _TICKS_A_MINUTE == 0:
+            backups = self.table.campaign.backups
+            await asyncio.to_thread(backups.start_if_due if counter else backups.start)
+        return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Event streams never finish by themselves.

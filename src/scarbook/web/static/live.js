@@ -45,8 +45,9 @@ listen();
 
 // A link that is refused now may work again, as when its Hero is brought back to the table.
 async function awaitWelcome() {
+  if (!("refused" in page().dataset)) return;
   const answer = !document.hidden && (await get(location.href).catch(() => null));
   if (answer) location.reload();
   else setTimeout(awaitWelcome, TRY_AGAIN_MS);
 }
-if ("refused" in page().dataset) setTimeout(awaitWelcome, TRY_AGAIN_MS);
+setTimeout(awaitWelcome, TRY_AGAIN_MS);

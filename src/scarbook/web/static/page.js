@@ -77,7 +77,7 @@ async function update() {
     if (from && isElsewhere(from)) return location.assign(from);
     await show(html);
   } catch (error) {
-    if (error instanceof Lost || error.status >= 500) return void setTimeout(catchUp, TRY_AGAIN_MS);
+    if (error instanceof Lost || (error.status >= 500 && !error.stopped)) return void setTimeout(catchUp, TRY_AGAIN_MS);
     if (!error.status) throw error;
     // The page that comes instead says why this one can no longer be seen.
     abandon();

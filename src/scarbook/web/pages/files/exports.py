@@ -81,13 +81,8 @@ def export(campaign: AsGM, back: Back, scratch: Scratch) -> Response:
     return _written(campaign, back, archive.export_campaign, scratch, f"{date.today()}.json")
 
 
-@router.get("/backup")
-def backup(campaign: AsGM, back: Back, scratch: Scratch) -> Response:
-    return _written(campaign, back, None, scratch, f"backup {date.today()}.scarbook")
-
-
 def _written(
-    campaign: Campaign, back: Back, writer: Callable[[Campaign], str | bytes] | None, scratch: Scratch, ending: str
+    campaign: Campaign, back: Back, writer: Callable[[Campaign], str | bytes], scratch: Scratch, ending: str
 ) -> Response:
     back.files.run(jobs.write_out, path_of(campaign), writer, scratch)
     return FileResponse(scratch, media_type=OPAQUE, headers=attachment(f"{campaign.state().scene.title} {ending}"))

@@ -11,7 +11,7 @@ from scarbook.web.pages.files import jobs
 from scarbook.web.pages.files.transfers import Back, Scratch, Uploaded, path_of
 from scarbook.web.pages.files.view import ROSTER_KEYS, files_page
 from scarbook.web.rendering import done
-from scarbook.web.server.keys import AsGM
+from scarbook.web.server.keys import AsGM, AsGMRegardless
 
 router = APIRouter()
 
@@ -32,7 +32,7 @@ def house(campaign: AsGM, back: Back, sent: Uploaded) -> Response:
 
 
 @router.post("/restore")
-def restore(request: Request, campaign: AsGM, back: Back, sent: Uploaded, scratch: Scratch) -> Response:
+def restore(request: Request, campaign: AsGMRegardless, back: Back, sent: Uploaded, scratch: Scratch) -> Response:
     with scratch.open("wb") as copy:
         shutil.copyfileobj(sent.file, copy)
     said = back.files.run(jobs.restore, path_of(campaign), sent.name, scratch, sent.form.request)

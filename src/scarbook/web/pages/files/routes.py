@@ -2,12 +2,12 @@
 
 from fastapi import APIRouter, Request, Response
 
-from scarbook.web.pages.files import exports, imports, roll_tables
+from scarbook.web.pages.files import exports, imports, roll_tables, safety
 from scarbook.web.pages.files.view import files_page
 from scarbook.web.server.keys import AsGM
 
 router = APIRouter()
-for part in (imports, roll_tables, exports):
+for part in (imports, roll_tables, exports, safety):
     router.include_router(part.router, prefix="/files")
 
 

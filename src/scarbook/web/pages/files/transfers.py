@@ -13,7 +13,7 @@ from scarbook.campaign import Campaign
 from scarbook.errors import BadInput, StorageError
 from scarbook.web.forms import Form
 from scarbook.web.server.background import Backroom
-from scarbook.web.server.keys import AsGM, table_of
+from scarbook.web.server.keys import AsGMRegardless, table_of
 
 
 class Upload:
@@ -24,7 +24,7 @@ class Upload:
         self.file, self.form = file.file, form
 
 
-async def _upload(request: Request, _: AsGM) -> AsyncIterator[Upload]:
+async def _upload(request: Request, _: AsGMRegardless) -> AsyncIterator[Upload]:
     async with request.form(max_files=1, max_fields=20) as sent:
         file = sent.get("file")
         if not isinstance(file, UploadFile) or not file.filename:

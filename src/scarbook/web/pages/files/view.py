@@ -3,6 +3,7 @@
 from fastapi import Request, Response
 
 from scarbook.campaign import Campaign
+from scarbook.campaign.backups import backups_of
 from scarbook.characters import is_foe
 from scarbook.web.rendering import page
 
@@ -33,6 +34,8 @@ def files_page(request: Request, campaign: Campaign, outcome: str = "") -> Respo
         readers={"players": "All the players, so no secrets", "gm": "Only the GM", **players},
         roster_keys=ROSTER_KEYS,
         tools=_TOOLS,
+        backups=backups_of(campaign.path) if campaign.path else [],
+        folder=campaign.backups.folder,
         table_kinds=[kind for kind, game in _GAME_OF_TABLES.items() if game in state.scene.games],
     )
     response.headers["content-location"] = "/files"

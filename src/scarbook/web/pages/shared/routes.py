@@ -8,13 +8,13 @@ from fastapi.responses import JSONResponse, RedirectResponse
 from scarbook.campaign import GM
 from scarbook.web.forms import Sent
 from scarbook.web.rendering import done
-from scarbook.web.server.keys import AsGM, PlayerId, key_of, remember, table_of
+from scarbook.web.server.keys import AsGM, AsGMRegardless, PlayerId, key_of, remember, table_of
 
 router = APIRouter()
 
 
 @router.get("/gm/{link_key}")
-def sign_in(request: Request, _: AsGM) -> Response:
+def sign_in(request: Request, _: AsGMRegardless) -> Response:
     response = RedirectResponse("/", 303)
     remember(request, response, key_of(request))
     return response

@@ -1,0 +1,136 @@
+import json
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+
+from scarbook import Add, BadInput, Campaign, Edit, Hit, Note, Sheet, history
+from scarbook.campaign import Damaged, archive
+from scarbook.campaign.salvage import salvage
+from tests.campaign.test_storage import overwrite, sql
+from tests.formats.making import played
+
+PAGE = 4096
+FORMAT_1 = Path(__file__).parent / "released" / "format-1.scarbook"
+
+
+def contents(path):
+    with Campaign.open(path) as campaign:
+        campaign.check()
+        state = campaign.state()
+        for one in state.characters:
+            history(campaign, one)
+        sheets = state.scene, state.rules.house, dict(state.characters), {one.id: one for one in campaign.archived()}
+        return sheets, {entry.id: str(entry) for entry in campaign.log(None)}
+
+
+def with_free_pages(path):
+    """A campaign whose free pages hold another, longer one, and whose log ends in entries that change no sheet."""
+    with played() as campaign:
+        for number in range(4):
+            campaign.do(Note(f"{number} " * 700))
+        wanted = archive.export_campaign(campaign)
+    with Campaign.create(path) as earlier, earlier.writing():
+        earlier.do(Add(Sheet("Ghost", 12)))
+        for _ in range(60):
+            earlier.do(Hit("Ghost 1", "acid", "torso", 1))
+    with Campaign.open(path) as campaign, archive.unpacked("a", wanted, len(wanted)) as source:
+        campaign.store.db.execute("PRAGMA secure_delete = OFF")
+        with campaign.writing():
+            campaign.store.fill_from(source)
+    assert b"Ghost" in path.read_bytes()
+
+
+def zeros(number):
+    return bytes(PAGE)
+
+
+def noise(number):
+    return random.Random(number).randbytes(PAGE)
+
+
+def format_1(path):
+    shutil.copy(FORMAT_1, path)
+
+
+@pytest.mark.parametrize(
+    ("make", "junk"),
+    [
+        (with_free_pages, noise),
+        (format_1, zeros),
+        pytest.param(with_free_pages, zeros, marks=pytest.mark.long),
+        pytest.param(format_1, noise, marks=pytest.mark.long),
+    ],
+)
+def test_one_bad_page_never_costs_a_sheet(tmp_path, make, junk):
+    make(source := tmp_path / "source")
+    data, spoiled = source.read_bytes(), tmp_path / "spoiled"
+    sheets, log = contents(source)
+    losses = []
+    for page in range(len(data) // PAGE):
+        spoiled.write_bytes(data[: page * PAGE] + junk(page) + data[(page + 1) * PAGE :])
+        report = salvage(spoiled, tmp_path / f"{page}")
+        saved_sheets, saved_log = contents(tmp_path / f"{page}")
+        assert saved_sheets == sheets, page
+        assert {number for number in log if saved_log[number] != log[number]} == set(report.lost), page
+        losses.append(len(report.lost))
+    assert losses[0] == 0 and 0 < max(losses) <= 10
+
+
+@pytest.fixture
+def path(tmp_path):
+    with Campaign.create(tmp_path / "old.scarbook") as campaign:
+        campaign.do(Add(Sheet("Ash", vigor=50)))
+        for vigor in (40, 30):
+            campaign.do(Edit("Ash", vigor=vigor))
+    return campaign.path
+
+
+def test_with_the_whole_log_undo_carries_on(path, cli):
+    overwrite(path, 0, bytes(PAGE))
+    with pytest.raises(Damaged) as refusal:
+        cli("-c", path, "show")
+    assert "scarbook salvage" in refusal.value.printed
+    before = path.read_bytes()
+    assert "1 sheet and a log of 4.\nEvery sheet and every entry" in cli("salvage", path, "-o", "new")
+    assert "30 → 40" in cli("-c", "new", "undo")
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("spoil", "lost", "said"),
+    [
+        ("DELETE FROM entries WHERE id = 3", [3], "could not be read: 3."),
+        ("""UPDATE entries SET data = replace(data, '"before":40', '"before":41')""", [], "do not all follow"),
+    ],
+)
+def test_past_a_gap_the_log_is_read_and_not_undone(path, cli, tmp_path, spoil, lost, said):
+    sql(path, spoil)
+    report = json.loads(cli("salvage", path, "-o", "new", "--json"))
+    assert report["lost"] == lost and said in report["notes"][0]
+    with Campaign.open(tmp_path / "new") as campaign:
+        assert said in str(campaign.entry(5))
+        campaign.do(Edit("Ash", vigor=20))
+        campaign.undo()
+        with pytest.raises(BadInput, match="nothing to undo"):
+            campaign.undo()
+        assert campaign.character("Ash").fighter.vigor == 30
+        assert archive.restore(tmp_path / "again", "a", archive.export_campaign(campaign)).entries == 7
+
+
+def test_a_sheet_that_is_in_neither_place_whole_is_named(path, tmp_path):
+    sql(path, "DELETE FROM entries WHERE id = 4")
+    sql(path, "UPDATE records SET data = '{' WHERE key NOT IN ('rules', 'scene')")
+    report = salvage(path, tmp_path / "new")
+    assert report.lost == (4,) and "The sheet of Ash had to be made again" in report.notes[0]
+
+
+def test_a_salvage_overwrites_nothing_and_invents_nothing(path, tmp_path):
+    with pytest.raises(BadInput, match="never overwrites"):
+        salvage(path, path)
+    for data in (b"", b"Dear diary, " * 2000):
+        path.write_bytes(data)
+        with pytest.raises(BadInput, match="Nothing of a campaign"):
+            salvage(path, tmp_path / "new")
+    assert list(tmp_path.iterdir()) == [path]
