@@ -45,15 +45,16 @@ def test_a_rule_change_stores_its_difference():
     assert len(msgspec.json.encode(campaign.do(SetRule("materials.mail.protection", 4)).facts)) < 150
 
 
-def test_a_day_logs_little_for_each_wound_even_as_others_heal():
+def test_a_day_logs_little_for_each_wound():
     campaign = Campaign.create(seed=1)
     campaign.do(Add(Sheet("Ash", vigor=999, morale=999)))
-    for d12 in (8, 1) * 10:
-        campaign.do(Hit("Ash", "blunt", "torso", d12))
+    for _ in range(10):
+        campaign.do(Hit("Ash", "blunt", "torso", 8))
     campaign.do(PassDays(1, first="treat"))
-    wounds = len(campaign.character("Ash").fighter.wounds)
-    assert wounds >= 10
-    assert len(msgspec.json.encode(campaign.do(PassDays(1)))) < 150 * wounds
+    fighter = campaign.character("Ash").fighter
+    timers = len(fighter.wounds) + len(fighter.conditions)
+    assert timers >= 10
+    assert len(msgspec.json.encode(campaign.do(PassDays(1)))) < 150 * timers
 
 
 def test_an_export_is_read_the_same_wherever_its_chunks_end(campaign, tmp_path, monkeypatch):

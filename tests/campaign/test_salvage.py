@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from scarbook import Add, BadInput, Campaign, Edit, Hit, Note, Sheet, history
 from scarbook.campaign import Damaged, archive
@@ -21,7 +22,9 @@ def contents(path):
         state = campaign.state()
         for one in state.characters:
             history(campaign, one)
-        sheets = state.scene, state.rules.house, dict(state.characters), {one.id: one for one in campaign.archived()}
+        # Format 1 kept the day on which someone left only in the log, so that goes with its entry.
+        archived = {one.id: replace(one, left=None) for one in campaign.archived()}
+        sheets = state.scene, state.rules.house, dict(state.characters), archived
         return sheets, {entry.id: str(entry) for entry in campaign.log(None)}
 
 
@@ -94,7 +97,7 @@ def test_with_the_whole_log_undo_carries_on(path, cli):
     assert "scarbook salvage" in refusal.value.printed
     before = path.read_bytes()
     assert "1 sheet and a log of 4.\nEvery sheet and every entry" in cli("salvage", path, "-o", "new")
-    assert "30 → 40" in cli("-c", "new", "undo")
+    assert "no longer so, Ash: Vigor 40 → 30" in cli("-c", "new", "undo")
     assert path.read_bytes() == before
 
 

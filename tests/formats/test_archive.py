@@ -184,3 +184,14 @@ def test_a_backup_never_overwrites(campaign):
     with pytest.raises(StorageError, match="never overwrites"):
         backup(campaign, campaign.store.path)
     assert campaign.check()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+def test_an_export_is_its_owners_alone_and_sends_no_escape_down_a_pipe(cli, tmp_path):
+    cli("new", "--title", "The \x1b[2J\x9b Road")
+    cli("export", "campaign", "-o", "all.json")
+    assert (tmp_path / "all.json").stat().st_mode & 0o777 == 0o600
+    for kind in ("recap", "campaign"):
+        piped = cli("export", kind)
+        assert "u001b" in piped and not {"\x1b", "\x9b"} & set(piped)
+    assert json.loads(piped) == json.loads((tmp_path / "all.json").read_bytes())

@@ -11,6 +11,7 @@ from scarbook.campaign import Campaign, archive
 from scarbook.campaign.actions import AdoptRules, Hit, Note, TakeOff
 from scarbook.web.demo import stage
 from scarbook.web.pages.fight.devices import COOKIE
+from tests.campaign.test_storage import overwrite, posix
 from tests.web.playing import ROUTES, add, drop, home, settled
 
 PLAY = "/play/{link_key}"
@@ -24,7 +25,7 @@ POSTS_OF = {
     "/people/{Hadrik}/injuries": {"/do"},
     "/log": {"/do"},
     "/invite": {"/invite/link", "/invite/revoke", "/invite/gm", "/invite/lan"},
-    "/files": {"/files/roster", "/files/restore"},
+    "/files": {"/files/roster", "/files/restore", "/files/go-back"},
     "/files/table": {"/files/table/adopt"},
     "/rules?part=materials": {"/rules", "/rules/add", "/rules/revert", "/rules/remove"},
     "/rules?part=house": {"/files/house", "/rules/revert"},
@@ -40,12 +41,18 @@ NOT_WRITES = {
     "/blow",
     "/odds/ask",
     "/odds/stop",
+    "/files/check",
     "/files/table",
     "/files/table/roll",
     "/files/table/paste",
     "/files/table/preview",
 }
 """These ask or choose, and do no more when they are sent twice."""
+WHEN_STOPPED = {
+    "/files/salvage": lambda path: overwrite(path, 0, bytes(4096)),
+    "/files/put-back": lambda path: path.unlink(),
+}
+"""These are offered only once that has befallen the campaign's file."""
 
 TYPED = {"bag": "3x1C, 3x1I", "drew": "1C, 1C, 1I", "_came_out": "1C", "heroes": "Mara", "names": "Mara"}
 """What to type in a field that would refuse just any word."""
@@ -104,12 +111,25 @@ FILL_IN = """({form}, typed) => {
 
 def test_every_route_that_is_posted_to_has_a_case():
     posted = {path for method, path in ROUTES if method == "POST"}
-    assert posted == NOT_WRITES.union(*POSTS_OF.values())
+    assert posted == NOT_WRITES.union(WHEN_STOPPED, *POSTS_OF.values())
+
+
+@posix
+@pytest.mark.parametrize("route", WHEN_STOPPED)
+def test_a_rescue_is_done_once_and_its_fate_is_told(campaign, gm, route):
+    WHEN_STOPPED[route](campaign.path)
+    assert gm.post(route, data={"_request": "rescue"}).status_code == 200
+    campaign.do(Note("Play goes on"))
+    pulse, fate = campaign.pulse(), gm.post("/fate", data={"request": "rescue"}).json()
+    assert fate["fate"] == "done"
+    assert fate["say"].splitlines()[0] in gm.post(route, data={"_request": "rescue"}).text
+    assert campaign.pulse() == pulse
 
 
 def furnish(campaign):
     """The sample campaign, with something more for each button to do."""
     stage(campaign)
+    archive.backup(campaign)
     add(campaign, "Uninvited")
     for action in (
         AdoptRules({"materials": {"mail": {"protection": 4}, "wood": {"protection": 1, "durability": 2}}}),

@@ -73,10 +73,24 @@ def test_a_deleted_campaign_stops_the_table_which_offers_what_it_holds(campaign,
     assert player.get(link).status_code == 200
 
 
+def test_no_cookie_holds_a_key_or_works_from_another_device(campaign, server, client_for, monkeypatch):
+    browser = client_for(None)
+    browser.get(server.link())
+    for _ in range(2):
+        for value in browser.cookies.values():
+            assert value not in campaign.keys.key_for(GM)
+            assert client_for(None).get(f"/gm/{value}").status_code == 401
+        assert browser.post("/invite/gm").status_code == 200
+    assert browser.get("/people").status_code == 200
+    monkeypatch.setattr("scarbook.web.server.keys.is_remote", lambda request: True)
+    assert browser.get("/people").status_code == 401
+
+
 def test_a_player_is_served_one_request_at_a_time_and_the_gm_never_waits(campaign, monkeypatch):
     monkeypatch.setattr(fair_shares, "MAX_WAITING", 3)
     monkeypatch.setattr(fair_shares, "_LONGEST_REST", 0.01)
     keys = {viewer: campaign.keys.key_for(viewer) for viewer in (GM, "noisy", "quiet")}
+    headers = {viewer: [(b"authorization", f"Bearer {key}".encode())] for viewer, key in keys.items()}
     entered, statuses = [], []
 
     async def crowd():
@@ -95,7 +109,7 @@ def test_a_player_is_served_one_request_at_a_time_and_the_gm_never_waits(campaig
                 "type": "http",
                 "path": "/",
                 "viewer": who,
-                "headers": [(b"authorization", f"Bearer {keys[who]}".encode())],
+                "headers": headers[who],
             }
             for who in ["noisy"] * 5 + ["quiet", GM, GM]
         ]

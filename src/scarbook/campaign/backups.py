@@ -58,13 +58,13 @@ class Backup(Struct, frozen=True):
 def backups_of(campaign: str | Path) -> list[Backup]:
     """Those in its folder of backups and those beside it, newest first. The campaign itself need not be there."""
     path = Path(campaign).resolve()
-    pattern = rf"{re.escape(path.stem)}-({'|'.join(KINDS)})-(\d{{8}}-\d{{6}})(?:-(\d+))?{re.escape(path.suffix)}"
+    pattern = rf"{re.escape(path.stem)}-({'|'.join(KINDS)})-(\d{{8}}-\d{{6}})(?:-\d+)?{re.escape(path.suffix)}"
     found = []
     for file in (*_files_in(backups_folder(path)), *_files_in(path.parent)):
         if named := re.fullmatch(pattern, file.name):
             with suppress(OSError, ValueError):
-                made, size = datetime.strptime(named[2], DATED), file.stat().st_size
-                found.append((made, int(named[3] or 1), Backup(file, made, named[1], size, _length(file))))
+                made, stat = datetime.strptime(named[2], DATED), file.stat()
+                found.append((made, stat.st_mtime_ns, Backup(file, made, named[1], stat.st_size, _length(file))))
     return [backup for *_, backup in sorted(found, key=lambda one: one[:2], reverse=True) if backup.size]
 
 

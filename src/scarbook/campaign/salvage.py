@@ -78,11 +78,12 @@ def _gather(path: Path, store: Store) -> int:
                 raise BadInput(f"{path} was saved by a newer Scarbook (format {pages.format}): upgrade to salvage it.")
             mentioned = (_take(store, row) for row in pages.rows())
             length = max((number for number in mentioned if number <= pages.size // _SMALLEST_ENTRY), default=0)
+            is_old = pages.format == 1 if pages.format else _reads_as_format_1(store, pages)
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
     if not (store.revision() or store.one("SELECT count(*) FROM records")):
         raise BadInput(f"Nothing of a campaign can be read in {path}.")
-    if pages.format == 1 or (not pages.format and _reads_as_format_1(store)):
+    if is_old:
         store.migrate()
     return max(length, store.revision())
 
@@ -97,9 +98,7 @@ def _take(store: Store, row: tuple[Any, ...]) -> int:
                     store.db.execute("INSERT OR IGNORE INTO entries VALUES (?, ?, ?, ?)", values)
                     return number
             case [int(), bytes(key), int(revision), bytes() | None, bytes() | None as data]:
-                if data is None or json.decode(data, type=dict[str, Any]):
-                    record = key.decode(), revision, data and data.decode()
-                    store.db.execute("INSERT OR IGNORE INTO records VALUES (?, ?, NULL, ?)", record)
+                _take_record(store, key, revision, data)
                 return revision
             case [int(), bytes(purpose), bytes(data)] if json.decode(data)["purpose"] == purpose.decode():
                 store.db.execute("INSERT OR IGNORE INTO drafts VALUES (?, ?)", (purpose.decode(), data.decode()))
@@ -108,11 +107,18 @@ def _take(store: Store, row: tuple[Any, ...]) -> int:
     return 0
 
 
-def _reads_as_format_1(store: Store) -> bool:
-    """Format 1 kept each change only as a sentence."""
-    query = """SELECT json_extract(value, '$.change') IS NULL FROM entries, json_each(data, '$.steps')
-        WHERE json_extract(value, '$.kind') = 'change' LIMIT 1"""
-    return bool(store.one(query))
+def _take_record(store: Store, key: bytes, revision: int, data: bytes | None) -> None:
+    with suppress(*NONSENSE):
+        if data is None or json.decode(data, type=dict[str, Any]):
+            row = key.decode(), revision, data and data.decode()
+            store.db.execute("INSERT OR IGNORE INTO records VALUES (?, ?, NULL, ?)", row)
+
+
+def _reads_as_format_1(store: Store, pages: Pages) -> bool:
+    """Format 1 had no table of each entry's words, and kept each change only as a sentence."""
+    has_words = any(len(row) == 3 and row[1] is None for row in pages.rows())
+    changes = "SELECT 1 FROM entries, json_each(data, '$.steps') WHERE json_extract(value, '$.change') IS NOT NULL"
+    return not (has_words or store.one(f"{changes} LIMIT 1"))
 
 
 class _Mending:

@@ -33,6 +33,7 @@ class Pages:
 
     def rows(self) -> Iterator[Row]:
         """Every row of a table, and every short key of an index. Those that the trees still lead to come first."""
+        self._visited.clear()
         waiting = list(_ROOTS)
         while waiting:
             yield from self._visit(waiting.pop(), waiting)

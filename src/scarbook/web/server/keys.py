@@ -1,6 +1,7 @@
 """Who is asking. Every route takes one of these dependencies."""
 
-import re
+import hmac
+from hmac import compare_digest
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request, Response
@@ -8,8 +9,10 @@ from fastapi import Depends, HTTPException, Request, Response
 from scarbook.campaign import GM, Campaign
 from scarbook.campaign.access import new_key
 from scarbook.errors import Forbidden
+from scarbook.web.server.network import is_remote
 from scarbook.web.server.table import Table
 
+_HALF_A_KEY = 24
 _YEAR = 365 * 24 * 3600
 
 
@@ -26,24 +29,45 @@ def key_of(request: Request) -> str:
 
 
 def _kept_key(request: Request) -> str:
-    spare = spare_key(request)
-    is_in_use = spare and table_of(request).campaign.keys.viewer_with(spare) == GM
-    return spare if is_in_use else request.cookies.get(_cookie(request), "")
+    """The GM's key, if the browser's cookies stand for it. Otherwise whatever it sent, to be refused."""
+    key, sent = _gm_key(request), request.cookies.get(_cookie(request), "")
+    is_pass = compare_digest(sent.encode(errors="replace"), _pass(request, key).encode())
+    return key if key and (is_pass or spare_key(request) == key) else sent
+
+
+def _gm_key(request: Request) -> str:
+    return table_of(request).campaign.keys.last_seen.get(GM, "")
+
+
+def _pass(request: Request, secret: str) -> str:
+    """What stands for a secret, at this port and from this device only.
+
+    A browser sends its cookies to every server on the same host, whatever the port, so no cookie holds a key.
+    """
+    device = request.client.host if request.client and is_remote(request) else "this computer"
+    return hmac.new(secret.encode(errors="replace"), f"{_cookie(request)} {device}".encode(), "sha256").hexdigest()
 
 
 def spare_key(request: Request) -> str:
-    """The key that the GM's will become if this browser replaces it, or nothing if the browser holds none.
+    """The key that the GM's becomes if this browser replaces it, or nothing if the browser holds no seed for one.
 
-    It opens nothing until then. It is handed over beforehand so that a lost answer cannot shut the browser out.
+    The seed is handed over beforehand, so that a lost answer cannot shut the browser out. The key's second half
+    follows from the seed alone, which is how the browser is known afterwards, and its first from the old key too.
     """
-    spare = request.cookies.get(f"{_cookie(request)}-spare", "")
-    return spare if re.fullmatch(r"[A-Za-z0-9_-]{32}", spare) else ""
+    seed, key = request.cookies.get(f"{_cookie(request)}-spare", ""), _gm_key(request)
+    if not seed:
+        return ""
+    ending = _pass(request, seed)[:_HALF_A_KEY]
+    return key if compare_digest(key[_HALF_A_KEY:], ending) else _pass(request, key + seed)[:_HALF_A_KEY] + ending
 
 
 def viewer_of(request: Request) -> str:
     """`GM`, or the id of a player's character."""
+    keys = table_of(request).campaign.keys
+    # A cookie is matched against the keys as they were last read.
+    keys.issued()
     key = key_of(request)
-    viewer = table_of(request).campaign.keys.viewer_with(key) if key else None
+    viewer = keys.last_seen_with(key)
     if viewer is None:
         problem = "This key is not valid: it may have been revoked." if key else "This table needs a key."
         advice = "Players get a link from their GM, and the command “scarbook serve” prints the GM's."
@@ -87,8 +111,8 @@ AsGMRegardless = Annotated[Campaign, Depends(gm_regardless)]
 
 
 def remember(request: Request, response: Response, key: str) -> None:
-    """Keep the GM's key in this browser, out of the address bar that the table can see."""
-    for name, value in ((_cookie(request), key), (f"{_cookie(request)}-spare", new_key())):
+    """Keep this browser signed in, with the GM's key out of the address bar that the table can see."""
+    for name, value in ((_cookie(request), _pass(request, key)), (f"{_cookie(request)}-spare", new_key())):
         response.set_cookie(name, value, max_age=_YEAR, httponly=True, samesite="lax")
 
 
