@@ -98,7 +98,7 @@ def both(name, work, sizes, repeat=3):
 
 def campaign_file(folder, entries):
     path = folder / f"played-{entries}.scarbook"
-    with Campaign.create(path, seed=entries) as campaign, campaign.store.writing():
+    with Campaign.create(path, seed=entries) as campaign, campaign.store.writing(large=True):
         names = [f"Hero {n}" for n in range(1, entries // 100 + 1)]
         campaign.do(Add(tuple(Sheet(name, vigor=500, armor=("full mail",)) for name in names)))
         types = list(default_rules().types)

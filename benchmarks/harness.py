@@ -65,7 +65,7 @@ def _scratch():
 def long_campaign(entries, combatants=11):
     """The path of a campaign that was really played for this many entries. Copy it before changing it."""
     path = Path(_scratch().name, f"{entries}-{combatants}.scarbook")
-    with Campaign.create(path, seed=1) as campaign, campaign.store.writing():
+    with Campaign.create(path, seed=1) as campaign, campaign.store.writing(large=True):
         campaign.do(Add(read_roster(EXAMPLES / "ambush.toml")))
         if combatants > 11:
             campaign.do(Add(Sheet("Guard", combatants - 11, foe="guard")))

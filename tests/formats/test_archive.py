@@ -188,7 +188,8 @@ def test_a_backup_never_overwrites(campaign):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
 def test_an_export_is_its_owners_alone_and_sends_no_escape_down_a_pipe(cli, tmp_path):
-    cli("new", "--title", "The \x1b[2J\x9b Road")
+    cli("new")
+    cli("note", "The \x1b[2J\x9b Road")
     cli("export", "campaign", "-o", "all.json")
     assert (tmp_path / "all.json").stat().st_mode & 0o777 == 0o600
     for kind in ("recap", "campaign"):
