@@ -164,3 +164,18 @@ def test_a_modifier_with_no_named_attacker_is_for_repeats_and_not_for_the_next_t
     choice = choosing.applied(choosing.aim(choosing.adjust_attack(choice, 3, None), "head"))
     assert choosing.aim(choice, choice.again).hit().modifier == 3
     assert choosing.pick_target(state, choice, mara).attack == ChosenAttack(type="blunt")
+
+
+def test_a_blow_left_unapplied_does_not_follow_the_next_turn_to_its_target():
+    campaign, (mara, tom, bandit, viper) = encounter()
+    with campaign:
+        state = campaign.state()
+        choice = choosing.pick_target(state, choosing.caught_up(state, Choice()), viper)
+        choice = choosing.type_die(choosing.aim(choosing.adjust_attack(choice, 3, None), "head"), viper, "d12", 9)
+        assert choosing.pick_target(state, choice, tom).hit().by == mara
+        campaign.do(NextTurn())
+        campaign.do(NextTurn())
+        state = campaign.state()
+    assert choosing.pick_target(state, choice, viper).hit() == choice.hit()
+    picked = choosing.pick_target(state, choice, mara)
+    assert (picked.attack, picked.at, picked.targets) == (ChosenAttack(bandit, "club"), None, {mara: Share()})

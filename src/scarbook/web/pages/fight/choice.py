@@ -115,6 +115,9 @@ def chosen_blow(state: State, choice: Choice) -> Blow | None:
 
 def pick_target(state: State, choice: Choice, target: str) -> Choice:
     """One target alone. Named in another's stead they take that one's dice, as when a wrong card was tapped."""
+    if choice.whole and choice.turn != turn_now(state) and target not in choice.targets:
+        # That blow was an earlier turn's, so this is a new one and no slip of the finger.
+        choice = caught_up(state, replace(choice, targets={}))
     share = choice.targets.get(target) or Share()
     if choice.targets and target not in choice.targets:
         first = next(iter(choice.targets))
