@@ -14,6 +14,8 @@ from scarbook import Add, Campaign, EndRound, Heal, Hit, PassDays, Sheet
 from scarbook.formats.rosters import read_roster
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
+# A backup of one scratch campaign would run alongside the timing of the next.
+os.environ.setdefault("SCARBOOK_BACKUPS", "off")
 
 
 @dataclass(frozen=True)

@@ -189,10 +189,10 @@ def test_a_backup_never_overwrites(campaign):
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
 def test_an_export_is_its_owners_alone_and_sends_no_escape_down_a_pipe(cli, tmp_path):
     cli("new")
-    cli("note", "The \x1b[2J\x9b Road")
+    cli("add", "Ash", "--notes", "The \x1b[2J\x9b Road")
     cli("export", "campaign", "-o", "all.json")
     assert (tmp_path / "all.json").stat().st_mode & 0o777 == 0o600
-    for kind in ("recap", "campaign"):
-        piped = cli("export", kind)
+    for kind in (["sheets", "--gm"], ["campaign"]):
+        piped = cli("export", *kind)
         assert "u001b" in piped and not {"\x1b", "\x9b"} & set(piped)
     assert json.loads(piped) == json.loads((tmp_path / "all.json").read_bytes())
