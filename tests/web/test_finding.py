@@ -103,6 +103,10 @@ def test_a_death_risk_stays_on_a_phones_screen_whatever_scars_are_offered(campai
     assert 0 < box["y"] < page.viewport_size["height"] - box["height"]
 
 
+def test_invite_shows_the_gms_own_link(server, gm):
+    assert re.search(rf'<input id="link-gm"[^>]* value="{server.link(GM)}"', gm.get("/invite").text)
+
+
 def test_revoking_asks_first(campaign, device):
     (mira,) = add(campaign, "Mira")
     campaign.keys.key_for(mira)

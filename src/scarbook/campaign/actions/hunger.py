@@ -22,7 +22,7 @@ class GoHungry(Action, frozen=True):
     """Make characters deprived, until they are fed."""
 
     names: Annotated[tuple[Label, ...], about("Who", "Those who go hungry.", offers="characters")]
-    amount: Annotated[Some, about("Hardship", "How bad it is. The daily cost in Vigor is multiplied by this.")] = 1
+    amount: Annotated[Some, about("How badly", "The daily cost in Vigor is multiplied by this.")] = 1
 
     commands = (Command("hunger", "names...", examples=("Mira Kay --amount 2",)),)
 

@@ -1,5 +1,6 @@
 // Fetching a page, and merging it into the one on show.
 
+import { keepingFocus } from "./focus.js";
 import { liftMessages, placeMessages } from "./messages.js";
 import { get, Lost } from "./transport.js";
 import { inTurn, waiting } from "./turns.js";
@@ -40,7 +41,8 @@ export async function show(html) {
   await styledLike(fresh);
   const before = followed().map((one) => one.id);
   liftMessages();
-  keepingTyped(fresh, () => Idiomorph.morph(page(), fresh.getElementById("page"), { callbacks }));
+  const merge = () => Idiomorph.morph(page(), fresh.getElementById("page"), { callbacks });
+  keepingFocus(() => keepingTyped(fresh, merge));
   placeMessages();
   if (document.activeElement.matches("input, textarea")) return;
   for (const one of followed()) if (!before.includes(one.id)) one.scrollIntoView({ block: "nearest" });
