@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from scarbook.campaign.actions import AdoptRules, Hit
 from scarbook.characters import Sheet
-from tests.web.playing import Finger, add, settled
+from tests.web.playing import Finger, add, drop, settled
 
 
 def faces(campaign):
@@ -85,3 +85,17 @@ def test_a_phone_keeps_names_and_tolls_in_sight(campaign, device):
     gm.tap("Blunt")
     gm.place("left foot")
     expect(gm.page.locator(".verdict").get_by_text("Black Knight 2")).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_phone_try_again_leaves_the_dice_and_apply_uncovered(campaign, device):
+    add(campaign, "Mara")
+    gm = Finger(device(phone=True))
+    gm.card("Mara")
+    gm.tap("Cold")
+    gm.place("torso")
+    drop(gm.page, "/blow/apply", "requests")
+    gm.tap("Apply")
+    problem = gm.page.locator("#problem")
+    expect(problem).to_contain_text("Try again")
+    message, foot = problem.bounding_box(), gm.page.locator("#foot").bounding_box()
+    assert message["y"] + message["height"] <= foot["y"]
