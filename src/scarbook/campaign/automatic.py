@@ -26,10 +26,14 @@ def in_background(campaign: Path) -> Callable[[], object]:
     """Start a backup, and return what waits for its end. Only this knows that another process does the work."""
     import subprocess
 
-    # With -P, nothing in the current folder can stand in for a module.
+    # It finds its modules just where this process does, which -P keeps from being the current folder.
     command = [sys.executable, "-P", "-m", "scarbook.campaign.backups", str(campaign)]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     nowhere = subprocess.DEVNULL
-    return subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True).wait
+    process = subprocess.Popen(
+        command, env=environment, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
+    )
+    return process.wait
 
 
 class AutomaticBackups:

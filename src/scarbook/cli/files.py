@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from scarbook.campaign import Campaign
+from scarbook.campaign.automatic import note_problem
 from scarbook.campaign.state import BOTH_GAMES, Game
 from scarbook.cli.options import split
 from scarbook.cli.output import AsJson, examples, print_json, printable
@@ -38,8 +39,9 @@ def new(
 
 @app.command()
 def check(ctx: typer.Context, as_json: AsJson = False) -> None:
-    """Read the whole file, and check that the sheets are what the log says they are."""
+    """Read the whole file, and replay its log as a restore would, to see that it leads to the sheets."""
     entries = opened(ctx).check()
+    note_problem(campaign_path(ctx), "")
     if as_json:
         print_json({"file": str(campaign_path(ctx)), "entries": entries})
     else:
