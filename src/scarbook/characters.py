@@ -14,7 +14,7 @@ from scarbook.heroes_bane.traits import traits_named
 from scarbook.names import fold, listed, pick, quoted
 from scarbook.reading import MAX_LABEL, Label, Modifier, Name, Size, Text, tidy
 from scarbook.rhuna import Hero, check_bag, make_injury, own_bag, take_injury
-from scarbook.rulesets import Armor, Attack, Ruleset
+from scarbook.rulesets import Armor, Attack, Rider, Ruleset
 from scarbook.rulesets.places import check_aim
 from scarbook.rulesets.schema import Foe, InjuryType
 from scarbook.scars import Offer
@@ -135,6 +135,13 @@ def make_attack(rules: Ruleset, attack: str | Attack) -> Attack:
     rider = attack.rider and replace(attack.rider, type=pick(attack.rider.type, rules.types, "damage type"))
     check_aim(rules, attack.at)
     return replace(attack, name=attack.name or damage, type=damage, rider=rider)
+
+
+def modified_rider(rider: Rider | None, modifier: int | None) -> Rider | None:
+    """An attack's rider with another modifier, if one is given."""
+    if rider is None and modifier:
+        raise BadInput("This attack carries no rider for that modifier to be added to.")
+    return rider if rider is None or modifier is None else replace(rider, modifier=modifier)
 
 
 def check_attacks(attacks: tuple[Attack, ...]) -> None:

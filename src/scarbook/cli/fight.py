@@ -23,9 +23,12 @@ _DICE = "Real dice"
 _HIT = Command(
     "hit",
     "target...",
-    {"type": "--type -t", "rider.type": "--rider", "rider.modifier": "--rider-modifier", "dice": "--die"},
+    {"type": "--type -t", "rider.type": "--rider", "dice": "--die"},
     metavars={"target": "NAME"},
-    without=("each",),
+    without=(
+        "rider.modifier",
+        "each",
+    ),
     panels={"d12": _DICE, "dice": _DICE, "override": "The GM's overrides"},
     examples=(
         "Guard --type slashing --at left-arm --d12 8",

@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from scarbook.campaign import Campaign, sheet, wording
 from scarbook.campaign.state import BOTH_GAMES, Game
-from scarbook.characters import attack_words, is_foe
+from scarbook.characters import attack_words
 from scarbook.errors import BadInput
 from scarbook.formats.diagram import diagram
 from scarbook.formats.reference import reference
@@ -46,7 +46,7 @@ def sheets_page(campaign: Campaign, names: Iterable[str] = (), *, for_gm: bool =
         state = campaign.state()
         chosen = [campaign.character(name) for name in names]
     everyone = state.characters.values()
-    chosen = chosen or [one for one in everyone if for_gm or not (one.hidden or is_foe(state.rules, one))]
+    chosen = chosen or [one for one in everyone if for_gm or not (one.hidden or one.npc)]
     if not everyone and not chosen:
         raise BadInput("There is no one to print.")
     if not chosen:

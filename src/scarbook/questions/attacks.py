@@ -6,7 +6,7 @@ from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from scarbook import odds
-from scarbook.characters import attack_meant, make_attack
+from scarbook.characters import attack_meant, make_attack, modified_rider
 from scarbook.errors import BadInput
 from scarbook.fields import Command, about
 from scarbook.heroes_bane import Blow
@@ -52,9 +52,7 @@ class RiderChange(Struct, frozen=True):
     def applied(self, own: Rider | None) -> Rider | None:
         if self.type:
             return Rider(self.type, self.modifier or 0)
-        if own is None and self.modifier:
-            raise BadInput("This attack carries no rider for that modifier to be added to.")
-        return own if own is None or self.modifier is None else replace(own, modifier=self.modifier)
+        return modified_rider(own, self.modifier)
 
 
 class _Attacking(Question, frozen=True, kw_only=True):

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from scarbook.campaign.actions.base import Action
 from scarbook.campaign.narrating import TEXT_DICE, line_for
 from scarbook.campaign.work import Work
-from scarbook.characters import Character, attack_meant
+from scarbook.characters import Character, attack_meant, modified_rider
 from scarbook.dice import Dice, Die
 from scarbook.errors import BadInput, within
 from scarbook.fields import about
@@ -67,6 +67,9 @@ class Hit(Action, frozen=True):
     each: Annotated[
         dict[Label, Share], about("For one target", "A target's own dice, natural 20 and override, under their name.")
     ] = {}
+    rider_modifier: Annotated[
+        Modifier | None, about("Rider’s modifier", "Added to the rider's d12, in place of its own.")
+    ] = None
 
     @property
     def targets(self) -> tuple[str, ...]:
@@ -96,7 +99,9 @@ class Hit(Action, frozen=True):
         """The blow before any target's share of it, and who or what deals it. `attacker` is whom `by` names."""
         attack = attack_meant(rules, attacker, self.attack, self.type)
         modifier = attack.modifier if self.modifier is None else self.modifier
-        blow = Blow(self.type or attack.type, self.at or attack.at, modifier, self.rider or attack.rider)
+        with within("rider_modifier"):
+            rider = modified_rider(self.rider or attack.rider, self.rider_modifier)
+        blow = Blow(self.type or attack.type, self.at or attack.at, modifier, rider)
         return blow, "'s ".join(filter(None, (attacker.name if attacker else None, attack.name))) or None
 
     def run(self, work: Work) -> str:

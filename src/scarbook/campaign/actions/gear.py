@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from scarbook.campaign.actions.base import NOTHING_TO_CHANGE, Action, Who, movable, pick_theirs
 from scarbook.campaign.work import Work
-from scarbook.characters import Character, attack_words, check_attacks, make_attack
+from scarbook.characters import Character, attack_words, check_attacks, make_attack, modified_rider
 from scarbook.errors import BadInput, within
 from scarbook.fields import Command, about
 from scarbook.heroes_bane import Piece, make_armor, protection_of, repaired
@@ -230,12 +230,11 @@ class EditAttack(Action, frozen=True):
         return f"{character.name}'s {old.name} is edited"
 
     def _rider(self, old: Rider | None) -> Rider | None:
-        damage = (old.type if old else None) if self.rider is UNSET else self.rider
-        if damage is None:
-            if self.rider_modifier not in (UNSET, 0):
-                raise BadInput("This attack has no rider to modify.", field="rider_modifier", remedy="rider")
-            return None
-        return Rider(damage, (old.modifier if old else 0) if self.rider_modifier is UNSET else self.rider_modifier)
+        rider = old
+        if self.rider is not UNSET:
+            rider = Rider(self.rider, old.modifier if old else 0) if self.rider else None
+        with within("rider_modifier"):
+            return modified_rider(rider, None if self.rider_modifier is UNSET else self.rider_modifier)
 
 
 class ForgetAttack(Action, frozen=True):

@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from scarbook.campaign import State, sheet
-from scarbook.characters import Character, is_foe
+from scarbook.characters import Character
 from scarbook.heroes_bane import pressing
 from scarbook.rulesets import DEATH_RISK, Ruleset
 from scarbook.web.pages.fight.choice import turn_now
@@ -20,11 +20,9 @@ CARD_KEYS = "1234567890-"
 def roster(state: State, targets: Sequence[str]) -> dict[str, Any]:
     """Who stands and who is folded away, whose turn it is, and the keys that pick them."""
     encounter = state.scene.encounter
-    order = {one: at for at, one in enumerate(encounter.order if encounter else ())}
+    order = {one: at for at, one in enumerate(dict.fromkeys(encounter.order if encounter else ()))}
     members = {one.id for one in state.taking_part()}
-    everyone = sorted(
-        state.characters.values(), key=lambda one: (order.get(one.id, len(order)), is_foe(state.rules, one))
-    )
+    everyone = sorted(state.characters.values(), key=lambda one: (order.get(one.id, len(order)), one.npc))
     standing, folded = list[Character](), list[Character]()
     for one in everyone:
         (standing if one.id in members and one.takes_turns else folded).append(one)

@@ -7,7 +7,6 @@ from markupsafe import Markup
 
 from scarbook.campaign import GM
 from scarbook.campaign.access import new_key
-from scarbook.characters import is_foe
 from scarbook.errors import BadInput
 from scarbook.web.forms import Sent
 from scarbook.web.pages.shared.shown import fingerprint, require_shown
@@ -30,7 +29,7 @@ def invite(request: Request, campaign: AsGM, address: str = "") -> Response:
         request,
         campaign,
         "invite/invite.html",
-        guests=[guest for guest in state.characters.values() if guest.id in keys or not is_foe(state.rules, guest)],
+        guests=[guest for guest in state.characters.values() if guest.id in keys or not guest.npc],
         links={viewer: home + link_path(viewer, key) for viewer, key in keys.items()},
         shown={viewer: fingerprint(key) for viewer, key in keys.items()},
         present=table.live.viewers(),

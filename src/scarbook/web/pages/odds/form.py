@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scarbook.campaign import State
-from scarbook.characters import attack_words, is_foe
+from scarbook.characters import attack_words
 from scarbook.errors import BadInput
 from scarbook.fields import Field, fields_of, labels
 from scarbook.heroes_bane import anatomy
@@ -125,8 +125,8 @@ def _offered(state: State) -> Groups:
 def _usual(state: State) -> dict[str, Any]:
     everyone = state.characters.values()
     return {
-        "a foe": next((one.id for one in everyone if is_foe(state.rules, one)), ""),
-        "a hero": next((one.id for one in everyone if not is_foe(state.rules, one)), ""),
+        "a foe": next((one.id for one in everyone if one.npc), ""),
+        "a hero": next((one.id for one in everyone if not one.npc), ""),
         "the fighters": [one.id for one in state.taking_part() if one.status == "in the fight"],
     }
 
