@@ -7,6 +7,11 @@ import pytest
 from scarbook import BadInput
 
 
+@pytest.fixture(autouse=True)
+def campaign(cli):
+    cli("new", "test.scarbook")
+
+
 def test_signs_are_read_as_they_are_everywhere(cli):
     cli("add", "Ada")
     cli("set", "ada", "--vigor", "7")
@@ -41,3 +46,11 @@ def test_the_archive_is_paged_and_searched_and_gives_the_id_that_brings_one_back
     assert "dead, Cellar, day 1" in row
     cli("unarchive", row.split()[-1])
     assert cli("show", "ogre").startswith("Ogre (foes, humanoid, dead, the GM's)")
+
+
+@pytest.mark.parametrize(
+    "command", ["encounter start --with", "configure --game", "new other --game", "export tables --list --kind"]
+)
+def test_an_empty_choice_is_not_all(cli, command):
+    with pytest.raises(BadInput, match=r"at least one|needs someone"):
+        cli(*command.split(), "")

@@ -82,3 +82,16 @@ def test_a_players_injuries_page_is_live_and_closes_with_their_link(campaign, de
     expect(phone.get_by_role("button", name="Take: Frozen Shoulder")).to_have_count(0)
     campaign.keys.revoke(mara)
     expect(phone.get_by_role("heading", name="A key is needed")).to_be_visible()
+
+
+def test_games_left_alone_are_kept_and_none_ticked_is_refused(campaign, device):
+    add(campaign, "Mara")
+    page = live(device(path="/rules?part=campaign"))
+    title = page.locator("#configure [name=title]")
+    title.fill("Renamed")
+    title.press("Enter")
+    expect(page.locator("#said")).to_contain_text("Renamed plays Heroes Bane and Rhuna")
+    for game in ("Heroes Bane", "Rhuna"):
+        settled(page).locator("#configure .chip", has_text=game).click()
+    title.press("Enter")
+    expect(page.locator("#problem")).to_contain_text("No game is chosen")

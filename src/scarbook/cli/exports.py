@@ -44,6 +44,8 @@ def export_tables(
     from scarbook.formats.saving import save, zipped
     from scarbook.formats.tables import JOINED_BY, TABLE_FORMATS, ruleset_tables, write_tables
 
+    if kinds and not split(kinds):
+        raise BadInput("Choose at least one kind of table.", field="kinds")
     chosen = ruleset_tables(rules_in_force(ctx), split(kinds) or (), only or ())
     if names:
         print(printable("\n".join(table.name for table in chosen)))

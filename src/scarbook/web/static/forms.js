@@ -70,6 +70,10 @@ function filledIn(pressed) {
   if ("changes" in form.dataset) {
     const changed = [...typed.keys()].map((field) => field.name);
     for (const field of controlsOf(form)) if (!changed.includes(field.name)) data.delete(field.name);
+    // Boxes that were left alone are not an empty choice.
+    const lists = data.getAll("_list").filter((list) => changed.includes(list));
+    data.delete("_list");
+    for (const list of lists) data.append("_list", list);
     for (const [field, ticked] of typed) if (!ticked && field.dataset.off) data.append(field.name, field.dataset.off);
   }
   if (name) data.append(name, value);

@@ -4,7 +4,6 @@ from fastapi import Request, Response
 
 from scarbook.campaign import Campaign
 from scarbook.campaign.backups import backups_of
-from scarbook.characters import is_foe
 from scarbook.web.rendering import page
 
 ROSTER_KEYS = {"name": "Monster", "vigor": "HP", "morale": "Nerve", "defense": "AC"}
@@ -23,7 +22,7 @@ def files_page(request: Request, campaign: Campaign, outcome: str = "") -> Respo
     """The `outcome` of an upload is a line that says what was done, and then a line for each note."""
     state = campaign.state()
     people = state.characters.values()
-    players = {one.id: f"The player of {one.name}" for one in people if not is_foe(state.rules, one)}
+    players = {one.id: f"The player of {one.name}" for one in people if not one.npc}
     response = page(
         request,
         campaign,
