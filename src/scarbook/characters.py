@@ -94,6 +94,8 @@ class Character(Struct, frozen=True, omit_defaults=True):
     offers: tuple[Offer, ...] = ()
     joined: int = 0
     """Their place in the order in which characters were added."""
+    mount: str | None = None
+    """The id of the character that they ride."""
     npc: bool = False
     """Whether they are the GM's, and not of the party."""
     left: Leaving | None = None

@@ -59,6 +59,8 @@ STRATEGIES = {
     "join-encounter": st.builds(sb.JoinEncounter, st.tuples(who)),
     "unarchive": st.builds(sb.Unarchive, one_of("Tam", "Ogre", "Lurker", "Wolf 1")),
     "edit-attack": st.builds(sb.EditAttack, who, st.just("sting"), modifier=small, rider=maybe(types)),
+    "mount": st.builds(sb.Mount, who, who),
+    "dismount": st.builds(sb.Dismount, who),
     "next-turn": st.just(sb.NextTurn()),
     "end-encounter": st.just(sb.EndEncounter()),
     "treat": st.builds(sb.Treat, who, everything=st.booleans()),
@@ -86,7 +88,8 @@ STRATEGIES = {
         hidden=st.booleans(),
     )
     | st.builds(sb.Edit, one_of("Tam", "Ogre", "Lurker"), status=one_of("in the fight", "fled", "dead", "archived"))
-    | st.builds(sb.Edit, who, bag=one_of("5x1C", None), max_vigor=small, body=one_of("serpent", "humanoid")),
+    | st.builds(sb.Edit, who, bag=one_of("5x1C", None), max_vigor=small, body=one_of("serpent", "humanoid", "spider"))
+    | st.builds(sb.Edit, who, traits=one_of((), ("skeletal",), ("regenerating", "mighty"))),
     "take-injury": st.builds(sb.TakeInjury, who, injuries, story=st.booleans(), replacing=maybe(injuries)),
     "remove-injury": st.builds(sb.RemoveInjury, who, injuries),
     "share-injury": st.builds(sb.ShareInjury, who, injuries, st.booleans()),

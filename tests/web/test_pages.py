@@ -14,6 +14,7 @@ from scarbook.campaign.actions import (
     GoHungry,
     Heal,
     Hit,
+    Mount,
     Note,
     SetRule,
     StartEncounter,
@@ -55,6 +56,7 @@ def test_every_action_has_a_form_and_every_one_tap_button_works(campaign, gm):
         Heal("Maren", "left hand"),
         TakeOff("Maren", "helm"),
         GoHungry(("Tobin",)),
+        Mount("Maren", "Wolf"),
     ):
         campaign.do(action)
     maren, tobin = (campaign.character(name).id for name in ("Maren", "Tobin"))

@@ -72,6 +72,7 @@ def _values(before: Any, after: Any, keys: tuple[str, ...], audience: Audience =
 
 def _fighter(rules: Ruleset, before: Fighter, after: Fighter) -> _Changes:
     yield from _values(before, after, ("vigor", "morale", "max_vigor", "max_morale", "body"))
+    yield from _values(before, after, ("traits",), "gm")
     if before.wounds != after.wounds:
         yield from _wounds(rules, before, after)
         for kind in before.penalties | after.penalties:
@@ -148,6 +149,8 @@ def _sheet(before: Character, after: Character) -> _Changes:
         yield Change("status", before.status, after.status), "gm" if archiving else "everyone"
     yield from _values(before, after, ("hidden",), "gm" if after.hidden else "everyone")
     yield from _values(before, after, ("name", "side", "player", "npc", "attack_bonus", "defense"), "gm")
+    if before.mount != after.mount:
+        yield Change("mounted", bool(before.mount), bool(after.mount)), "gm"
     if before.notes != after.notes:
         # The entry's facts hold both texts, which can be long.
         yield Change("notes"), "gm"

@@ -11,6 +11,7 @@ from scarbook.campaign.search import log_page
 from scarbook.campaign.service import Campaign
 from scarbook.campaign.state import Game, State
 from scarbook.campaign.storage.index import EVERYONE, seen_by
+from scarbook.campaign.turns import acting_places, sharing_turn
 from scarbook.campaign.views import SheetView, sheet
 from scarbook.characters import Character
 from scarbook.errors import Forbidden
@@ -99,7 +100,7 @@ def player_view(campaign: Campaign, viewer: str, entries: int = 20) -> PlayerVie
             scene.games,
             scene.day,
             scene.round,
-            _turn(state),
+            _turn(state, viewer),
             me,
             tuple(_other(one) for one in state.characters.values() if one.id != viewer and not one.hidden),
             _waiting(campaign, me),
@@ -174,17 +175,20 @@ def _other(character: Character) -> Other:
     return Other(character.name, character.status, character.fighter.down, shared)
 
 
-def _turn(state: State) -> str | None:
+def _turn(state: State, viewer: str) -> str | None:
     """A hidden character's turn looks like a longer turn for whoever went before, or else for whoever is next."""
     encounter = state.scene.encounter
     if not (encounter and encounter.order):
         return None
     order = [state.characters.get(member) for member in encounter.order]
     turn = encounter.turn
-    if (current := order[turn]) and not current.hidden:
-        return current.name
-    nearest = (*reversed(order[:turn]), *order[turn:])
-    return next((one.name for one in nearest if one and one.takes_turns and not one.hidden), None)
+    acting = acting_places(state.characters, encounter.order)
+    nearest = (turn, *(at for at in reversed(acting) if at < turn), *(at for at in acting if at > turn))
+    for holder in filter(None, (order[at] for at in nearest)):
+        if seen := [one for one in sharing_turn(state.characters, holder) if not one.hidden]:
+            # A player whose character shares the turn is told that it is theirs.
+            return next((one for one in seen if one.id == viewer), seen[0]).name
+    return None
 
 
 def _waiting(campaign: Campaign, me: SheetView) -> Waiting | None:

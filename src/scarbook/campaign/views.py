@@ -10,10 +10,11 @@ from scarbook.campaign.changes import lasting
 from scarbook.campaign.state import State
 from scarbook.campaign.wording import time_left
 from scarbook.characters import Character
-from scarbook.heroes_bane import Condition, Piece, Wound, protection_of
+from scarbook.heroes_bane import Condition, Piece, Wound, nature_of, protection_of
 from scarbook.heroes_bane.describe import label
 from scarbook.rhuna import Hardship, Hero, Injury, Token, at_limit, bag_of, draw_of, words_for
 from scarbook.rulesets import BROKEN, COLLAPSED, DEATH_RISK, Ruleset
+from scarbook.rulesets.trait_words import trait_line
 from scarbook.scars import Offer, open_to
 from scarbook.steps import Lasting
 
@@ -120,6 +121,8 @@ class SheetView(Struct, frozen=True):
     clashed: bool
     """Whether the values of `clash` have been entered, even as 0."""
     gm: dict[str, Any]
+    fearless: bool = False
+    """Whether they have no Morale to show."""
 
     @property
     def most_urgent_first(self) -> list[ConditionView]:
@@ -183,6 +186,8 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
             if for_gm or not wound.secret
         )
 
+    # Someone in the archive can have a trait that the rules have since lost.
+    traits = tuple(name for name in fighter.traits if name in rules.traits)
     secrets = {
         "side": character.side,
         "foe": character.npc,
@@ -190,6 +195,9 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
         "left": character.left,
         "hidden": character.hidden,
         "notes": character.notes,
+        "traits": traits,
+        "trait_details": {name: trait_line(rules.traits[name]) for name in traits},
+        "mount": character.mount,
         "attacks": character.attacks,
         "attack_bonus": character.attack_bonus,
         "defense": rules.fight.defense if character.defense is None else character.defense,
@@ -221,6 +229,7 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
         clash={"position": hero.position, "armor": hero.armor, "health": hero.health},
         clashed=hero.clashed or any((hero.position, hero.armor, hero.health)),
         gm=secrets if for_gm else {},
+        fearless=bool(nature_of(rules, traits).fearless),
     )
 
 

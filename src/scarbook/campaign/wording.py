@@ -1,6 +1,6 @@
 """The words for changes, wounds, armor and conditions, which the terminal, pages, print and recaps all share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -80,6 +80,10 @@ def change_words(change: Change, name_rule: Callable[[str], str] = str) -> str:
             return f"armor is now {listed(after, 'and') or 'none'}"
         case "attacks":
             return f"attacks are now {listed(after, 'and') or 'none'}"
+        case "traits":
+            return f"traits are now {listed(after, 'and') or 'none'}"
+        case "mounted":
+            return "is riding" if after else "is on foot"
         case "bag":
             return f"bag is now {after or 'the sample bag'}"
         case "injury" if after is None:
@@ -135,6 +139,16 @@ def how_left(left: Leaving | None) -> str:
         return ""
     fate = None if left.status == "in the fight" else left.status
     return ", ".join(filter(None, (fate, left.encounter, f"day {left.day}")))
+
+
+def turn_words(names: Sequence[str]) -> str:
+    """Whose turn it is.
+
+    >>> turn_words(["Mira", "Horse"])
+    "Mira's turn, with Horse"
+    """
+    holder, *others = names
+    return f"{holder}'s turn" + (f", with {listed(others, 'and')}" if others else "")
 
 
 # Conditions

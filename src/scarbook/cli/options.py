@@ -42,6 +42,7 @@ OFFERS = {
     "injuries": injuries,
     "held_injuries": injuries,
     "bodies": _offering(lambda state: state.rules.bodies),
+    "traits": _offering(lambda state: state.rules.traits),
     "foes": _offering(lambda state: state.rules.foes),
     "materials": _offering(lambda state: state.rules.materials),
 }

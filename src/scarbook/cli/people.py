@@ -23,7 +23,7 @@ app = typer.Typer()
 _ADD = Command(
     "add",
     "name",
-    {"attacks": "--attack", "npc": "--npc/--party"},
+    {"attacks": "--attack", "traits": "--trait", "npc": "--npc/--party"},
     examples=("Mira --vigor 16 --armor helm,hauberk --attack sword", "Bandit --count 6 --foe bandit"),
     help="Add a character, or several of a kind.",
 )
@@ -79,9 +79,11 @@ def _show_archive(campaign: Campaign, find: str, page: int | None, as_json: bool
 
 @app.command()
 def presets(ctx: typer.Context, as_json: AsJson = False) -> None:
-    """List the ready-made armor, kits, attacks and foes."""
+    """List the ready-made armor, kits, attacks, foes and traits."""
     rules = rules_in_force(ctx)
     if as_json:
-        print_json(msgspec.to_builtins({key: getattr(rules, key) for key in ("armor", "kits", "attacks", "foes")}))
+        print_json(
+            msgspec.to_builtins({key: getattr(rules, key) for key in ("armor", "kits", "attacks", "foes", "traits")})
+        )
     else:
         sheets.print_presets(rules)

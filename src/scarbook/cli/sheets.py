@@ -11,9 +11,11 @@ from scarbook.campaign.departed import ArchivePage
 from scarbook.campaign.views import Overview, SheetView
 from scarbook.characters import attack_words
 from scarbook.cli.output import console, hanging, printable
+from scarbook.heroes_bane import nature_of
 from scarbook.names import listed
 from scarbook.rhuna import write_bag
 from scarbook.rulesets import Ruleset
+from scarbook.rulesets.trait_words import trait_line
 
 _BAR = 10
 
@@ -38,10 +40,13 @@ def print_roster(everyone: Overview) -> None:
     if not everyone.characters:
         print("No one is here. Add someone with `scarbook add NAME` or `scarbook import ROSTER`.")
     fights = "heroes bane" in everyone.games
+    names = {view.id: view.name for view in everyone.characters}
     rows = []
     for view in everyone.characters:
-        pools = (_pool(view.vigor, view.max_vigor), f"{view.morale}/{view.max_morale}") if fights else ()
-        rows.append((view.name, view.gm["side"], *pools, ", ".join(_state(view))))
+        morale = "" if view.fearless else f"{view.morale}/{view.max_morale}"
+        pools = (_pool(view.vigor, view.max_vigor), morale) if fights else ()
+        riding = [f"riding {names[view.gm['mount']]}"] if view.gm["mount"] in names else []
+        rows.append((view.name, view.gm["side"], *pools, ", ".join([*_state(view), *riding])))
     print_table(("name", "side", *(("Vigor", "Morale") if fights else ()), "state"), rows)
     if everyone.order:
         print(hanging(f"Turn order: {', '.join(everyone.order)}", 0))
@@ -73,6 +78,7 @@ def _state(view: SheetView) -> list[str]:
         *([view.status] if view.status != "in the fight" else []),
         *(["the GM's"] if view.gm["npc"] else []),
         *(["hidden"] if view.gm["hidden"] else []),
+        *view.gm["traits"],
         *map(wording.condition_name, view.condition_details),
         *wording.penalties(view),
         *(f"{piece.name} destroyed" for piece in view.armor if piece.durability == 0),
@@ -94,7 +100,10 @@ def print_sheet(view: SheetView, games: Sequence[str]) -> None:
     console().print(Text.assemble((printable(view.name), "bold"), printable(f" ({', '.join(filter(None, about))})")))
     rows: list[tuple[str, str | Text]] = []
     if "heroes bane" in games:
-        rows += [("Vigor", _pool(view.vigor, view.max_vigor)), ("Morale", _pool(view.morale, view.max_morale))]
+        rows.append(("Vigor", _pool(view.vigor, view.max_vigor)))
+        if not view.fearless:
+            rows.append(("Morale", _pool(view.morale, view.max_morale)))
+        rows += _listing("Traits", (f"{name}: {does}" for name, does in view.gm["trait_details"].items()))
         rows += _listing("Conditions", map(wording.condition_line, view.condition_details))
         rows += _listing("Penalties", wording.penalties(view))
         rows += _listing("Wounds", (f"{one.number}. {wording.wound_line(one)}" for one in view.wounds))
@@ -136,8 +145,10 @@ def print_presets(rules: Ruleset) -> None:
     print_table(("name", "material", "covers"), armor, "Armor")
     print_table(("name", "pieces"), ((name, ", ".join(kit)) for name, kit in rules.kits.items()), "Kits")
     print_table(("name", "blow"), ((name, attack_words(one)) for name, one in rules.attacks.items()), "Attacks")
-    foes = (
-        (name, foe.body or rules.settings.body, str(foe.vigor), str(foe.morale), ", ".join(foe.armor + foe.attacks))
-        for name, foe in rules.foes.items()
-    )
-    print_table(("name", "body", "Vigor", "Morale", "armor and attacks"), foes, "Foes")
+    foes = []
+    for name, foe in rules.foes.items():
+        morale = "" if nature_of(rules, foe.traits).fearless else str(foe.morale)
+        has = ", ".join(foe.traits + foe.armor + foe.attacks)
+        foes.append((name, foe.body or rules.settings.body, str(foe.vigor), morale, has))
+    print_table(("name", "body", "Vigor", "Morale", "traits, armor and attacks"), foes, "Foes")
+    print_table(("name", "does"), ((name, trait_line(trait)) for name, trait in rules.traits.items()), "Traits")

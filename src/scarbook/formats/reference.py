@@ -13,6 +13,7 @@ from scarbook.rhuna import offered_injuries
 from scarbook.rulesets import Ruleset
 from scarbook.rulesets.narration import injury_text
 from scarbook.rulesets.schema import Against, ConditionRule, Effect
+from scarbook.rulesets.trait_words import trait_line
 from scarbook.steps import Origin, signed
 
 Phrase = tuple[str, Origin | None]
@@ -37,7 +38,7 @@ class Section(Struct, frozen=True):
 
 def reference(rules: Ruleset, game: Game) -> list[Section]:
     makers = (
-        (_blow, _bands, _bodies, _materials, _conditions, _types, _parts)
+        (_blow, _bands, _bodies, _materials, _conditions, _types, _parts, _traits)
         if game == "heroes bane"
         else (_play, _injuries)
     )
@@ -189,6 +190,13 @@ def _parts(rules: Ruleset) -> Section:
         roles = _said(rules, f"{path}.roles", ", ".join(part.roles))
         rows.append((name.capitalize(), [roles, [(", ".join(beside), "house")] if beside else [], effects]))
     return Section("Location effects", ("Part", "Is", "Adjoins", "Effects"), rows)
+
+
+def _traits(rules: Ruleset) -> Section:
+    rows: Rows = [
+        (name.capitalize(), [_said(rules, f"traits.{name}", trait_line(trait))]) for name, trait in rules.traits.items()
+    ]
+    return Section("Traits", (), rows)
 
 
 def condition_words(rule: ConditionRule) -> str:

@@ -20,6 +20,7 @@ from scarbook.names import counted, listed
 from scarbook.odds.report import percent
 from scarbook.rhuna import worth, write_bag
 from scarbook.rulesets import DEATH_RISK
+from scarbook.rulesets.trait_words import trait_effects
 from scarbook.web.chances import need_odds, reach_odds
 
 
@@ -52,6 +53,7 @@ templates.globals |= {
     "account_of": account_of,
     "wording": wording,
     "change_words": lambda change: wording.change_words(change, wording.rule_name),
+    "trait_effects": trait_effects,
     "body": lambda *arguments: Markup(diagram(*arguments)),
     "grade": grade,
     "is_foe": is_foe,

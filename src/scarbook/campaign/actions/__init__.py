@@ -11,6 +11,7 @@ from scarbook.campaign.actions.care import *  # noqa: F403
 from scarbook.campaign.actions.clock import *  # noqa: F403
 from scarbook.campaign.actions.gear import *  # noqa: F403
 from scarbook.campaign.actions.hunger import *  # noqa: F403
+from scarbook.campaign.actions.mounts import *  # noqa: F403
 from scarbook.campaign.actions.people import *  # noqa: F403
 from scarbook.campaign.actions.performances import *  # noqa: F403
 from scarbook.campaign.actions.settings import *  # noqa: F403

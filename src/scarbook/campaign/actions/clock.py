@@ -9,6 +9,8 @@ from msgspec.structs import replace
 
 from scarbook.campaign.actions.base import Action
 from scarbook.campaign.state import Encounter
+from scarbook.campaign.turns import acting_places, sharing_turn
+from scarbook.campaign.wording import turn_words
 from scarbook.campaign.work import Work
 from scarbook.characters import Character, label_of
 from scarbook.errors import BadInput, Stale, within
@@ -208,7 +210,8 @@ class NextTurn(Action, frozen=True):
             ended = f"{EndRound().run(work)}. "
         if not _able(work, encounter):
             return f"{ended}No one can act"
-        return f"{ended}{work.characters[encounter.order[_encounter(work).turn]].name}'s turn"
+        holder = work.characters[encounter.order[_encounter(work).turn]]
+        return ended + turn_words([one.name for one in sharing_turn(work.characters, holder)])
 
 
 class EndEncounter(Action, frozen=True):
@@ -281,5 +284,4 @@ def _from_the_top(work: Work, encounter: Encounter) -> Encounter:
 
 
 def _able(work: Work, encounter: Encounter) -> list[int]:
-    present = (work.characters.get(member) for member in encounter.order)
-    return [at for at, one in enumerate(present) if one and one.takes_turns]
+    return acting_places(work.characters, encounter.order)

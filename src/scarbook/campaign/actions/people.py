@@ -25,11 +25,14 @@ from scarbook.characters import (
 from scarbook.errors import BadInput, within
 from scarbook.fields import Command, about
 from scarbook.heroes_bane import Fighter
+from scarbook.heroes_bane.armor import refitted
 from scarbook.heroes_bane.harm import lose
+from scarbook.heroes_bane.traits import traits_named
 from scarbook.names import fold, listed, pick
 from scarbook.reading import Label, Modifier, Name, Text
 from scarbook.rhuna import Clash, Hero, after_clash, check_bag, draw_of, own_bag
 from scarbook.rulesets import Ruleset
+from scarbook.rulesets.schema import Names
 from scarbook.signs import Movable, is_signed, move_in_words, moved, whole_number
 
 _PLAIN = ("side", "player", "npc", "hidden", "notes", "attack_bonus")
@@ -90,12 +93,24 @@ class Edit(Action, frozen=True):
     )
     health: Annotated[Label | UnsetType, about("Health", "Their Health in a Clash.")] = UNSET
     npc: Annotated[bool | UnsetType, NPC] = UNSET
+    traits: Annotated[
+        Names | UnsetType, about("Traits", "All of their traits, in place of any now.", offers="traits")
+    ] = UNSET
+    add_traits: Annotated[Names | UnsetType, about("Traits to add", "A trait to give them.", offers="traits")] = UNSET
+    remove_traits: Annotated[Names | UnsetType, about("Traits to remove", "A trait to take away.", offers="traits")] = (
+        UNSET
+    )
 
     commands = (
         Command(
             "set",
             "name",
-            {"hidden": "--hidden/--visible", "npc": "--npc/--party"},
+            {
+                "hidden": "--hidden/--visible",
+                "npc": "--npc/--party",
+                "add_traits": "--trait",
+                "remove_traits": "--no-trait",
+            },
             panels=dict.fromkeys(("bag", "draw", *_TRACK, *_CLASH), "Rhuna"),
             examples=("Mira --vigor 9", "Mira --morale +2", "'Bandit 3' --status fled"),
         ),
@@ -198,7 +213,10 @@ def _named(work: Work, character: Character, name: str) -> Character:
 def _fighter(rules: Ruleset, fighter: Fighter, values: dict[str, Any]) -> Fighter:
     if "body" in values:
         with within("body"):
-            fighter = replace(fighter, body=pick(values["body"], rules.bodies, "body"))
+            body = pick(values["body"], rules.bodies, "body")
+        armor = tuple(refitted(rules, piece, fighter.body, body) for piece in fighter.armor)
+        fighter = replace(fighter, body=body, armor=armor)
+    fighter = replace(fighter, traits=_traits(rules, fighter.traits, values))
     max_vigor, vigor = _pool("vigor", fighter.vigor, fighter.max_vigor, values)
     max_morale, morale = _pool("morale", fighter.morale, fighter.max_morale, values)
     lost_morale = fighter.lost_morale
@@ -215,6 +233,20 @@ def _fighter(rules: Ruleset, fighter: Fighter, values: dict[str, Any]) -> Fighte
     )
     # Lowering a pool is a loss like any other, so emptying it collapses or breaks them.
     return lose(rules, raised, raised.vigor - vigor, raised.morale - morale)
+
+
+def _traits(rules: Ruleset, held: tuple[str, ...], values: dict[str, Any]) -> tuple[str, ...]:
+    def named(key: str) -> tuple[str, ...]:
+        with within(key):
+            return traits_named(rules, values.get(key, ()))
+
+    wanted = dict.fromkeys((*(named("traits") if "traits" in values else held), *named("add_traits")))
+    removed = named("remove_traits")
+    if lacking := [name for name in removed if name not in wanted]:
+        raise BadInput(f"They do not have the trait {lacking[0]}.", field="remove_traits", candidates=held)
+    traits = tuple(name for name in wanted if name not in removed)
+    # Boxes are sent in the rules' order, and another order is no change.
+    return held if set(traits) == set(held) else traits
 
 
 def _pool(pool: str, old: int, old_most: int, values: dict[str, Any]) -> tuple[int, int]:

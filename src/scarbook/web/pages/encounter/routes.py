@@ -33,6 +33,8 @@ def encounter(request: Request, campaign: AsGM) -> Response:
         state=state,
         scene=state.scene,
         places=places,
+        standing={one.id: one.name for one in living if one.status == "in the fight"},
+        riding=[(one, mount) for one in living if (mount := state.characters.get(one.mount or ""))],
         living=sorted(living, key=lambda character: places.get(character.id, [inf])),
         left_out=[character for character in living if state.scene.encounter and character.id not in members],
         leaving=[character for character in everyone if character.id in members and character.npc],

@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from scarbook.campaign import State, sheet
+from scarbook.campaign.turns import mount_of, sharing_turn
 from scarbook.characters import Character
 from scarbook.heroes_bane import pressing
 from scarbook.rulesets import DEATH_RISK, Ruleset
@@ -26,10 +27,13 @@ def roster(state: State, targets: Sequence[str]) -> dict[str, Any]:
     standing, folded = list[Character](), list[Character]()
     for one in everyone:
         (standing if one.id in members and one.takes_turns else folded).append(one)
+    turn = state.characters.get(turn_now(state).of or "")
     return {
         "standing": standing,
         "folded": folded,
-        "turn": state.characters.get(turn_now(state).of or ""),
+        "turn": turn,
+        "acting": {one.id: one.name for one in sharing_turn(state.characters, turn)} if turn else {},
+        "mounts": {one.id: mount.name for one in everyone if (mount := mount_of(state.characters, one))},
         # The fallen keep their keys, so that no one else's changes under the GM's fingers.
         "card_keys": dict(zip((one.id for one in everyone if one.id in members), CARD_KEYS, strict=False)),
         "arrows": _neighbors([one.id for one in standing], targets),
@@ -55,9 +59,9 @@ def _urgent(rules: Ruleset, folded: list[Character]) -> Counter[str]:
 
 
 @lru_cache(maxsize=2048)
-def card(rules: Ruleset, character: Character) -> Markup:
+def card(rules: Ruleset, character: Character, mount: str | None = None) -> Markup:
     """A blow changes one card in fifty."""
-    return Markup(render("fight/card.html", rules=rules, one=sheet(rules, character)))
+    return Markup(render("fight/card.html", rules=rules, one=sheet(rules, character), mount=mount))
 
 
 @lru_cache(maxsize=2048)

@@ -9,7 +9,7 @@ from scarbook.campaign import Campaign, Entry, State
 from scarbook.campaign.actions.blows import Share, whose_die
 from scarbook.characters import Character
 from scarbook.errors import Stale
-from scarbook.heroes_bane import Blow, Hurt, Override, anatomy
+from scarbook.heroes_bane import Blow, Hurt, Override, anatomy, nature_of
 from scarbook.steps import Step
 from scarbook.web.pages.fight.choice import SEVERITY, Choice, choose_natural_20
 from scarbook.web.pages.fight.devices import Look
@@ -47,6 +47,7 @@ class Outcome(Struct, frozen=True):
     hurts: tuple[Hurt, ...]
     steps: list[Step]
     uses: list[Use]
+    fearless: bool
 
     @property
     def override(self) -> Override:
@@ -58,6 +59,8 @@ class Outcome(Struct, frozen=True):
         lost = {
             name: sum(getattr(hurt, name) for hurt in self.hurts) for name in ("vigor", "morale", "wear", "penalty")
         }
+        if self.fearless:
+            del lost["morale"]
         return {"severity": self.hurts[0].severity, "protection": None, **lost}
 
 
@@ -72,7 +75,8 @@ def outcomes_of(campaign: Campaign, state: State, look: Look, blow: Blow | None)
             dice = _die_boxes(state, target, place, share, look.result, blow)
             hurts = look.result.hurts[key] if look.result else ()
             steps = [step for step in look.result.steps if step.who == key] if look.result else []
-            outcomes.append(Outcome(target, share, dice, hurts, steps, uses.get(key, [])))
+            fearless = bool(nature_of(state.rules, target.fighter.traits).fearless)
+            outcomes.append(Outcome(target, share, dice, hurts, steps, uses.get(key, []), fearless))
     return outcomes
 
 
