@@ -38,11 +38,17 @@ class Section(Struct, frozen=True):
 
 def reference(rules: Ruleset, game: Game) -> list[Section]:
     makers = (
-        (_blow, _bands, _bodies, _materials, _conditions, _types, _parts, _traits)
+        (_blow, _bands, _usual_body, _materials, _conditions, _types, _parts)
         if game == "heroes bane"
         else (_play, _injuries)
     )
     return [section for make in makers if (section := make(rules)).rows]
+
+
+def creatures(rules: Ruleset) -> list[Section]:
+    """Heroes Bane's page for all that is not a person."""
+    unusual = [name for name in rules.bodies if name != rules.settings.body]
+    return [section for section in (_traits(rules), _bodies(rules, unusual)) if section.rows]
 
 
 def _said(rules: Ruleset, path: str, text: object) -> Cell:
@@ -115,9 +121,14 @@ def _bands(rules: Ruleset) -> Section:
     return Section("Bands", ("Band", "Severity", "Vigor", "Morale", "Penalty", "Heals", "Also"), rows)
 
 
-def _bodies(rules: Ruleset) -> Section:
+def _usual_body(rules: Ruleset) -> Section:
+    return _bodies(rules, [rules.settings.body])
+
+
+def _bodies(rules: Ruleset, names: Sequence[str]) -> Section:
     rows: Rows = []
-    for name, body in rules.bodies.items():
+    for name in names:
+        body = rules.bodies[name]
         die, places = body.rows()
         table = " · ".join(f"{Row(low, high, '').span}\u00a0{place}" for low, high, place in places)
         aimed = f" · only if aimed: {listed(body.aimed_only, 'and')}" if body.aimed_only else ""

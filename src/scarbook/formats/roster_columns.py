@@ -16,6 +16,7 @@ _OURS = {fold(key): key for key in Sheet.__struct_fields__} | {
     "attack": "attacks",
     "defence": "defense",
     "note": "notes",
+    "trait": "traits",
     "vigour": "vigor",
 }
 

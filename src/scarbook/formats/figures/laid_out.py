@@ -19,7 +19,7 @@ _TRUNK = ("torso", "back", "groin")
 _HALF_WIDTHS = {"head": 34, "face": 30, "neck": 22, "torso": 50, "back": 46, "groin": 38}
 _GROWS_ON = {"head": "neck", "hand": "arm", "foot": "leg"}
 
-_SEGMENT, _ROW, _PAIRED_ROW = 58, 64, 112
+_SEGMENT, _ROW, _PAIRED_ROW = 58, 76, 112
 """The least heights of a part of the column, of a branch, and of a branch that is two locations."""
 _TAIL_LENGTH = 100
 _TAIL = "M-13,0 L13,0 C8,30 8,54 38,58 C20,74 -14,60 -13,0 Z"
@@ -133,7 +133,7 @@ def _hanging(top: int) -> Region:
 def _grown(branch: _Branch, kind: str, sign: int, root: int, y: int) -> dict[str, Region]:
     """A branch that leaves the trunk at `root` and ends level with `y`."""
     one_piece = branch.stalk == branch.end
-    tip = y - 12 if one_piece else y
+    tip = y - 16 if one_piece else y
     end = _ENDS.get(kind, _TIP)
     stalk = _stalk(sign, root, tip)
     outline, details = (_moved(path, sign, _REACH, tip) for path in (end, _DETAILS.get(end, "")))
