@@ -118,3 +118,12 @@ def test_a_rider_and_mount_both_hold_the_turn_on_the_fight_page(campaign, gm):
     assert len(re.findall(r'class="card"[^>]*aria-current="true"', page)) == 2
     assert "on Horse" in page
     assert "Dismount: Mira" in gm.get("/encounter").text
+
+
+def test_how_many_legs_is_set_on_the_rules_page(campaign, gm):
+    assert 'name="bodies.spider.counts.leg"' in gm.get("/rules?part=bodies&of=spider").text
+    assert gm.post("/rules", data={"bodies.spider.counts.leg": "6"}).is_success
+    (key,) = add(campaign, Sheet("Beetle", body="spider"))
+    page = gm.get(f"/people/{key}").text
+    assert "3rd left leg" in page
+    assert "4th left leg" not in page

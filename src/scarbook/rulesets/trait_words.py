@@ -10,7 +10,7 @@ def trait_effects(trait: Trait) -> list[str]:
     >>> trait_effects(Trait(severity={"fire": 2, "all": -1}, cap={"piercing": 1}))
     ['Severity +2 from fire and −1 from every blow.', 'Loses at most 1 Vigor to piercing.']
     """
-    severity = [f"{amount:+} from {types}".replace("-", "−", amount < 0) for amount, types in _alike(trait.severity)]
+    severity = [f"{amount:+}".replace("-", "−") + f" from {types}" for amount, types in _alike(trait.severity)]
     caps = [f"{most} Vigor to {types}" for most, types in _alike(trait.cap)]
     stopped = f", unless wounded by {listed(trait.stopped_by)}" if trait.stopped_by else ""
     sentences = (
