@@ -110,10 +110,6 @@ class Character(Struct, frozen=True, omit_defaults=True):
         return self.status == "in the fight" and not self.fighter.down
 
 
-def is_foe(rules: Ruleset, character: Character) -> bool:
-    return character.npc
-
-
 def blow_of(attack: Attack) -> Blow:
     return Blow(attack.type, attack.at, attack.modifier, attack.rider)
 

@@ -13,7 +13,6 @@ from scarbook.campaign import Campaign, wording
 from scarbook.campaign.accounts import account_of
 from scarbook.campaign.actions import ACTIONS
 from scarbook.campaign.player import PlayerEntry
-from scarbook.characters import is_foe
 from scarbook.fields import fields_of
 from scarbook.formats.diagram import diagram, grade
 from scarbook.names import counted, listed
@@ -56,7 +55,6 @@ templates.globals |= {
     "trait_effects": trait_effects,
     "body": lambda *arguments: Markup(diagram(*arguments)),
     "grade": grade,
-    "is_foe": is_foe,
     "worth": worth,
     "need_odds": need_odds,
     "reach_odds": reach_odds,
