@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from math import comb
+from math import comb, prod
+from random import Random
 from typing import Any, TypeVar
 
 from scarbook.dice.die import Die
@@ -61,6 +62,18 @@ class _Walk:
         return bool(self.path)
 
 
+class _RandomWalk(_Walk):
+    """Answers along one path, taking each branch of a question as readily as any other, whatever its weight."""
+
+    def __init__(self, random: Random) -> None:
+        super().__init__({})
+        self._random = random
+
+    def _answer(self, branches: _Branches, total: int) -> Any:
+        self.widths.append(len(branches))
+        return self._random.choice(branches)[0]
+
+
 @lru_cache(maxsize=256)
 def _grouped(die: Die, cuts: tuple[int, ...]) -> _Branches:
     """One branch for each run of faces that mean the same, with its lowest face standing for them all."""
@@ -92,6 +105,25 @@ def every_way(rule: Callable[[Dice], T], choices: Mapping[str, str] | None = Non
         yield result, walk.weight, walk.total
         if not walk.advance():
             return
+
+
+def estimated_ways(rules: Sequence[Callable[[Dice], object]], probes: int, random: Random) -> float:
+    """About how many times `every_way` would run these rules in all, found by running them only `probes` times.
+
+    A random path is taken once in as many times as the product of its questions' widths. So on average that
+    product is the number of paths.
+
+    >>> from scarbook.dice import D6
+    >>> estimated_ways([lambda dice: (dice.roll("a", D6), dice.roll("b", D6, (5,)))], 10, Random(1))
+    12.0
+    """
+    paths = 0
+    for _ in range(probes):
+        walk = _RandomWalk(random)
+        random.choice(rules)(walk)
+        paths += prod(walk.widths)
+    # Past this a float would overflow, and no one could tell the difference.
+    return min(paths, 10**100) * len(rules) / probes
 
 
 def chances(rule: Callable[[Dice], H], choices: Mapping[str, str] | None = None) -> dict[H, Fraction]:

@@ -65,8 +65,17 @@ def house_file(rules: Ruleset) -> str:
 
 
 def _in_toml(data: dict[str, Any]) -> dict[str, Any]:
-    """TOML has no null, so a value that is cleared is written as `false`."""
-    return {k: _in_toml(v) if isinstance(v, dict) else False if v is None else v for k, v in data.items()}
+    """TOML has no null, so a value that is cleared is written as `false`. An injury table keeps its lines."""
+    import tomlkit
+
+    def written_out(key: str, value: Any) -> Any:
+        if isinstance(value, dict):
+            return _in_toml(value)
+        if key == "rows" and isinstance(value, str):
+            return tomlkit.string(f"{value}\n", multiline=True)
+        return False if value is None else value
+
+    return {key: written_out(key, value) for key, value in data.items()}
 
 
 def typed_value(text: str) -> Any:

@@ -9,11 +9,11 @@ import msgspec
 
 from scarbook.errors import BadInput, located
 from scarbook.fields import follow
-from scarbook.names import fold, quoted
+from scarbook.names import counted, fold, quoted
 from scarbook.reading import parse_toml, read_toml, tidy
 from scarbook.rulesets.check import check
 from scarbook.rulesets.references import drop_mentions
-from scarbook.rulesets.schema import TIMED, Ruleset, Tables
+from scarbook.rulesets.schema import TIMED, InjuryTable, Ruleset, Tables
 from scarbook.steps import Origin
 
 _FOLDER = Path(__file__).parent
@@ -115,9 +115,21 @@ def values(rules: Ruleset) -> dict[str, Any]:
 
 
 def differences(old: Ruleset, new: Ruleset) -> list[tuple[str, Any, Any]]:
-    """Each path whose value differs, with both values. `None` stands for a value that is absent."""
-    before, after = values(old), values(new)
-    return [(p, before.get(p), after.get(p)) for p in before | after if before.get(p) != after.get(p)]
+    """Each path whose value differs, with both values. `None` stands for a value that is absent.
+
+    An injury table is too long to show, so it is one difference, whose values count its rows.
+    """
+    before, after = (dict(_leaves(as_data(rules) | {"injury_tables": {}}, "")) for rules in (old, new))
+    found = [(p, before.get(p), after.get(p)) for p in before | after if before.get(p) != after.get(p)]
+    for name in old.injury_tables | new.injury_tables:
+        was, now = old.injury_tables.get(name), new.injury_tables.get(name)
+        if was != now:
+            found.append((f"injury_tables.{name}", was and _size(was), now and _size(now, "new row" if was else "row")))
+    return found
+
+
+def _size(table: InjuryTable, noun: str = "row") -> str:
+    return counted(len(table.rows.splitlines()) - 1, noun)
 
 
 def _leaves(data: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:

@@ -1,5 +1,6 @@
 """One number for what a blow is worth, so that bleeding, poison and a collapse count beside plain loss."""
 
+from collections.abc import Iterator
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -44,13 +45,25 @@ class Toll:
 
 def best_on_twenty(outcomes: Outcomes, toll: Toll, target: Fighter, blow: Blow) -> list[Spot]:
     """For each face of the severity die, the aimed blow's natural 20 with the highest toll. The bonus wins ties."""
+    return [
+        max(options, key=lambda spot: round(outcomes.at_spot(target, spot, spot.covering).mean(toll), 9))
+        for options in _twenties(outcomes, target, blow)
+    ]
+
+
+def _twenties(outcomes: Outcomes, target: Fighter, blow: Blow) -> list[list[Spot]]:
+    """For each face of the severity die, what the aimed blow's natural 20 can choose between."""
     movable = outcomes.rules.types[damage_types(outcomes.rules, blow)[0]].located
     choices = ("severity", *(anatomy(outcomes.rules, target.body).adjacent[str(blow.at)] if movable else ()))
     options = [spot for choice in choices for spot in outcomes.spots(target, replace(blow, natural_20=choice))]
     return [
-        max(
-            (replace(spot, chance=chance, face=face) for spot in options),
-            key=lambda spot: round(outcomes.at_spot(target, spot, spot.covering).mean(toll), 9),
-        )
-        for face, chance in faces(outcomes.rules).items()
+        [replace(spot, chance=chance, face=face) for spot in options] for face, chance in faces(outcomes.rules).items()
     ]
+
+
+def every_aim(outcomes: Outcomes, target: Fighter, blow: Blow, *, twenties: bool) -> Iterator[tuple[Fighter, Spot]]:
+    """The blow at each location, and with `twenties` each choice of its natural 20, for `Outcomes.expect`."""
+    for at in anatomy(outcomes.rules, target.body).parts:
+        aimed = replace(blow, at=at)
+        for options in (outcomes.spots(target, aimed), *(_twenties(outcomes, target, aimed) if twenties else ())):
+            yield from ((target, spot) for spot in options)

@@ -35,6 +35,33 @@ class _Digits(NamedTuple):
     lost: Sequence[Ints]
 
 
+class Wearer(NamedTuple):
+    """Side by side: the one target's state in each table of conditions, what each pool has lost, and if they stand."""
+
+    states: list[Ints]
+    lost: list[Ints]
+    standing: NDArray[np.bool_]
+
+
+def after_turn(model: Model, states: Sequence[Ints], lost: Sequence[Ints], result: Ints) -> Wearer:
+    """The target after a blow with each `result`. Where their `states` are followed, the round then ends."""
+    now = [so_far + losses[result] for so_far, losses in zip(lost, model.losses, strict=False)]
+    later = []
+    regained: Ints | int = 0
+    for table, state in zip(model.state_tables, states, strict=False):
+        struck = table.after_blow.take(table.offset[result] + state)
+        now = [so_far + costs.take(struck) for so_far, costs in zip(now, table.costs, strict=True)]
+        if model.regenerating:
+            regained = regained + table.regained.take(struck)
+        later.append(table.after_round.take(struck))
+    standing = np.ones(len(result), bool)
+    for so_far, full in zip(now, model.pools_full, strict=False):
+        standing &= so_far < full[0]
+    if model.regenerating:
+        now[0] = np.maximum(now[0] - regained, 0)
+    return Wearer(later, now, standing)
+
+
 class Steps:
     """Moves between numbered states. `reached[n]` states can be reached within `n` turns, and they come first."""
 
@@ -77,13 +104,14 @@ class Chain:
         self._model, self._zones = model, zones
         self._pieces = sorted({piece for zone in zones for piece in zone.pieces})
         self._tables = model.state_tables if conditions else []
-        self._full = [left[0] for left in model.pools_left] if pools else []
+        self._full = [full[0] for full in model.pools_full] if pools else []
+        lost = [full - left[0] for full, left in zip(self._full, model.pools_left, strict=False)]
         durability = [model.durability(0, piece) for piece in self._pieces]
         # The last digit is always 0. It is there so that a state with nothing to follow still has a key.
         self._shape = [*(table.size for table in self._tables), *(left + 1 for left in durability), *self._full, 1]
         if prod(self._shape) >= _MOST_KEYS or len(self._shape) > _MOST_DIGITS:
             raise TooLarge("There are too many states.")
-        start = [*(int(table.starts[0]) for table in self._tables), *durability, *(0 for _ in self._full), 0]
+        start = [*(int(table.starts[0]) for table in self._tables), *durability, *lost, 0]
         results = sorted({result for zone in zones for row in zone.rows for result in row})
         self._results = np.array(results, dtype=np.intp)
         self._chances = [
@@ -160,22 +188,19 @@ class Chain:
     def _after(self, digits: _Digits, source: Ints, result: Ints) -> tuple[Ints, NDArray[np.bool_]]:
         """The key that each `source` comes to after a turn with that `result`, and whether they still stand."""
         model = self._model
-        lost = [so_far[source] + losses[result] for so_far, losses in zip(digits.lost, model.losses, strict=False)]
+        before = [state[source] for state in digits.states], [so_far[source] for so_far in digits.lost]
+        states, lost, standing = after_turn(model, *before, result)
         goal = np.zeros(len(source), np.intp)
-        for table, state in zip(self._tables, digits.states, strict=True):
-            struck = table.after_blow.take(table.offset[result] + state[source])
-            lost = [so_far + costs.take(struck) for so_far, costs in zip(lost, table.costs, strict=True)]
-            goal = goal * table.size + table.after_round.take(struck)
-        for piece, before in digits.durability.items():
+        for table, state in zip(self._tables, states, strict=True):
+            goal = goal * table.size + state
+        for piece, had in digits.durability.items():
             whole = model.durability(0, piece)
-            left = np.maximum(before[source] - model.wear[piece][result], 0)
+            left = np.maximum(had[source] - model.wear[piece][result], 0)
             # A piece that is sure to outlast its wearer might as well be new, which makes many states one.
             for rate, so_far, full in zip(model.wear_rates[0, piece], lost, self._full, strict=False):
                 left[left > rate * (full - SLACK - so_far)] = whole
             goal = goal * (whole + 1) + left
-        standing = np.ones(len(source), bool)
         for so_far, full in zip(lost, self._full, strict=True):
-            standing &= so_far < full
             goal = goal * full + so_far
         return goal, standing
 

@@ -12,7 +12,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scarbook.heroes_bane import Fighter
-from scarbook.heroes_bane.counters import MORALE, VIGOR, Counter, CounterChange, applied, read, tick
+from scarbook.heroes_bane.counters import (
+    FEARLESS,
+    MORALE,
+    REGENERATES,
+    SEARED,
+    VIGOR,
+    Counter,
+    CounterChange,
+    applied,
+    read,
+    regained,
+    tick,
+)
 from scarbook.odds.engine.outcomes import LASTING
 from scarbook.odds.progress import TooLarge
 from scarbook.rulesets import Ruleset
@@ -26,6 +38,9 @@ FELLED = 10_000
 """A loss that empties any pool."""
 MAX_CONDITION_STATES = 30_000
 _JOINED_STATES = 1024
+_AT_ZERO = Counter("trait", "standing at Vigor 0")
+"""Someone whom the GM got up at 0 is counted as having 1 left. So the first Vigor that they regain is 1 less."""
+REGENERATION = (REGENERATES, SEARED, _AT_ZERO)
 
 
 def numbered(values: Iterable[Value]) -> tuple[list[Value], list[int]]:
@@ -61,18 +76,19 @@ class ConditionStates:
         kinds, self.kind_of = numbered(
             tuple(change for change in changes if change.counter in counters) for changes in results
         )
-        self.starts = [
-            self._number(0 if counter == LASTING else read(rules, fighter, counter) for counter in counters)
-            for fighter in fighters
-        ]
+        self.starts = [self._number(_at_start(rules, fighter, counter) for counter in counters) for fighter in fighters]
         self.after_blow: list[list[int]] = []
         self.after_round: list[int] = []
         self.costs: dict[Counter, list[int]] = {VIGOR: [], MORALE: []}
+        self.regained: list[int] = []
         # The list grows as new states are met.
         for state in self.states:
             now = dict(zip(counters, state, strict=True))
             self.after_blow.append([self._number(applied(rules, now, changes).values()) for changes in kinds])
             ticks = self._ticks(now)
+            gained = regained(now.get(REGENERATES, 0), bool(now.get(SEARED)))
+            self.regained.append(gained - now[_AT_ZERO] if gained else 0)
+            ticks += [CounterChange(counter, "set", 0) for counter in ((_AT_ZERO,) if gained else (SEARED,))]
             self.after_round.append(self._number(applied(rules, now, ticks).values()))
             for pool, costs in self.costs.items():
                 costs.append(-sum(change.value for change in ticks if change.counter == pool))
@@ -89,19 +105,29 @@ class ConditionStates:
         return self._numbers[state]
 
     def _ticks(self, now: Mapping[Counter, int]) -> list[CounterChange]:
+        fearless = bool(now.get(FEARLESS))
         return [
             change
             for (kind, name), level in now.items()
             if kind == "level" and name in self._rules.conditions
-            for change in tick(str(name), self._rules.conditions[str(name)], level, now[Counter("timer", name)])
+            for change in tick(
+                str(name), self._rules.conditions[str(name)], level, now[Counter("timer", name)], fearless=fearless
+            )
         ]
+
+
+def _at_start(rules: Ruleset, fighter: Fighter, counter: Counter) -> int:
+    if counter == _AT_ZERO:
+        return int(not fighter.vigor)
+    return 0 if counter == LASTING else read(rules, fighter, counter)
 
 
 class StateTable:
     """Several conditions as one. A blow leads from a state to `after_blow[offset[result] + state]`.
 
-    By state, `after_round` is where a round's end leads, `costs` is what that takes from each of `pools`, and
-    `values` is what each counter reads. `starts` has each fighter's first state.
+    By state, `after_round` is where a round's end leads, `costs` is what that takes from each of `pools`,
+    `regained` is the Vigor that it then gives back, and `values` is what each counter reads. `starts` has each
+    fighter's first state.
     """
 
     def __init__(self, conditions: Sequence[ConditionStates], pools: Sequence[Counter]) -> None:
@@ -127,6 +153,7 @@ class StateTable:
             np.sum([np.take(one.costs[pool], own) for one, own in parts], axis=0).clip(0, FELLED).astype(np.int32)
             for pool in pools
         ]
+        self.regained = np.sum([np.take(one.regained, own) for one, own in parts], axis=0).astype(np.int32)
         self.values: dict[Counter, Ints] = {
             counter: column[own]
             for one, own in parts

@@ -6,11 +6,13 @@ how many blows it took. So each quiet group is a small chain of its own, in plac
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from math import prod
 
 import numpy as np
 
+from scarbook.odds.engine import regenerating
 from scarbook.odds.engine.chain import Chain, Floats
 from scarbook.odds.engine.condition_states import FELLED, Ints
 from scarbook.odds.engine.tables import Model, Zone
@@ -20,6 +22,8 @@ MAX_STEPS = 8_000_000
 """Steps between states, each of which takes about 60 bytes at the peak."""
 MAX_WORK = 2_000_000_000
 """Steps times the turns on which they are taken."""
+FEW_ARMOR_STATES = 100
+"""With no more than these, a chain is quicker than the grid of `regenerating`."""
 _MOST_TOTALS = 1_000_000
 _LONG = 100
 
@@ -56,6 +60,12 @@ def _fallen(model: Model, rounds: int, progress: Progress, most_steps: int) -> l
     full = [left[0] for left in model.pools_left]
     if not all(full):
         return [1.0] * rounds
+    if (
+        model.regenerating
+        and prod(len(regenerating.piece_levels(model, piece)) for piece in model.wear) > FEW_ARMOR_STATES
+    ):
+        with suppress(TooLarge):
+            return _tidied(1 - regenerating.standing_by_round(model, rounds, progress, most_steps))
     # How many different losses each pool can have suffered while the target stands.
     worst = [int(losses[losses < FELLED].max()) for losses in model.losses]
     totals = tuple(min(pool, loss * rounds + 1) for pool, loss in zip(full, worst, strict=True))
@@ -109,6 +119,9 @@ def _tidied(chances: Floats) -> list[float]:
 
 def _worth_parting(model: Model, rounds: int, totals: int) -> list[list[Zone]]:
     """The quiet groups, or none if counting their blows would cost more than following their pieces."""
+    if model.regenerating:
+        # Vigor comes back only up to its maximum, so it matters when each loss came.
+        return []
     quiet = [
         group
         for group in groups(model.zones[0])

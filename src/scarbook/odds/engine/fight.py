@@ -13,7 +13,7 @@ from scarbook.heroes_bane.attack import NATURAL_20, AttackRoll, defense_penalty,
 from scarbook.heroes_bane.counters import MORALE, VIGOR, Counter
 from scarbook.odds.engine.condition_states import Ints, TabulatedRule, look_up, reads
 from scarbook.odds.engine.outcomes import LASTING, Outcomes, Spot
-from scarbook.odds.engine.policies import Policies, landings
+from scarbook.odds.engine.policies import Policies, expect_landings, landings
 from scarbook.odds.engine.sampler import Copies, Sampler, kept
 from scarbook.odds.engine.tables import Model, Pairing, condition, draining
 from scarbook.odds.progress import CheckIn, TooLarge
@@ -119,6 +119,9 @@ def _pairings(
     attacks: dict[object, int] = {}
     as_target = [fighters.setdefault(one.fighter, at) for at, one in enumerate(characters)]
     as_attacker = [attacks.setdefault(one.attacks, at) for at, one in enumerate(characters)]
+    for attacker, own in dict.fromkeys(zip(as_attacker, sides, strict=True)):
+        for target in dict.fromkeys(at for at, side in zip(as_target, sides, strict=True) if side != own):
+            expect_landings(outcomes, policies, characters[attacker], characters[target].fighter)
 
     def number(target: int, spots: tuple[Spot, ...]) -> int:
         if len(numbers) == MAX_PAIRINGS:

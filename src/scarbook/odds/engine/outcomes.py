@@ -5,18 +5,20 @@ such reading, on a dummy that wears nothing else, and the result serves every ta
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, partial
+from itertools import chain
 from math import lcm
 from operator import attrgetter
+from random import Random
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scarbook.dice import Dice, Die, chances, every_way, parse_die
+from scarbook.dice import Dice, Die, chances, estimated_ways, every_way, parse_die
 from scarbook.errors import BadInput
-from scarbook.heroes_bane import Blow, Fighter, Hurt, Outcome, Piece, anatomy, locate, strike
+from scarbook.heroes_bane import Blow, Fighter, Hurt, Outcome, anatomy, locate, strike
 from scarbook.heroes_bane.armor import pieces_over
 from scarbook.heroes_bane.counters import Counter, CounterChange, blow_changes
 from scarbook.heroes_bane.fighter import check_known
@@ -25,6 +27,11 @@ from scarbook.odds.progress import CheckIn, TooLarge
 from scarbook.rulesets import Ruleset
 
 MAX_OUTCOMES = 1_000_000
+_FIRST_FORECAST = 4000
+"""A question that is still going after so many outcomes is sized up, and again each time that number has doubled."""
+_PROBES = 1000
+_MARGIN = 0.9
+"""A forecast is rough, and knows nothing of the blows that land once a piece is destroyed."""
 LASTING = Counter("level", "Lasting wound")
 """Set by a lasting wound. The capital keeps it apart from every condition, whose names are in lower case."""
 
@@ -121,6 +128,21 @@ class _KnownSeverity:
         return self._dice.choose(name, options)
 
 
+_Rule = Callable[[Dice], Outcome]
+
+
+def _reading(target: Fighter, spot: Spot, layers: Sequence[int], face: int | None) -> object:
+    """All that a blow reads. Blows that read the same fall the same."""
+    pieces = [target.armor[at] for at in layers]
+    worn = tuple((one.material, one.protection, one.sealed, one.durability is None) for one in pieces)
+    return replace(spot.blow, at=None), spot.part, worn, face, target.traits
+
+
+def _on_a_dummy(rules: Ruleset, target: Fighter, spot: Spot, layers: Sequence[int], face: int | None) -> _Rule:
+    dummy = Fighter(1, 1, 1, 1, target.body, tuple(target.armor[at] for at in layers), traits=target.traits)
+    return lambda dice: strike(rules, dummy, spot.blow, dice if face is None else _KnownSeverity(face, dice))
+
+
 class Outcomes:
     """The blows worked out so far for one question. `check_in` is called before each new piece of work."""
 
@@ -129,6 +151,9 @@ class Outcomes:
         self._check_in = check_in
         self._known: dict[object, Weighted] = {}
         self._runs = 0
+        self._next_forecast = _FIRST_FORECAST
+        self._expected: list[Iterable[tuple[Fighter, Spot]]] = []
+        self._to_come: dict[object, _Rule] = {}
         self._changes: dict[Weighted, dict[int, int]] = {}
         self._numbers: dict[object, int] = {}
         self.all_changes: list[tuple[CounterChange, ...]] = []
@@ -137,17 +162,22 @@ class Outcomes:
     def at_spot(self, target: Fighter, spot: Spot, layers: Sequence[int], face: int | None = None) -> Weighted:
         """What a blow at `spot` can do under just the pieces at `layers`. `face` is the severity die's, if known."""
         face = spot.face if face is None else face
-        pieces = [target.armor[at] for at in layers]
-        worn = tuple((one.material, one.protection, one.sealed, one.durability is None) for one in pieces)
-        key = replace(spot.blow, at=None), spot.part, worn, face, target.traits
+        key = _reading(target, spot, layers, face)
         if key not in self._known:
             self._check_in()
-            self._known[key] = self._enumerate(target, pieces, spot.blow, face)
+            rule = self._to_come[key] = _on_a_dummy(self.rules, target, spot, layers, face)
+            self._known[key] = self._enumerate(rule, target.traits)
         return self._known[key]
+
+    def expect(self, blows: Iterable[tuple[Fighter, Spot]]) -> None:
+        """Say what will be asked, so that too much is refused early. `blows` is read only if the work grows long."""
+        self._expected.append(blows)
 
     def of_blow(self, target: Fighter, blow: Blow) -> Iterator[tuple[Spot, Weighted]]:
         """One blow on the target as they stand."""
-        for spot in self.spots(target, blow):
+        found = self.spots(target, blow)
+        self.expect((target, spot) for spot in found)
+        for spot in found:
             yield spot, self.at_spot(target, spot, spot.covering)
 
     def mean(self, target: Fighter, blow: Blow, measure: Callable[[Outcome], float]) -> float:
@@ -166,20 +196,29 @@ class Outcomes:
                 weights[self._numbers[key]] += weight
         return self._changes[weighted]
 
-    def _enumerate(self, target: Fighter, pieces: Sequence[Piece], blow: Blow, face: int | None) -> Weighted:
-        dummy = Fighter(1, 1, 1, 1, target.body, tuple(pieces), traits=target.traits)
+    def _forecast(self, finished: int) -> None:
+        """Refuse the question now if what is still to come, on top of the `finished` outcomes, looks too much."""
+        self._next_forecast = min(2 * self._runs, MAX_OUTCOMES + 1)
+        for target, spot in chain.from_iterable(self._expected):
+            key = _reading(target, spot, spot.covering, spot.face)
+            self._to_come.setdefault(key, _on_a_dummy(self.rules, target, spot, spot.covering, spot.face))
+        self._expected.clear()
+        rules = [rule for key, rule in self._to_come.items() if key not in self._known]
+        # The seed is fixed so that a question always gets the same verdict.
+        foreseen = finished + estimated_ways(rules, _PROBES, Random(0))
+        if self._runs > MAX_OUTCOMES or foreseen > MAX_OUTCOMES * _MARGIN:
+            raise TooLarge(f"These blows can fall in about {MAX_OUTCOMES:,} ways or more, which is past the limit.")
+
+    def _enumerate(self, rule: _Rule, traits: tuple[str, ...]) -> Weighted:
         found: dict[tuple[Outcome, int], int] = defaultdict(int)
-
-        def rule(dice: Dice) -> Outcome:
-            return strike(self.rules, dummy, blow, dice if face is None else _KnownSeverity(face, dice))
-
+        finished = self._runs
         for outcome, weight, total in every_way(rule):
             found[Outcome(outcome.hurts, ()), total] += weight
             self._runs += 1
-            if self._runs > MAX_OUTCOMES:
-                raise TooLarge(f"These blows can fall in more than {MAX_OUTCOMES:,} ways, which is past the limit.")
+            if self._runs >= self._next_forecast:
+                self._forecast(finished)
         common = lcm(*{total for _, total in found})
         weights: dict[Outcome, int] = defaultdict(int)
         for (outcome, total), weight in found.items():
             weights[outcome] += weight * (common // total)
-        return Weighted(weights, common, target.traits)
+        return Weighted(weights, common, traits)

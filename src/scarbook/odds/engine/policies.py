@@ -9,10 +9,10 @@ from scarbook.characters import Character, blow_of
 from scarbook.dice import chances
 from scarbook.fields import about
 from scarbook.heroes_bane import Blow, Fighter, anatomy, locate
-from scarbook.odds.engine.blow_cost import Toll, best_on_twenty
+from scarbook.odds.engine.blow_cost import Toll, best_on_twenty, every_aim
 from scarbook.odds.engine.outcomes import Outcomes, Spot
 from scarbook.reading import Name
-from scarbook.rulesets import Ruleset
+from scarbook.rulesets import Attack, Ruleset
 from scarbook.rulesets.places import ROLLED
 
 _TARGETS = {
@@ -77,13 +77,25 @@ def landings(
     outcomes: Outcomes, policies: Policies, attacker: Character, target: Fighter, natural_20: bool
 ) -> tuple[Spot, ...]:
     """Where and how `attacker` hits `target`, on a natural 20 or on any other roll that lands."""
-    attacks = attacker.attacks[:1] if policies.attack == "first" else attacker.attacks
+    attacks = _attacks(policies, attacker)
     choice = policies.natural_20 if natural_20 else "none"
     return tuple(
         replace(spot, chance=spot.chance / len(attacks))
         for attack in attacks
         for spot in _spots(outcomes, choice, _aimed(outcomes, policies.aim, blow_of(attack), target), target)
     )
+
+
+def expect_landings(outcomes: Outcomes, policies: Policies, attacker: Character, target: Fighter) -> None:
+    """A policy of `best` tries many blows to choose one, which `outcomes` should know of before it starts."""
+    for attack in _attacks(policies, attacker):
+        anywhere = policies.aim == "rolled" and attack.at in ROLLED
+        if policies.aim == "best" or (anywhere and policies.natural_20 == "best"):
+            outcomes.expect(every_aim(outcomes, target, blow_of(attack), twenties=anywhere))
+
+
+def _attacks(policies: Policies, attacker: Character) -> tuple[Attack, ...]:
+    return attacker.attacks[:1] if policies.attack == "first" else attacker.attacks
 
 
 def _spots(outcomes: Outcomes, choice: str, blow: Blow, target: Fighter) -> list[Spot]:

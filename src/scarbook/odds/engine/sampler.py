@@ -183,12 +183,20 @@ class Copies:
             state[slots] = look_up(table.after_blow, place)
 
     def end_round(self) -> None:
+        regained = []
         for at, table in enumerate(self._model.state_tables):
             state = self.states[at].astype(np.intp)
             for pool, costs in zip(self.pools, table.costs, strict=True):
                 if costs.any():
                     pool -= look_up(costs, state)
+            if self._model.regenerating and table.regained.any():
+                regained.append(look_up(table.regained, state))
             self.states[at] = look_up(table.after_round, state)
+        for amounts in regained:
+            vigor = self.pools[0]
+            vigor += amounts * (vigor > 0)
+            by_trial = vigor.reshape(self.trials, len(self._model.fighters))
+            np.minimum(by_trial, np.array(self._model.pools_full[0], np.int32), out=by_trial)
 
     def standing(self, slots: Ints | slice = EVERYONE) -> np.ndarray:
         """Whether no watched pool is empty."""

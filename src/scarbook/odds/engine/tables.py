@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scarbook.heroes_bane import Fighter
-from scarbook.heroes_bane.counters import EMPTIED, MORALE, VIGOR, Counter, emptying_loss, read
-from scarbook.odds.engine.condition_states import FELLED, Changes, ConditionStates, state_tables
+from scarbook.heroes_bane import Fighter, nature_of
+from scarbook.heroes_bane.counters import EMPTIED, FEARLESS, MORALE, VIGOR, Counter, emptying_loss, read
+from scarbook.odds.engine.condition_states import FELLED, REGENERATION, Changes, ConditionStates, state_tables
 from scarbook.odds.engine.outcomes import Outcomes, Spot, Weighted
 from scarbook.odds.progress import TooLarge
 from scarbook.rulesets import BROKEN, Ruleset
@@ -79,6 +79,16 @@ def draining(rules: Ruleset, pools: Sequence[Counter]) -> list[tuple[Counter, ..
     return [together, *(condition(name) for name in names if name not in tied)]
 
 
+def _with_traits(
+    rules: Ruleset, fighters: Sequence[Fighter], followed: Sequence[Sequence[Counter]]
+) -> list[Sequence[Counter]]:
+    """The followed counters, where each condition that costs Morale also knows who is fearless."""
+    if not any(nature_of(rules, one.traits).fearless for one in fighters):
+        return list(followed)
+    fearful = {Counter("level", name) for name, rule in rules.conditions.items() if rule.morale}
+    return [counters if fearful.isdisjoint(counters) else (*counters, FEARLESS) for counters in followed]
+
+
 class Model:
     """What blows do to `fighters`: a list of zones for each pairing, and arrays by result.
 
@@ -96,12 +106,24 @@ class Model:
         rules = outcomes.rules
         self.fighters, self.pools = fighters, pools
         self._outcomes = outcomes
+        self._regenerates = [VIGOR in pools and nature_of(rules, one.traits).regenerates > 0 for one in fighters]
+        self.regenerating = any(self._regenerates)
+        """Whether anyone regains Vigor, which is then the first of `pools`."""
+        followed = _with_traits(rules, fighters, followed) + ([REGENERATION] if self.regenerating else [])
         self._followed = {counter for counters in followed for counter in counters}
         self.pools_left = [
             [0 if one.has(EMPTIED[pool]) else emptying_loss(read(rules, one, pool)) for one in fighters]
             for pool in pools
         ]
         """For each pool and fighter, the loss that fells them."""
+        self.pools_full = [
+            [
+                max(left, one.max_vigor) if pool == VIGOR and regenerates else left
+                for left, one, regenerates in zip(by_fighter, fighters, self._regenerates, strict=True)
+            ]
+            for pool, by_fighter in zip(pools, self.pools_left, strict=True)
+        ]
+        """The most that each can ever have left."""
         self.wear_rates: dict[tuple[int, int], list[float]] = defaultdict(lambda: [0.0] * len(pools))
         """For a target and a piece, the most wear that a blow deals for each point that it takes from each pool."""
         self._reduced: dict[Weighted, dict[Result, float]] = {}
@@ -109,6 +131,7 @@ class Model:
         self._felling = {Counter("level", EMPTIED[pool]): pool for pool in pools}
         self.breakable: dict[int, set[int]] = {target: set() for target, _ in pairings}
         """For each target, the places of the pieces that these blows can destroy while their wearer stands."""
+        outcomes.expect((fighters[target], spot) for target, spots in pairings for spot in spots)
         self.zones = self._all_zones(pairings)
         self.results = list(self._numbers)
         self.losses = [np.array([one.losses[at] for one in self.results], np.int32) for at in range(len(pools))]
@@ -174,6 +197,9 @@ class Model:
                     rates[:] = [
                         max(rate, wear / loss if loss else inf) for rate, loss in zip(rates, result.losses, strict=True)
                     ]
+                    if self._regenerates[target]:
+                        # Vigor that comes back sets no bound on wear.
+                        rates[0] = inf
                 wears = tuple(one for one in worn if one[0] in self.breakable[target])
                 result = Result(result.losses, wears, result.changes)
             yield result, chance

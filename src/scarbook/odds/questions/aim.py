@@ -12,7 +12,7 @@ from scarbook.dice import runs
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Fighter, anatomy
 from scarbook.names import listed, pick
-from scarbook.odds.engine.blow_cost import ABOUT_TOLL, Toll, best_on_twenty
+from scarbook.odds.engine.blow_cost import ABOUT_TOLL, Toll, best_on_twenty, every_aim
 from scarbook.odds.engine.outcomes import Outcomes, is_lasting, is_located, wear_of
 from scarbook.odds.progress import Progress, TooLarge, share, unwatched
 from scarbook.odds.questions.assumptions import about_rules, about_target, attack_name
@@ -146,6 +146,7 @@ def aim_odds(
         raise BadInput(f"A blow of {attack_name(blow)} has no location, so there is nowhere to aim.")
     blow, seed = replace(blow, natural_20=None), chosen_seed(seed)
     outcomes, toll = Outcomes(rules, lambda: progress(0)), Toll(rules, fighter)
+    outcomes.expect(every_aim(outcomes, fighter, blow, twenties=True))
     measures = (toll, attrgetter("vigor"), attrgetter("morale"), wear_of, partial(is_lasting, rules))
     until = "out" if by == "out" else "down"
     places = [*anatomy(rules, fighter.body).parts, "reckless"]

@@ -30,6 +30,8 @@ def about_target(target: Fighter, name: str) -> str:
     armor = listed([_piece(piece) for piece in target.armor if piece.intact], "and") or "no armor"
     held = listed(list(dict.fromkeys(condition.name for condition in target.conditions)), "and")
     start = f"{name} starts with Vigor {target.vigor}, Morale {target.morale} and {armor}."
+    if target.traits:
+        start += f" Traits: {listed(target.traits, 'and')}."
     return f"{start} Already in force: {held}." if held else start
 
 

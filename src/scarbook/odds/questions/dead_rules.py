@@ -9,6 +9,7 @@ from scarbook.heroes_bane.effects import effects_due, named_effects
 from scarbook.heroes_bane.sequence import highest_raw
 from scarbook.odds.progress import CheckIn
 from scarbook.rulesets import Ruleset
+from scarbook.rulesets.injury_tables import clauses_in, rows_of
 from scarbook.rulesets.schema import Effect
 
 
@@ -24,6 +25,8 @@ def never_firing(rules: Ruleset, fired: Collection[str], check_in: CheckIn) -> l
             given.update(effect.gives)
         else:
             dead.append(path)
+    rows = (row for table in rules.injury_tables.values() for row in rows_of(table))
+    given.update(gain.name for row in rows for clause in clauses_in(row, "conditions") for gain in clause.gives)
     given.update(rule.played_out or "" for name, rule in rules.conditions.items() if name in given.copy())
     return dead + [f"conditions.{name}" for name in rules.conditions if name not in given]
 

@@ -105,6 +105,7 @@ def matchup_odds(
     if len(rules.types) * len(columns) * len(parts) * len(faces(rules)) > MAX_OUTCOMES:
         raise TooLarge(f"This grid has more than {MAX_OUTCOMES:,} kinds of blow, which is past the limit.")
     survey = _Survey(rules)
+    survey.expect(list(columns.values()), modifier)
     tolls = {name: Toll(rules, fighter) for name, fighter in columns.items()}
     grid: dict[str, dict[str, Matchup]] = {damage: {} for damage in rules.types}
     for number, damage in enumerate(rules.types):
@@ -134,6 +135,14 @@ class _Survey:
         self._rules, self._outcomes = rules, Outcomes(rules)
         self._harms: dict[Weighted, dict[str, float]] = {}
         self.fired: set[str] = set()
+
+    def expect(self, fighters: list[Fighter], modifier: int) -> None:
+        self._outcomes.expect(
+            (fighter, spot)
+            for fighter in fighters
+            for damage in self._rules.types
+            for spot in spots(self._rules, fighter, Blow(damage, modifier=modifier))
+        )
 
     def matchup(self, fighter: Fighter, blow: Blow, toll: Toll) -> Matchup:
         tolled = vigor = morale = wear = 0.0
