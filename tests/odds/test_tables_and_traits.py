@@ -2,6 +2,7 @@
 
 from collections import Counter
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
@@ -14,6 +15,7 @@ from scarbook.heroes_bane import Condition
 from scarbook.heroes_bane.attack import attack_roll
 from scarbook.odds import aim_odds, blow_odds, endure_odds, fight_odds, matchup_odds
 from scarbook.odds.engine import exact, outcomes
+from scarbook.odds.progress import TooLarge
 from tests.odds.played import RULES, example, fighter, play
 from tests.rules import invented
 
@@ -53,28 +55,32 @@ def test_exact_and_simulated_endurance_match_the_real_rules(case, until):
     played = play(rules, target, blow, 3, lambda one: getattr(one, until))
     odds = endure_odds(rules, target, blow, 3, until=until, details=False)
     assert odds.method == "exact"
-    assert odds.fallen == pytest.approx(played, abs=1e-9)
+    assert odds.down_by_round == pytest.approx(played, abs=1e-9)
     sampled = endure_odds(rules, target, blow, 3, until=until, details=False, simulate=40_000, seed=1, workers=1)
-    assert sampled.fallen == pytest.approx(played, abs=0.012)
+    assert sampled.down_by_round == pytest.approx(played, abs=0.012)
 
 
-@pytest.mark.parametrize("armor_states", [0, 10**9], ids=["grid", "chain"])
+@pytest.mark.parametrize("way", ["grid", "chain"])
 @pytest.mark.parametrize("vigor", [7, 4, 0])
 @pytest.mark.parametrize("blow", [Blow("slashing", modifier=-1), Blow("acid", modifier=-3), Blow("fire", modifier=-5)])
-def test_regeneration_under_armor_that_breaks_is_exact_both_ways(monkeypatch, armor_states, vigor, blow):
-    monkeypatch.setattr(exact, "FEW_ARMOR_STATES", armor_states)
+def test_regeneration_under_armor_that_breaks_is_exact_both_ways(monkeypatch, way, vigor, blow):
+    if way == "grid":
+        monkeypatch.setattr(exact, "Chain", Mock(side_effect=TooLarge("No chain will do.")))
     target = replace(fighter(vigor=7, morale=9, armor=ARMOR[2], traits=("regenerating",)), vigor=vigor)
     played = play(RULES, target, blow, 5, lambda one: one.down, lambda one: replace(one, morale=9))
-    assert endure_odds(RULES, target, blow, 5, details=False).fallen == pytest.approx(played, abs=1e-9)
+    odds = endure_odds(RULES, target, blow, 5, details=False)
+    assert odds.method == "exact"
+    assert odds.down_by_round == pytest.approx(played, abs=1e-9)
 
 
+@pytest.mark.long
 def test_a_regenerating_champion_in_six_pieces_is_still_exact():
-    champion, _, _ = example("champion")
+    champion, _ = example("champion")
     target = replace(champion, traits=("regenerating",))
     odds = endure_odds(RULES, target, Blow("acid"), 20, details=False)
     sampled = endure_odds(RULES, target, Blow("acid"), 20, details=False, simulate=100_000, seed=1, workers=1)
     assert odds.method == "exact"
-    assert odds.fallen == pytest.approx(sampled.fallen, abs=0.006)
+    assert odds.down_by_round == pytest.approx(sampled.down_by_round, abs=0.006)
 
 
 def duel(rules, pair, random):

@@ -8,8 +8,10 @@ from scarbook.heroes_bane import dice_names
 RULES = default_rules()
 
 
-def fighter(*armor, rules=RULES, vigor=40, morale=20, body=None):
-    return make_character(rules, Sheet("Target", vigor=vigor, morale=morale, body=body, armor=armor)).fighter
+def fighter(*armor, rules=RULES, vigor=40, morale=20, body=None, traits=()):
+    return make_character(
+        rules, Sheet("Target", vigor=vigor, morale=morale, body=body, armor=armor, traits=traits)
+    ).fighter
 
 
 def piece(material, covers="torso", **values):

@@ -1,13 +1,14 @@
 from itertools import product
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scarbook import Armor, Rider, end_day, end_round, suffer
+from scarbook import Armor, Blow, Rider, TableDice, end_day, end_round, house_rules, strike, suffer
 from scarbook.heroes_bane import anatomy, pressing, without
 from scarbook.heroes_bane.counters import EMPTIED, blow_changes, read
-from tests.rules import naive
+from tests.rules import invented, naive
 from tests.rules.table import RULES, blow, fighter, hit, names
 
 BODY = "winged humanoid"
@@ -35,7 +36,8 @@ events = st.one_of(
 )
 
 
-def both(armor, vigor=40, morale=20):
+def both(armor, vigor=40, morale=20, rules=RULES, tables=(), traits=None):
+    traits = traits or {}
     plain = [
         {
             "material": one.material,
@@ -46,7 +48,8 @@ def both(armor, vigor=40, morale=20):
         }
         for one in armor
     ]
-    return fighter(*armor, vigor=vigor, morale=morale, body=BODY), naive.Person(vigor, morale, plain)
+    ours = fighter(*armor, rules=rules, vigor=vigor, morale=morale, body=BODY, traits=tuple(traits))
+    return ours, naive.Person(vigor, morale, plain, tables, traits.values())
 
 
 def assert_same(ours, theirs):
@@ -73,30 +76,55 @@ def test_every_single_blow(damage):
 @settings(max_examples=400)
 @given(st.lists(pieces, max_size=3), st.integers(1, 60), st.integers(1, 15), st.lists(events, min_size=5, max_size=25))
 def test_whole_stories(armor, vigor, morale, story):
-    ours, theirs = both(armor, vigor, morale)
+    tell(RULES, *both(armor, vigor, morale), story)
+
+
+@settings(max_examples=120)
+@given(st.data(), st.lists(pieces, max_size=2), st.integers(1, 2), st.integers(1, 6), st.integers())
+def test_whole_stories_under_made_up_tables_and_traits(data, armor, die, d6, seed):
+    used = data.draw(st.lists(st.sampled_from(invented.TYPES), min_size=2, max_size=2, unique=True))
+    tables, traits = data.draw(invented.tables(used)), data.draw(invented.traits(used))
+    rules = house_rules({"injury_tables": invented.written(tables), "traits": traits})
+    random, faces = Random(seed), dict.fromkeys(D6_NAMES, d6) | {"table die": die, "table d6": d6}
+
+    def event():
+        at = random.choice(["torso", "head", "left leg", "right hand", "back"])
+        struck = random.choice(used), at, random.randint(1, 12), random.randint(-1, 2), faces
+        rider = random.choice([None, None, (random.choice(used), random.randint(1, 12), 0, faces)])
+        return random.choice([("hit", struck, rider)] * 4 + [("round",)] * 2 + [("days", 2, True)])
+
+    for _ in range(8):
+        pair = both(armor, 40, 12, rules, tables, traits)
+        tell(rules, *pair, [event() for _ in range(8)], lambda given: SameFaces(given, die, d6))
+
+
+class SameFaces:
+    """Of the dice that are not given, every d6 shows one face, and every smaller die another."""
+
+    def __init__(self, given, die, d6):
+        self.given, self.die, self.d6 = given, die, d6
+
+    def roll(self, name, die, cuts=()):
+        return self.given.get(name, self.d6 if die.name == "d6" else self.die)
+
+
+def tell(rules, ours, theirs, story, make_dice=lambda given: TableDice(given=given, ask=True)):
     for event, *values in story:
         if event == "hit":
             (damage, location, d12, modifier, d6), rider = values
             second, rider_d12, rider_modifier, rider_d6 = rider or (None, 1, 0, {})
             dice = d6 | {f"rider {name}": face for name, face in rider_d6.items()} | {"rider d12": rider_d12}
-            ours = hit(
-                ours,
-                damage,
-                location,
-                d12,
-                dice=dice,
-                modifier=modifier,
-                rider=second and Rider(second, rider_modifier),
-            )
+            struck = Blow(damage, location, modifier, second and Rider(second, rider_modifier))
+            ours = suffer(rules, ours, strike(rules, ours, struck, make_dice(dice | {"d12": d12})))
             theirs.hit(damage, location, d12 + modifier, d6, second, rider_d12 + rider_modifier, rider_d6)
         elif event == "round":
-            ours = end_round(RULES, ours)[0]
+            ours = end_round(rules, ours)[0]
             theirs.end_round()
         else:
-            ours = without(ours, pressing(RULES, ours))
+            ours = without(ours, pressing(rules, ours))
             theirs.treat()
             for _ in range(values[0]):
-                ours = end_day(RULES, ours, values[1])
+                ours = end_day(rules, ours, values[1])
                 theirs.end_day(values[1])
         assert_same(ours, theirs)
 

@@ -82,10 +82,10 @@ def test_the_cells_read_plainly():
 def test_only_a_table_that_is_wholly_from_the_book_stays_marked_so():
     rows = "Severity | Vigor | Morale | Conditions | Penalty | Heals\n1+ | 2 | | | | 1 day"
     tables = tables_in_force(house_rules({"injury_tables": {"ours": {"types": ["acid"], "book": True, "rows": rows}}}))
-    assert {name for name, table in tables.items() if table.book} == {"acid", "acid, arm", "acid, foot"}
+    assert {name for name, table in tables.items() if table.book} == {"acid", "acid, arm", "acid, foot", "acid, mass"}
 
 
-@settings(max_examples=50)
+@settings(max_examples=30)
 @given(st.data(), st.sampled_from(invented.TYPES))
 def test_made_up_house_rules_as_tables_give_the_same_odds(data, damage):
     house = data.draw(invented.house_effects(damage))

@@ -1,6 +1,6 @@
 """The questions that a rule can ask, and who answers them. Knows no game."""
 
-from scarbook.dice.die import D2, D6, Die, parse_die, plain_die
+from scarbook.dice.die import D6, Die, parse_die, plain_die
 from scarbook.dice.enumerator import chances, estimated_ways, every_way
 from scarbook.dice.questions import Dice, Roll, TableDice, Unanswered
 from scarbook.dice.ranges import coverage, parse_range, parse_rolls, runs

@@ -6,7 +6,6 @@ how many blows it took. So each quiet group is a small chain of its own, in plac
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from math import prod
 
@@ -22,8 +21,6 @@ MAX_STEPS = 8_000_000
 """Steps between states, each of which takes about 60 bytes at the peak."""
 MAX_WORK = 2_000_000_000
 """Steps times the turns on which they are taken."""
-FEW_ARMOR_STATES = 100
-"""With no more than these, a chain is quicker than the grid of `regenerating`."""
 _MOST_TOTALS = 1_000_000
 _LONG = 100
 
@@ -57,15 +54,18 @@ def fallen_by_round(model: Model, rounds: int, progress: Progress, most_steps: i
 
 
 def _fallen(model: Model, rounds: int, progress: Progress, most_steps: int) -> list[float]:
-    full = [left[0] for left in model.pools_left]
-    if not all(full):
+    if not all(left[0] for left in model.pools_left):
         return [1.0] * rounds
-    if (
-        model.regenerating
-        and prod(len(regenerating.piece_levels(model, piece)) for piece in model.wear) > FEW_ARMOR_STATES
-    ):
-        with suppress(TooLarge):
-            return _tidied(1 - regenerating.standing_by_round(model, rounds, progress, most_steps))
+    try:
+        return _fallen_by_chains(model, rounds, progress, most_steps)
+    except TooLarge:
+        if not model.regenerating:
+            raise
+    return _tidied(1 - regenerating.standing_by_round(model, rounds, progress, most_steps))
+
+
+def _fallen_by_chains(model: Model, rounds: int, progress: Progress, most_steps: int) -> list[float]:
+    full = [left[0] for left in model.pools_left]
     # How many different losses each pool can have suffered while the target stands.
     worst = [int(losses[losses < FELLED].max()) for losses in model.losses]
     totals = tuple(min(pool, loss * rounds + 1) for pool, loss in zip(full, worst, strict=True))

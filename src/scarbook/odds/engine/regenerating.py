@@ -34,8 +34,8 @@ class _Blows(NamedTuple):
     moves: list[tuple[_Cut, _Cut]]
 
 
-def piece_levels(model: Model, piece: int) -> list[int]:
-    """The Durabilities that a piece can come to, 0 first. Those below its least wear are all alike, and count as one."""
+def _levels(model: Model, piece: int) -> list[int]:
+    """The Durabilities that a piece can come to, 0 first. Those up to its least wear count as one."""
     wears = set(model.wear[piece].tolist()) - {0}
     levels = {model.durability(0, piece)}
     for left in range(max(levels), 0, -1):
@@ -46,7 +46,7 @@ def piece_levels(model: Model, piece: int) -> list[int]:
 
 def standing_by_round(model: Model, rounds: int, progress: Progress, most_steps: int) -> Floats:
     """The chance that no watched pool is empty at the end of each round. Raises `TooLarge` past the limits."""
-    levels = {piece: piece_levels(model, piece) for piece in model.wear}
+    levels = {piece: _levels(model, piece) for piece in model.wear}
     goals = _wearer_goals(model, most_steps)
     shape = (*map(len, levels.values()), len(goals))
     kinds = sum(len({model.results[result].wear for result in row}) for zone in model.zones[0] for row in zone.rows)
