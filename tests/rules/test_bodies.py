@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 
+from scarbook import Add, Campaign, SetRule
 from scarbook.characters import Sheet, make_character
 from scarbook.dice import TableDice, chances
 from scarbook.errors import BadInput
@@ -82,11 +83,21 @@ def test_armor_on_one_leg_counts_in_the_odds_for_that_leg_alone():
 
 
 def test_armor_follows_its_wearer_into_another_body():
-    greaves, wraps = made("humanoid", "greaves", Armor("wraps", "cloth", ("head", "left leg"))).armor
-    on_spider = refitted(RULES, greaves, "humanoid", "spider")
-    assert on_spider == made("spider", "greaves").armor[0]
-    assert refitted(RULES, on_spider, "spider", "humanoid") == greaves
-    assert refitted(RULES, wraps, "humanoid", "spider").covers == ("head", *LEFT_LEGS)
+    person = made("humanoid", "greaves", Armor("wraps", "cloth", ("head", "left leg")))
+    spider = refitted(person, "spider", RULES, RULES)
+    assert spider.armor[0] == made("spider", "greaves").armor[0]
+    assert spider.armor[1].covers == ("head", *LEFT_LEGS)
+    assert refitted(spider, "humanoid", RULES, RULES) == person
+
+
+def test_armor_follows_a_body_that_the_rules_give_more_legs():
+    campaign = Campaign.create()
+    campaign.do(Add(Sheet("Wolf", body="quadruped", armor=("greaves",))))
+    campaign.do(SetRule("bodies.quadruped.counts.leg", 4))
+    covers = campaign.character("Wolf").fighter.armor[0].covers
+    assert covers == ("1st left leg", "2nd left leg", "1st right leg", "2nd right leg")
+    campaign.undo()
+    assert campaign.character("Wolf").fighter.armor[0].covers == ("left leg", "right leg")
 
 
 def test_a_table_can_name_one_of_many():

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from scarbook.dice import D6, Dice
 from scarbook.errors import BadInput, located
 from scarbook.heroes_bane.body import anatomy
-from scarbook.heroes_bane.fighter import Piece
+from scarbook.heroes_bane.fighter import Fighter, Piece
 from scarbook.names import listed, pick
 from scarbook.rulesets import Armor, Ruleset
 from scarbook.rulesets.places import locations_on, part_of, spellings_on
@@ -65,16 +65,20 @@ def _covered(rules: Ruleset, body: str, place: str) -> tuple[str, ...]:
     return sides
 
 
-def refitted(rules: Ruleset, piece: Piece, old: str, new: str) -> Piece:
-    """A piece whose wearer has changed body: what covered every leg, or every left leg, still does."""
-    before, after = spellings_on(rules, old), spellings_on(rules, new)
-    covers = piece.covers
-    for part in dict.fromkeys(part_of(rules, location) for location in piece.covers):
-        for place in (part, f"left {part}", f"right {part}"):
-            was, now = before.get(place), after.get(place)
-            if was and now and was != now and set(covers).issuperset(was):
-                covers = (*(one for one in covers if one not in was), *now)
-    return replace(piece, covers=covers)
+def refitted(fighter: Fighter, body: str, old: Ruleset, new: Ruleset) -> Fighter:
+    """A fighter in another body, or under `new` rules. Armor that covered every leg, or every left leg, still does."""
+    before, after = spellings_on(old, fighter.body), spellings_on(new, body)
+
+    def covering(covers: tuple[str, ...]) -> tuple[str, ...]:
+        for part in dict.fromkeys(part_of(old, location) for location in covers):
+            for place in (part, f"left {part}", f"right {part}"):
+                was, now = before.get(place), after.get(place)
+                if was and now and was != now and set(covers).issuperset(was):
+                    covers = tuple(dict.fromkeys((*(one for one in covers if one not in was), *now)))
+        return covers
+
+    armor = tuple(replace(piece, covers=covering(piece.covers)) for piece in fighter.armor)
+    return replace(fighter, body=body, armor=armor)
 
 
 def check_piece_fits(rules: Ruleset, body: str, piece: Piece) -> None:

@@ -213,9 +213,7 @@ def _named(work: Work, character: Character, name: str) -> Character:
 def _fighter(rules: Ruleset, fighter: Fighter, values: dict[str, Any]) -> Fighter:
     if "body" in values:
         with within("body"):
-            body = pick(values["body"], rules.bodies, "body")
-        armor = tuple(refitted(rules, piece, fighter.body, body) for piece in fighter.armor)
-        fighter = replace(fighter, body=body, armor=armor)
+            fighter = refitted(fighter, pick(values["body"], rules.bodies, "body"), rules, rules)
     fighter = replace(fighter, traits=_traits(rules, fighter.traits, values))
     max_vigor, vigor = _pool("vigor", fighter.vigor, fighter.max_vigor, values)
     max_morale, morale = _pool("morale", fighter.morale, fighter.max_morale, values)

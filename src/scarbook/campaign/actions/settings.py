@@ -12,6 +12,7 @@ from scarbook.campaign.work import Work
 from scarbook.characters import Character
 from scarbook.errors import BadInput
 from scarbook.fields import Command, about
+from scarbook.heroes_bane.armor import refitted
 from scarbook.heroes_bane.fighter import unknown_to
 from scarbook.names import counted, listed
 from scarbook.reading import Label, Text
@@ -83,8 +84,16 @@ def _adopt(work: Work, rules: Ruleset) -> str:
     check_rules_suit_characters(rules, (*work.characters.values(), *work.archive(None)), before=work.rules)
     _check_bags(work, rules)
     changed = differences(work.rules, rules)
+    _refit_armor(work, rules)
     work.rules = rules
     return counted(len(changed), "change")
+
+
+def _refit_armor(work: Work, rules: Ruleset) -> None:
+    """A body that gains or loses legs has other names for them, which its wearers' armor must follow."""
+    recounted = {name for name, body in work.rules.bodies.items() if body.counts != rules.bodies.get(name, body).counts}
+    for one in [one for one in work.characters.values() if one.fighter.body in recounted]:
+        work.put(one, refitted(one.fighter, one.fighter.body, work.rules, rules))
 
 
 def _check_bags(work: Work, rules: Ruleset) -> None:
