@@ -156,7 +156,7 @@ def read_roster(path: str | Path, rules: Ruleset | None = None) -> tuple[Sheet, 
 def parse_roster(file_name: str, data: bytes, *, renames: Mapping[str, str] = {}, foes: bool = False) -> Roster:
     """A roster from a file's name and contents. `renames` say what its headings mean, and `foes` that all are the GM's.
 
-    >>> parse_roster("party.csv", b"Name;Vigor;Armor\nAsha;14;helm, jack").sheets[0].armor
+    >>> parse_roster("party.csv", b"Name;Vigor;Armor\\nAsha;14;helm, jack").sheets[0].armor
     ('helm', 'jack')
     >>> parse_roster("cave.csv", b"Name,HP\nOgre,59", renames={"HP": "vigor"}).sheets[0].vigor
     59
