@@ -314,6 +314,7 @@ def test_a_gm_on_a_phone_outfits_a_character_and_invites_their_player(campaign, 
     phone = device(mara.id, phone=True)
     expect(gm.page.locator("dialog[open]")).to_contain_text("joined")
     gm.tap("Close")
+    gm.page.once("dialog", lambda question: question.accept())
     gm.tap("Revoke: Mara")
     expect(phone.get_by_role("heading", name="A key is needed")).to_be_visible()
 
