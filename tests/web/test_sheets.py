@@ -85,3 +85,10 @@ def test_a_flare_keeps_its_prompts_and_the_track_speaks_for_itself(campaign, gm)
     campaign.do(Perform("Bo", outcome="succeeded"))
     prompt = next(step.text for step in flare.steps if step.kind == "prompt")
     assert all(prompt[:25] in gm.get(page).text for page in ("/rhuna", f"/people/{ada}"))
+
+
+def test_an_attacks_form_shows_it_as_it_is_now(campaign, gm):
+    (ada,) = add(campaign, Sheet("Ada", attacks=("sting",)))
+    for modifier in (7, -4):
+        gm.post("/do", data={"action": "edit-attack", "name": ada, "attack": "sting", "modifier": modifier})
+        assert f'name="modifier" value="{modifier}"' in gm.get(f"/people/{ada}").text

@@ -15,7 +15,7 @@ from scarbook.characters import Sheet, attack_words
 from scarbook.heroes_bane import anatomy
 from scarbook.reading import load
 from scarbook.rhuna import words_for
-from scarbook.rulesets import Ruleset
+from scarbook.rulesets import Attack, Ruleset
 from scarbook.web.forms import Asked, Sent
 from scarbook.web.pages.people.catalogue import catalogue
 from scarbook.web.rendering import done, page, render
@@ -63,6 +63,7 @@ def person(request: Request, campaign: AsGM, name: str) -> Response:
         in_play=character.status != "archived",
         prompts={injury.name: words_for(state.rules, injury).prompts for injury in character.hero.injuries},
         attack_words=attack_words,
+        attack_form=_attack_form,
         values=_editable(view),
         others={other.id: other.name for other in state.characters.values() if other.id != character.id},
         blank_forms=_blank_forms(state.rules, view.id, view.body),
@@ -75,6 +76,12 @@ def _blank_forms(rules: Ruleset, character_id: str, body: str) -> dict[str, Mark
     """They list every preset, which is much of the page, and no blow changes them."""
     context = {"rules": rules, "character_id": character_id, "places": list(anatomy(rules, body).parts)}
     return {name: Markup(render(f"people/{name}.html", **context)) for name in ("add_armor", "add_attack")}
+
+
+@lru_cache(maxsize=256)
+def _attack_form(rules: Ruleset, character_id: str, attack: Attack, id: str) -> Markup:
+    """It lists every damage type twice, and no blow changes it either."""
+    return Markup(render("people/edit_attack.html", rules=rules, character_id=character_id, attack=attack, id=id))
 
 
 def _editable(view: SheetView) -> dict[str, Any]:
