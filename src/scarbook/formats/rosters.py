@@ -158,7 +158,7 @@ def parse_roster(file_name: str, data: bytes, *, renames: Mapping[str, str] = {}
 
     >>> parse_roster("party.csv", b"Name;Vigor;Armor\\nAsha;14;helm, jack").sheets[0].armor
     ('helm', 'jack')
-    >>> parse_roster("cave.csv", b"Name,HP\nOgre,59", renames={"HP": "vigor"}).sheets[0].vigor
+    >>> parse_roster("cave.csv", b"Name,HP\\nOgre,59", renames={"HP": "vigor"}).sheets[0].vigor
     59
     """
     roster = draft_roster(file_name, data, renames=renames, foes=foes)
