@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from scarbook import Add, Campaign, Note, Sheet, StorageError
-from scarbook.campaign import automatic, backups
+from scarbook.campaign import automatic, backups, copying
 from scarbook.campaign.archive import restore
 from scarbook.campaign.backups import Backup, back_up, backups_of, worth_keeping
 from tests.campaign.test_storage import posix, sql
@@ -97,6 +97,16 @@ def test_a_backup_that_cannot_start_is_told_and_costs_no_action(path, monkeypatc
     with Campaign.open(path) as campaign:
         assert campaign.do(Note("Saved")).id == 3
         assert "test-backups" in campaign.backups.problem()
+
+
+def test_a_copy_that_is_given_up_halfway_is_made_afresh(path, monkeypatch):
+    # More than SQLite keeps in memory, so that the first attempt reaches the file.
+    with Campaign.open(path) as campaign, campaign.writing():
+        campaign.backups.wanted = False
+        for _ in range(500):
+            campaign.do(Note("word " * 790))
+    monkeypatch.setattr(copying, "_FRESH_STARTS", 0.6)
+    assert back_up(path) and backups_of(path)[0].entries == 502
 
 
 def two_years(size):

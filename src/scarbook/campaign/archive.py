@@ -3,9 +3,8 @@
 Neither an export nor a backup holds access keys, and neither is made of a campaign that could not be restored.
 """
 
-import sqlite3
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,7 +15,7 @@ from scarbook.campaign.automatic import note_problem
 from scarbook.campaign.copying import checked_copy
 from scarbook.campaign.known import Known
 from scarbook.campaign.service import Campaign
-from scarbook.campaign.storage.copies import claim, claim_dated, finish, unfinished_in, writing_to
+from scarbook.campaign.storage.copies import claim, claim_dated, finish, overwriting, unfinished_in, writing_to
 from scarbook.campaign.storage.database import FORMAT
 from scarbook.campaign.storage.problems import Unusable
 from scarbook.campaign.storage.store import Store
@@ -79,7 +78,7 @@ def put_back(campaign: Campaign) -> None:
     assert campaign.path
     path = campaign.path.resolve()
     with unfinished_in(path.parent) as part:
-        with campaign.store.held() as db, closing(sqlite3.connect(part)) as copy:
+        with campaign.store.held() as db, overwriting(part) as copy:
             db.backup(copy)
         finish(part, claim(path))
 

@@ -1,13 +1,12 @@
 """A copy of a campaign that is known to be restorable, taken while play goes on."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from scarbook.campaign.audit import audit
-from scarbook.campaign.storage.copies import unfinished_in
+from scarbook.campaign.storage.copies import overwriting, unfinished_in
 from scarbook.campaign.storage.store import Store
 
 _PAGES_AT_A_TIME = 256
@@ -22,9 +21,10 @@ class _NeverQuiet(Exception):
 def checked_copy(store: Store, folder: Path) -> Iterator[Path]:
     """An unfinished file in `folder` that holds the campaign without its keys. A damaged campaign gives none."""
     with unfinished_in(folder) as part:
+        _copy_pages(store, part)
         with closing(Store(part, store.name)) as copy:
-            copy.db.execute("PRAGMA journal_mode = OFF")
-            _copy_pages(store, copy.db)
+            with copy.explaining():
+                copy.db.execute("PRAGMA journal_mode = OFF")
             with copy.writing():
                 copy.format()
                 copy.check_pages(with_indexes=True)
@@ -38,7 +38,7 @@ def checked_copy(store: Store, folder: Path) -> Iterator[Path]:
         yield part
 
 
-def _copy_pages(store: Store, to: sqlite3.Connection) -> None:
+def _copy_pages(store: Store, part: Path) -> None:
     """A few pages at a time, so that a write can come between. SQLite then starts again."""
     steps = count()
 
@@ -46,10 +46,10 @@ def _copy_pages(store: Store, to: sqlite3.Connection) -> None:
         if next(steps) > _FRESH_STARTS * (1 + total // _PAGES_AT_A_TIME):
             raise _NeverQuiet
 
-    with suppress(_NeverQuiet), store.held() as db:
+    with suppress(_NeverQuiet), store.held() as db, overwriting(part) as to:
         db.backup(to, pages=_PAGES_AT_A_TIME, progress=give_up_in_time)
         return
-    with store.held() as db:
+    with store.held() as db, overwriting(part) as to:
         # The first read takes the lock, which is then kept to the end of the copy.
         store.pulse()
         db.backup(to)

@@ -25,8 +25,7 @@ def keep_as_it_is(db: sqlite3.Connection, campaign: Path, label: str) -> Path:
     """Put an exact copy of what `db` holds among a campaign's backups, if its pages are sound."""
     folder = backups_folder(campaign)
     with unfinished_in(folder) as part:
-        with closing(sqlite3.connect(part)) as copy:
-            copy.execute("PRAGMA journal_mode = OFF")
+        with overwriting(part) as copy:
             db.backup(copy)
             if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise damaged(str(campaign))
@@ -44,6 +43,16 @@ def unfinished_in(folder: Path) -> Iterator[Path]:
             yield part
         finally:
             part.unlink(missing_ok=True)
+
+
+@contextmanager
+def overwriting(part: Path) -> Iterator[sqlite3.Connection]:
+    """A connection to copy pages to. The file is emptied first, since an attempt that was given up leaves rubbish."""
+    os.truncate(part, 0)
+    with closing(sqlite3.connect(part)) as copy:
+        # Nothing needs to outlast a crash until `finish`, and meanwhile the campaign may be locked.
+        copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+        yield copy
 
 
 def finish(part: Path, claimed: Path) -> Path:
