@@ -34,7 +34,7 @@ NPC = about("The GM’s", "Whether they are a foe or other extra, who is archive
 HIDDEN = about("Hidden", "Whether they are kept off the players' pages.")
 BODY = about("Body", "Their shape, such as humanoid, quadruped or wyvern.", offers="bodies")
 TRAITS = about("Traits", "What kind of creature they are, such as undead or large.", offers="traits")
-ATTACK_BONUS = about("Attack bonus", "Added to their attack rolls in simulated fights.")
+ATTACK_BONUS = about("Attack bonus", "Added to their attack rolls.")
 BAG = about("Bag", 'The Performance Bag, such as "3x1C,2C,3x1I,2I".')
 NOTES = about("Notes", "For the GM alone.")
 INJURY_TYPE = about("Type of Injury", "Needed for an Injury of your own.")
@@ -57,7 +57,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     ] = ()
     attacks: Annotated[tuple[Label | Attack, ...], about("Attacks", "Attack presets to save.", offers="attacks")] = ()
     attack_bonus: Annotated[Modifier | None, ATTACK_BONUS] = None
-    defense: Annotated[Modifier | None, about("Defense", "What an attack roll must reach in simulated fights.")] = None
+    defense: Annotated[Modifier | None, about("Defense", "What an attack roll must reach, before any shield.")] = None
     bag: Annotated[Text | None, BAG] = None
     draw: Annotated[Size | None, about("Draw", "How many tokens they draw.")] = None
     injury: Annotated[Label | None, about("Injury", "A Rhuna Injury to start with.", offers="injuries")] = None
@@ -111,7 +111,7 @@ class Character(Struct, frozen=True, omit_defaults=True):
 
 
 def blow_of(attack: Attack) -> Blow:
-    return Blow(attack.type, attack.at, attack.modifier, attack.rider)
+    return Blow(attack.type, attack.at, attack.modifier, attack.rider, pierces=attack.pierces)
 
 
 def attack_words(attack: Attack) -> str:
@@ -121,7 +121,12 @@ def attack_words(attack: Attack) -> str:
         return f"{damage} {modifier:+}".replace(" -", " −") if modifier else damage
 
     rider = f", carrying {modified(attack.rider.type, attack.rider.modifier)}" if attack.rider else ""
-    return modified(attack.type, attack.modifier) + (f", at {attack.at}" if attack.at else "") + rider
+    notes = {
+        modified("accuracy", attack.accuracy): attack.accuracy,
+        f"pierces {attack.pierces}": attack.pierces,
+        f"at {attack.at}": attack.at,
+    }
+    return ", ".join([modified(attack.type, attack.modifier), *(note for note in notes if notes[note])]) + rider
 
 
 def make_attack(rules: Ruleset, attack: str | Attack) -> Attack:

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from scarbook import Sheet, house_rules
-from scarbook.characters import muster
+from scarbook.characters import Character, muster
 from scarbook.heroes_bane import Condition, Fighter, Wound
-from scarbook.heroes_bane.attack import attack_roll
+from scarbook.heroes_bane.attack import attack_roll, stopped_by
 from scarbook.odds import Policies, fight_odds
 from scarbook.odds.engine.fight import FightPlan
 from scarbook.odds.engine.outcomes import Outcomes
@@ -29,8 +29,11 @@ def hurt(*conditions, **penalties):
 
 
 def least_roll(attacker, target, rules=RULES, defense=12):
-    roll = attack_roll(rules, attacker, target, bonus=4, defense=defense)
-    return roll and min(d20 for d20 in D20 if roll.lands(d20))
+    attacking, defending = (
+        Character("a", "A", "a", attacker, attack_bonus=4),
+        Character("b", "B", "b", target, defense=defense),
+    )
+    return None if stopped_by(rules, attacker) else attack_roll(rules, attacking, defending).needs
 
 
 @pytest.mark.parametrize(
@@ -79,8 +82,8 @@ def test_the_simulator_lands_just_what_the_rule_does(people, on_attack, on_defen
     landed = plan.lands(d20, Copies(plan.sampler, 1), np.zeros_like(d20), attackers, targets)
     for (at, other, face), looked_up in zip(cases, landed, strict=True):
         attacker, target = cast[at], cast[other]
-        roll = attack_roll(rules, attacker.fighter, target.fighter, bonus=attacker.attack_bonus, defense=target.defense)
-        assert looked_up == bool(roll and roll.lands(face))
+        lands = attack_roll(rules, attacker, target).lands(face)
+        assert looked_up == (lands and not stopped_by(rules, attacker.fighter))
 
 
 def duel(house):

@@ -29,6 +29,8 @@ class PieceView(Struct, frozen=True):
     max_durability: int | None
     sealed: bool
     worn: bool
+    defense: int = 0
+    adds: bool = False
 
     @property
     def damaged(self) -> bool:

@@ -87,9 +87,9 @@ def _marks(rules: Ruleset, sheet: SheetView, armor: Sequence[Piece], location: s
         level = grade(rules, worst)
         caption = f"{worst.capitalize()} ×{len(bands)}" if len(bands) > 1 else worst.capitalize()
         facts.append(f"{len(bands)} wounds, the worst {worst}" if len(bands) > 1 else f"1 wound, {worst}")
-    if layers := [(armor[at].name, protection_of(rules, armor[at])) for at in pieces_over(armor, location)]:
-        protection = layered(rules, [own for _, own in layers])
-        each = listed([f"{name} {own}" for name, own in layers], "and")
+    if layers := [(armor[at], protection_of(rules, armor[at])) for at in pieces_over(armor, location)]:
+        protection = layered(rules, layers)
+        each = listed([f"{piece.name} {own}" for piece, own in layers], "and")
         facts.append(f"{each}, together {protection}" if len(layers) > 1 else each)
     return Marks(caption, level, protection, "; ".join([location.capitalize(), *facts]))
 

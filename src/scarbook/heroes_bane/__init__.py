@@ -1,6 +1,7 @@
 """The injury sequence of Heroes Bane, as pure functions of frozen values."""
 
 from scarbook.heroes_bane.armor import make_armor, protection_of, repaired
+from scarbook.heroes_bane.attack import attack_roll, d20_needed, defense_of, net_attack_bonus, stopped_by
 from scarbook.heroes_bane.blow import Blow, Hurt, Outcome, Override
 from scarbook.heroes_bane.body import Anatomy, anatomy, locate
 from scarbook.heroes_bane.effects import dice_names
@@ -25,6 +26,9 @@ __all__ = [
     "Piece",
     "Wound",
     "anatomy",
+    "attack_roll",
+    "d20_needed",
+    "defense_of",
     "dice_names",
     "end_day",
     "end_round",
@@ -32,10 +36,12 @@ __all__ = [
     "locate",
     "make_armor",
     "nature_of",
+    "net_attack_bonus",
     "play_out",
     "pressing",
     "protection_of",
     "repaired",
+    "stopped_by",
     "strike",
     "suffer",
     "tables_in_force",

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from scarbook.dice import D6, Dice
 from scarbook.errors import BadInput, located
@@ -50,9 +51,18 @@ def _make_piece(rules: Ruleset, body: str, armor: Armor) -> Piece:
         left = 0 if full else None
     else:
         full = left = durability or None
-    protection = preset.protection if armor.protection is None else armor.protection
-    sealed = preset.sealed if armor.sealed is None else armor.sealed
-    piece = Piece(name, material, tuple(dict.fromkeys(covers)), protection, left, full, bool(sealed))
+    own = replace(preset, **{key: value for key, value in asdict(armor).items() if value is not None})
+    piece = Piece(
+        name,
+        material,
+        tuple(dict.fromkeys(covers)),
+        own.protection,
+        durability=left,
+        max_durability=full,
+        sealed=bool(own.sealed),
+        defense=own.defense or 0,
+        adds=bool(own.adds),
+    )
     check_piece_fits(rules, body, piece)
     return piece
 
@@ -97,9 +107,11 @@ def pieces_over(armor: Sequence[Piece], location: str | None) -> tuple[int, ...]
     return tuple(at for at, piece in enumerate(armor) if location in piece.covers and piece.intact)
 
 
-def layered(rules: Ruleset, protections: Sequence[int]) -> int:
-    """The Protection that one or more layers give together."""
-    return sum(protections) if rules.settings.layers == "sum" else max(protections)
+def layered(rules: Ruleset, layers: Sequence[tuple[Piece, int]]) -> int:
+    """The Protection that some pieces give together, from what each gives alone."""
+    worn = [protection for piece, protection in layers if not piece.adds]
+    on_top = sum(protection for piece, protection in layers if piece.adds)
+    return on_top + (sum(worn) if rules.settings.layers == "sum" else max(worn, default=0))
 
 
 def repaired(piece: Piece, amount: int | None = None) -> Piece:
@@ -138,6 +150,15 @@ def _reclassed(rules: Ruleset, material: str) -> bool:
     return any(key in changes.get(name, ()) for name in names for key in ("class", "acts_as"))
 
 
+class Met(NamedTuple):
+    """The armor that a blow meets. `counts` and `wears` are places in it, and `label` names it in the working."""
+
+    counts: int
+    wears: int
+    protection: int
+    label: str
+
+
 def protect(
     rules: Ruleset,
     armor: Sequence[Piece],
@@ -145,22 +166,34 @@ def protect(
     damage: str,
     dice: Dice,
     steps: list[Step],
-) -> tuple[int, int]:
-    """Step 4: which of the `covering` pieces counts, and the Protection to subtract."""
+) -> Met:
+    """Step 4: which of the `covering` pieces counts, which takes the wear, and the Protection to subtract."""
     conduction = _conduction(rules, [armor[at] for at in covering], damage, dice)
-    protections = []
+    given = {}
     for at in covering:
-        protection, step = _effective(rules, armor[at], damage, conduction)
-        protections.append(protection)
+        given[at], step = _effective(rules, armor[at], damage, conduction)
         steps.append(step)
     if len(covering) == 1:
-        return covering[0], protections[0]
-    counts, together = covering[protections.index(max(protections))], layered(rules, protections)
+        (only,) = covering
+        return Met(only, only, given[only], armor[only].name)
+    shields, worn = [at for at in covering if armor[at].adds], [at for at in covering if not armor[at].adds]
+    counts = max(worn, key=given.__getitem__) if worn else shields[0]
+    wears = shields[0] if shields else counts
+    together = layered(rules, [(armor[at], given[at]) for at in covering])
     if rules.settings.layers == "sum":
-        steps.append(Step(f"Layers add up to {together}; the {armor[counts].name} takes the wear", "house"))
-    else:
+        steps.append(Step(f"Layers add up to {together}; the {armor[wears].name} takes the wear", "house"))
+        return Met(counts, wears, together, "layers")
+    if len(worn) > 1:
         steps.append(Step(f"Of the layers, the {armor[counts].name} counts", "house"))
-    return counts, together
+    label = listed([armor[at].name for at in dict.fromkeys([*shields, counts])], "and")
+    if shields:
+        steps.append(Step(f"The {label} add up to {together}; the {armor[wears].name} takes the wear", "house"))
+    return Met(counts, wears, together, label)
+
+
+def goes_through_wound(rules: Ruleset, rider: str) -> bool:
+    """Whether a rider of this type passes every piece that is not sealed against it."""
+    return rules.types[rider].needs_seal or not rules.settings.riders_meet_armor
 
 
 def _conduction(rules: Ruleset, pieces: Sequence[Piece], damage: str, dice: Dice) -> int:

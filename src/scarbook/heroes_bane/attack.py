@@ -1,15 +1,18 @@
 """The attack roll. It is a house rule: the game's own sequence starts after a blow has passed Defense.
 
-`attack_roll` is the rule for two fighters. A simulated fight looks up what `handicap` and `defense_penalty` gave for
+`attack_roll` is the rule for two characters. A simulated fight looks up what `handicap` and `defense_penalty` gave for
 each state of the counters, and asks the same `AttackRoll.lands`, with arrays in place of numbers.
 """
 
-from collections.abc import Mapping
-from typing import Any, Generic, NamedTuple, TypeVar
+from collections.abc import Iterable, Mapping
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from scarbook.heroes_bane.counters import Counter, read
-from scarbook.heroes_bane.fighter import Fighter
+from scarbook.heroes_bane.body import anatomy
+from scarbook.heroes_bane.counters import EMPTIED, Counter, read
+from scarbook.heroes_bane.fighter import Fighter, Piece
+from scarbook.names import fold
 from scarbook.rulesets import Ruleset
+from scarbook.rulesets.places import ROLLED
 from scarbook.rulesets.schema import ConditionRule
 
 NATURAL_20 = 20
@@ -19,6 +22,17 @@ Number = TypeVar("Number", bound=Any)
 """A whole number, or an array of them with one for each of many attacks."""
 
 
+class Combatant(Protocol):
+    """What the roll reads of a character."""
+
+    @property
+    def fighter(self) -> Fighter: ...
+    @property
+    def attack_bonus(self) -> int: ...
+    @property
+    def defense(self) -> int | None: ...
+
+
 class AttackRoll(NamedTuple, Generic[Number]):
     """Everything that counts in one attack, but for the d20."""
 
@@ -26,66 +40,129 @@ class AttackRoll(NamedTuple, Generic[Number]):
     attack_penalty: Number
     defense: Number
     defense_penalty: Number
+    accuracy: Number | int = 0
+    shield: Number | int = 0
+    aim: Number | int = 0
+
+    @property
+    def added(self) -> Any:
+        """What the attacker adds to the d20."""
+        return self.bonus + self.accuracy - self.attack_penalty
+
+    @property
+    def to_reach(self) -> Any:
+        return self.defense + self.shield - self.defense_penalty + self.aim
 
     def lands(self, d20: Number) -> Any:
         """Whether this roll lands, as a natural 20 always does."""
-        reaches = d20 + self.bonus - self.attack_penalty >= self.defense - self.defense_penalty
-        return reaches | (d20 == NATURAL_20)
+        return (d20 + self.added >= self.to_reach) | (d20 == NATURAL_20)
+
+    @property
+    def needs(self) -> int:
+        """The lowest d20 that lands, for one attack."""
+        return next(d20 for d20 in range(1, NATURAL_20 + 1) if self.lands(d20))  # type: ignore[arg-type]
 
 
 class Handicap(NamedTuple):
     """What wounds and conditions do to someone's own attacks."""
 
-    from_wounds: int
+    lowered: int
     hindered: bool
     cannot_attack: bool
 
     def attack_penalty(self, rules: Ruleset) -> int:
         """Hindrance counts once, however many conditions hinder."""
-        return self.from_wounds + (rules.fight.hindrance if self.hindered else 0)
+        return self.lowered + (rules.fight.hindrance if self.hindered else 0)
+
+
+# For characters
 
 
 def attack_roll(
-    rules: Ruleset, attacker: Fighter, target: Fighter, *, bonus: int = 0, defense: int | None = None
-) -> AttackRoll[int] | None:
-    """The roll that `attacker` makes against `target`, or `None` if they cannot attack.
+    rules: Ruleset, attacker: Combatant | None, target: Combatant, *, accuracy: int = 0, at: str | None = None
+) -> AttackRoll[int]:
+    """The roll that `attacker` makes against `target`, with a weapon of that `accuracy`, aiming `at` a location.
 
-    >>> from scarbook.heroes_bane import Condition
+    With no attacker, as for a trap, there is no bonus. Whether they can attack at all is for `stopped_by` to say.
+
+    >>> from scarbook.characters import Sheet, make_character
     >>> from scarbook.rulesets import default_rules
-    >>> fresh = Fighter(12, 12, 6, 6, "humanoid")
-    >>> staggered = Fighter(12, 12, 6, 6, "humanoid", conditions=(Condition("staggered"),))
-    >>> roll = attack_roll(default_rules(), staggered, fresh, bonus=4, defense=12)
-    >>> roll.lands(9), roll.lands(10)
-    (False, True)
+    >>> rules = default_rules()
+    >>> mira = make_character(rules, Sheet("Mira", attack_bonus=4))
+    >>> guard = make_character(rules, Sheet("Guard", defense=12))
+    >>> attack_roll(rules, mira, guard, accuracy=1).needs
+    7
     """
-    own = handicap(rules, _counters(rules, attacker))
-    if attacker.out or own.cannot_attack:
-        return None
+    shield = shield_of(target.fighter.armor)
     return AttackRoll(
-        bonus=bonus,
-        attack_penalty=own.attack_penalty(rules),
-        defense=full_defense(rules, defense),
-        defense_penalty=defense_penalty(rules, _counters(rules, target)),
+        bonus=attacker.attack_bonus if attacker else 0,
+        attack_penalty=handicap(rules, counters_of(rules, attacker.fighter)).attack_penalty(rules) if attacker else 0,
+        defense=full_defense(rules, target.defense),
+        defense_penalty=defense_penalty(rules, counters_of(rules, target.fighter)),
+        accuracy=accuracy,
+        shield=shield.defense if shield else 0,
+        aim=aim_cost(rules, target.fighter.body, at),
     )
 
 
+def defense_of(rules: Ruleset, character: Combatant) -> int:
+    """Their Defense as they stand, with their shield and their penalties."""
+    return int(attack_roll(rules, None, character).to_reach)
+
+
+def net_attack_bonus(rules: Ruleset, character: Combatant, accuracy: int = 0) -> int:
+    """What they add to the d20 as they stand, with a weapon of that `accuracy`."""
+    return int(attack_roll(rules, character, character, accuracy=accuracy).added)
+
+
+def d20_needed(rules: Ruleset, attacker: Combatant | None, target: Combatant, accuracy: int = 0) -> dict[str, int]:
+    """The lowest d20 that lands on each of the target's locations, and on a `random` one."""
+    body = target.fighter.body
+    roll = attack_roll(rules, attacker, target, accuracy=accuracy)
+    return {at: roll._replace(aim=aim_cost(rules, body, at)).needs for at in (*anatomy(rules, body).parts, "random")}
+
+
+def stopped_by(rules: Ruleset, fighter: Fighter) -> list[str]:
+    """The conditions that keep someone from attacking."""
+    in_force = conditions_in(rules, counters_of(rules, fighter))
+    return [name for name, rule in in_force.items() if rule.stops_attack or name in EMPTIED.values()]
+
+
+# The terms
+
+
 def handicap(rules: Ruleset, counters: Mapping[Counter, int]) -> Handicap:
-    conditions = _conditions(rules, counters)
+    conditions = conditions_in(rules, counters).values()
+    from_wounds = sum(penalties_in(counters, rules.fight.attack_penalties).values())
     return Handicap(
-        from_wounds=_penalties(counters, rules.fight.attack_penalties),
+        lowered=from_wounds + sum(rule.attack for rule in conditions),
         hindered=any(rule.hinders for rule in conditions),
         cannot_attack=any(rule.stops_attack for rule in conditions),
     )
 
 
 def full_defense(rules: Ruleset, own: int | None) -> int:
-    """Defense before penalties: the character's own, or else the usual one."""
+    """Defense before shield and penalties: the character's own, or else the usual one."""
     return rules.fight.defense if own is None else own
 
 
 def defense_penalty(rules: Ruleset, counters: Mapping[Counter, int]) -> int:
-    from_conditions = sum(rule.defense for rule in _conditions(rules, counters))
-    return _penalties(counters, rules.fight.defense_penalties) + from_conditions
+    from_wounds = sum(penalties_in(counters, rules.fight.defense_penalties).values())
+    return from_wounds + sum(rule.defense for rule in conditions_in(rules, counters).values())
+
+
+def shield_of(armor: Iterable[Piece]) -> Piece | None:
+    """The piece that adds to Defense. Of several only the best does, and none that is off or destroyed."""
+    shields = [piece for piece in armor if piece.defense and piece.intact]
+    return max(shields, key=lambda piece: piece.defense, default=None)
+
+
+def aim_cost(rules: Ruleset, body: str, at: str | None) -> int:
+    """What choosing a location adds to Defense. A rolled one costs nothing, and nor does the only one there is."""
+    if at is None or fold(at) in ROLLED or not rules.fight.aim:
+        return 0
+    shape = anatomy(rules, body)
+    return rules.parts[shape.parts[shape.location(at)]].aim if len(shape.parts) > 1 else 0
 
 
 def penalty_counts(rules: Ruleset, kind: str) -> bool:
@@ -93,16 +170,17 @@ def penalty_counts(rules: Ruleset, kind: str) -> bool:
     return kind in rules.fight.attack_penalties or kind in rules.fight.defense_penalties
 
 
-def _penalties(counters: Mapping[Counter, int], kinds: tuple[str, ...]) -> int:
-    return sum(amount for counter, amount in counters.items() if counter.kind == "penalty" and counter.key in kinds)
+def penalties_in(counters: Mapping[Counter, int], kinds: tuple[str, ...]) -> dict[str, int]:
+    return {str(key): amount for (kind, key), amount in counters.items() if kind == "penalty" and key in kinds}
 
 
-def _conditions(rules: Ruleset, counters: Mapping[Counter, int]) -> list[ConditionRule]:
+def conditions_in(rules: Ruleset, counters: Mapping[Counter, int]) -> dict[str, ConditionRule]:
     in_force = {counter.key for counter, level in counters.items() if counter.kind == "level" and level}
-    return [rule for name, rule in rules.conditions.items() if name in in_force]
+    return {name: rule for name, rule in rules.conditions.items() if name in in_force} if in_force else {}
 
 
-def _counters(rules: Ruleset, fighter: Fighter) -> dict[Counter, int]:
+def counters_of(rules: Ruleset, fighter: Fighter) -> dict[Counter, int]:
+    """Those of a fighter's counters that the roll reads."""
     penalties = [Counter("penalty", kind) for kind in fighter.penalties]
     levels = [Counter("level", held.name) for held in fighter.conditions]
     return {counter: read(rules, fighter, counter) for counter in penalties + levels}

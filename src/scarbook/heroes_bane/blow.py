@@ -43,6 +43,8 @@ class Blow(Struct, frozen=True):
     rider: Rider | None = None
     natural_20: str | None = None
     override: Override = NO_OVERRIDE
+    pierces: int = 0
+    """Taken from the Protection that it meets. Its rider has none of this."""
 
 
 class Hurt(Struct, frozen=True, omit_defaults=True):
@@ -60,7 +62,7 @@ class Hurt(Struct, frozen=True, omit_defaults=True):
     penalty_kind: str | None
     penalty: int
     piece: int | None
-    """The place, in the target's armor, of the piece that counts."""
+    """The place, in the target's armor, of the piece that takes the wear: a shield, or else the one that counts."""
     wear: int
     timers: Gains = ()
     """The rounds of each condition that an injury table gave for longer or shorter than usual."""

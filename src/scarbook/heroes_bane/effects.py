@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from scarbook.dice import parse_range
-from scarbook.heroes_bane.armor import names_of
+from scarbook.heroes_bane.armor import goes_through_wound, names_of
 from scarbook.heroes_bane.due import Due, Gains
 from scarbook.heroes_bane.row_effects import row_effects, table_names
 from scarbook.heroes_bane.rows import NO_ROWS, Row, Rows, rows_for
@@ -163,7 +163,7 @@ def _possible(
     rules: Ruleset, section: str, owner: str, damage: str, material: str | None, rider: bool
 ) -> list[tuple[frozenset[int], Due]]:
     """An owner's effects that suit this damage type and armor, each with the final severities that it needs."""
-    wears = rules.types[damage].wears and material is not None and not rider
+    wears = rules.types[damage].wears and material is not None and not (rider and goes_through_wound(rules, damage))
     worn = ("any", *names_of(rules, material)) if material else ("none",)
     found = []
     for path, name, effect in _effects_of(rules, section, owner):

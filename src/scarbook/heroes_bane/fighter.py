@@ -17,6 +17,9 @@ class Piece(Struct, frozen=True, omit_defaults=True):
     max_durability: int | None = None
     sealed: bool = False
     worn: bool = True
+    defense: int = 0
+    adds: bool = False
+    """Whether its Protection goes on top of the layer that counts, as a shield's does."""
 
     @property
     def intact(self) -> bool:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from scarbook.dice import D6, Dice, parse_die
 from scarbook.errors import BadInput
-from scarbook.heroes_bane.armor import pieces_over, protect
+from scarbook.heroes_bane.armor import Met, goes_through_wound, pieces_over, protect
 from scarbook.heroes_bane.blow import NO_OVERRIDE, Blow, Hurt, Outcome, Override
 from scarbook.heroes_bane.body import Anatomy, anatomy, locate
 from scarbook.heroes_bane.due import Due, Gains
@@ -35,6 +35,9 @@ class _Landing(Struct, gc=False):
     """For a rider, the wound that let it in."""
     by_traits: bool = False
     """Whether a trait is part of the sum."""
+    pierces: int = 0
+    inside: bool = False
+    """Whether it is a rider that goes in through the wound."""
 
 
 def strike(rules: Ruleset, target: Fighter, blow: Blow, dice: Dice) -> Outcome:
@@ -53,17 +56,19 @@ def strike(rules: Ruleset, target: Fighter, blow: Blow, dice: Dice) -> Outcome:
         location, bonus = _natural_20(rules, body, location, blow.natural_20, dice, steps)
         raw += bonus
         sum_so_far += f" + {bonus}" if bonus else ""
-    landing = _Landing(damage, location, raw, sum_so_far, blow.override)
+    landing = _Landing(damage, location, raw, sum_so_far, blow.override, pierces=blow.pierces)
     hurts = [_hurt(rules, target, body, landing, dice, steps)]
     if blow.rider and rider and hurts[0].wounds and "rider" not in blow.override.skip:
         start = len(steps)
-        steps.append(Step(f"The wound lets in the rider: {rider}", "house", "rider"))
+        inside = goes_through_wound(rules, rider)
+        how = "The wound lets in the rider" if inside else "The blow wounds, so its rider follows"
+        steps.append(Step(f"{how}: {rider}", "house", "rider"))
         if not rules.types[rider].located:
             location = None
         elif location is None:
             location = locate(body, blow.at, dice, steps)
         raw, sum_so_far = _roll_severity(rules, "rider d12", blow.rider.modifier, dice, steps)
-        landing = _Landing(rider, location, raw, sum_so_far, Override(skip=blow.override.skip), hurts[0])
+        landing = _Landing(rider, location, raw, sum_so_far, Override(skip=blow.override.skip), hurts[0], inside=inside)
         hurts.append(_hurt(rules, target, body, landing, dice, steps))
         # Riders are our rule, however much of the game's they go on to use. A row of the book is still the book's.
         steps[start:] = [s if s.origin in (None, "book") else replace(s, origin="house") for s in steps[start:]]
@@ -132,13 +137,13 @@ def _wound(rules: Ruleset, target: Fighter, part: str | None, landing: _Landing,
     """Steps 4 to 8 for one damage type."""
     damage, raw, rider = landing.damage, landing.raw, landing.after is not None
     kind = rules.types[damage]
-    counts, severity = _severity(rules, target, landing, dice, steps)
+    met, severity = _severity(rules, target, landing, dice, steps)
     name = rules.band_of[severity]
     band = rules.bands[name]
     rows = rows_for(rules, damage, None if rider else part, severity) if rules.injury_tables else NO_ROWS
     vigor, morale, gains, said = band_costs(rules, damage, name, rows.replaced)
     steps += said
-    material = None if counts is None else target.armor[counts].material
+    material = target.armor[met.counts].material if met else None
     wear = toward_shock = 0
     timers: Gains = ()
     for due in _fired(effects_due(rules, damage, part, severity, material, rider), landing, dice, steps):
@@ -148,10 +153,10 @@ def _wound(rules: Ruleset, target: Fighter, part: str | None, landing: _Landing,
         wear += due.wear
         gains += due.gains
         timers += due.timers
-    if kind.shock and counts is not None and not rider and raw >= rules.settings.shock_needs_raw:
+    if kind.shock and met and not landing.inside and raw >= rules.settings.shock_needs_raw:
         vigor += _shock(rules, damage, toward_shock, landing.override, steps)
-    if wear and counts is not None and target.armor[counts].durability is None:
-        steps.append(Step(f"No wear after all: the {target.armor[counts].name} has no Durability to lose", "house"))
+    if wear and met and target.armor[met.wears].durability is None:
+        steps.append(Step(f"No wear after all: the {target.armor[met.wears].name} has no Durability to lose", "house"))
         wear = 0
     penalty_kind = rules.parts[part].penalty if part and (kind.location_effects or rows.penalty) and not rider else None
     penalty = 0
@@ -163,7 +168,8 @@ def _wound(rules: Ruleset, target: Fighter, part: str | None, landing: _Landing,
     heals_in = row_heals(rows.heals, rider, dice, steps) if rows.heals and band.wounds else None
     return Hurt(
         damage, landing.location, raw, severity, name, band.wounds, vigor, morale, gains,
-        penalty_kind, penalty, counts, wear, timers and _longest(rules, gains, timers), heals_in, rows.words,
+        penalty_kind, penalty, met.wears if met else None, wear, timers and _longest(rules, gains, timers),
+        heals_in, rows.words,
     )  # fmt: skip
 
 
@@ -201,20 +207,23 @@ def _longest(rules: Ruleset, gains: Gains, timers: Gains) -> Gains:
 
 def _severity(
     rules: Ruleset, target: Fighter, landing: _Landing, dice: Dice, steps: list[Step]
-) -> tuple[int | None, int]:
-    """Steps 4 and 5: the piece that counts, and the final severity."""
-    damage, location, rider, override = landing.damage, landing.location, landing.after is not None, landing.override
+) -> tuple[Met | None, int]:
+    """Steps 4 and 5: the armor that is met, and the final severity."""
+    damage, location, override = landing.damage, landing.location, landing.override
     raw, sum_so_far = landing.raw, landing.working
     kind = rules.types[damage]
     covering = pieces_over(target.armor, location)
-    if rider:
-        # A rider goes in through the wound, where only a seal can stop it.
+    if landing.inside:
         covering = tuple(at for at in covering if kind.needs_seal and target.armor[at].sealed)
-    counts, protection, label = None, 0, "Protection"
+    met, protection, label = None, 0, "Protection"
     if covering:
-        counts, protection = protect(rules, target.armor, covering, damage, dice, steps)
-        label = "layers" if len(covering) > 1 and rules.settings.layers == "sum" else target.armor[counts].name
-    elif kind.bare_flesh and location and not rider:
+        met = protect(rules, target.armor, covering, damage, dice, steps)
+        protection, label = max(0, met.protection - landing.pierces), met.label
+        if protection < met.protection:
+            steps.append(
+                Step(f"The attack pierces {landing.pierces}: Protection {met.protection} → {protection}", "house")
+            )
+    elif kind.bare_flesh and location and not landing.inside:
         steps.append(Step(f"{damage.capitalize()} on bare flesh: {signed(kind.bare_flesh)}", "house"))
         raw += kind.bare_flesh
         sum_so_far += f" {signed(kind.bare_flesh)}"
@@ -240,7 +249,7 @@ def _severity(
             raise BadInput(f"Final severity runs from 0 to {top}, so it cannot be {override.severity}.")
         severity = override.severity
         steps.append(Step(f"Severity set to {severity}, {rules.bands[rules.band_of[severity]].title}", kind="override"))
-    return counts, severity
+    return met, severity
 
 
 def highest_raw(rules: Ruleset, damage: str, severity: int, armored: bool) -> int | None:
@@ -248,7 +257,7 @@ def highest_raw(rules: Ruleset, damage: str, severity: int, armored: bool) -> in
     if armored or severity == len(rules.band_of) - 1:
         return None
     kind = rules.types[damage]
-    # A rider gets nothing for bare flesh, so only a type that is weaker there can start higher than it ends.
+    # A rider may get nothing for bare flesh, so only a type that is weaker there can start higher than it ends.
     return severity - min(0, kind.bare_flesh if kind.located else 0)
 
 

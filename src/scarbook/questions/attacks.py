@@ -16,8 +16,9 @@ from scarbook.questions.question import UNOFFERED, Question, Seed, Subject, Tria
 from scarbook.questions.sources import Sources
 from scarbook.reading import Label, Modifier, Name, Positive, load
 from scarbook.rulesets import Attack, Rider
+from scarbook.rulesets.schema import Amount
 
-_OF_THE_ATTACK = "type", "attack", "by", "at", "modifier", "rider", "natural_20"
+_OF_THE_ATTACK = "type", "attack", "by", "at", "modifier", "pierces", "rider", "natural_20"
 
 
 def _command(name: str, example: str) -> Command:
@@ -75,6 +76,9 @@ class _Attacking(Question, frozen=True, kw_only=True):
         about("Where", "A location, or random.", offers="locations", also=("random",), blank="As usual"),
     ] = None
     modifier: Annotated[Modifier | None, about("Modifier", "Added to the d12.", blank="Its own")] = None
+    pierces: Annotated[
+        Amount | None, about("Pierces", "Taken from the Protection that it meets.", blank="Its own", more=True)
+    ] = None
     rider: Annotated[RiderChange | None, about("Rider")] = None
     natural_20: Annotated[
         Name | None,
@@ -91,7 +95,7 @@ class _Attacking(Question, frozen=True, kw_only=True):
     def blow(self, sources: Sources) -> Blow:
         """The attack that was named, with whatever else was given laid over it."""
         attack = self._named_attack(sources)
-        given = {"type": self.type, "at": self.at, "modifier": self.modifier, "natural_20": self.natural_20}
+        given = {key: getattr(self, key) for key in ("type", "at", "modifier", "pierces", "natural_20")}
         changes: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
         if self.rider:
             changes["rider"] = to_builtins(self.rider.applied(attack.rider))

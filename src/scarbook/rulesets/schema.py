@@ -77,10 +77,18 @@ class Settings(Struct, frozen=True):
     rest_morale: Annotated[Count, about("Morale regained a day", "Up to the character’s maximum.")]
     rest_max_morale: Annotated[Count, about("Maximum Morale regained a day", "After deprivation has lowered it.")]
     lowest_max_morale: Annotated[Count, about("Lowest maximum Morale", "Deprivation never takes it below this.")]
+    riders_meet_armor: Annotated[
+        bool,
+        about(
+            "Riders meet armor",
+            "A blade’s flame meets it as fire would. Otherwise every rider goes in through the wound, as venom does.",
+            heading="Riders",
+        ),
+    ] = False
 
 
 class FightRules(Struct, frozen=True):
-    """Used by simulated fights only."""
+    """The attack roll, at the table and in simulated fights."""
 
     defense: Annotated[
         Modifier, about("Usual Defense", "What an attack must reach against someone whose sheet gives none.")
@@ -88,13 +96,16 @@ class FightRules(Struct, frozen=True):
     hindrance: Annotated[
         Amount, about("Attack penalty when hindered", "Taken off the attack roll by a condition that hinders.")
     ]
-    rounds: Annotated[Positive, about("Rounds before a draw", "A fight that is still going after these has no winner.")]
+    rounds: Annotated[Positive, about("Rounds before a draw", "A simulated fight that outlasts these has no winner.")]
     attack_penalties: Annotated[
         Names, about("Penalties that lower the attack", "Kinds that a wounded part gives, such as weapon.")
     ] = ("weapon",)
     defense_penalties: Annotated[
         Names, about("Penalties that lower Defense", "Kinds that a wounded part gives, such as mobility.")
     ] = ("mobility",)
+    aim: Annotated[
+        bool, about("Aiming has a cost", "Each part’s cost is added to Defense. Otherwise the attacker chooses freely.")
+    ] = True
 
 
 class Effect(Struct, frozen=True):
@@ -176,6 +187,7 @@ class Part(Struct, frozen=True):
         Name | None, about("Stand-in", "Takes its neighbors on a body without it.", offers="parts", if_gone="forget")
     ] = None
     penalty: Annotated[Name | None, about("A wound here hampers", "Such as weapon, mobility or flight.")] = None
+    aim: Annotated[Amount, about("Cost of aiming here", "Added to Defense when the attacker chooses this part.")] = 0
     effects: Effects = {}
 
 
@@ -399,11 +411,12 @@ class ConditionRule(Struct, frozen=True):
         about(
             "Hinders attacks",
             "Its bearer takes the attack penalty for being hindered.",
-            heading="In simulated fights only",
+            heading="The attack roll",
         ),
     ] = False
     stops_attack: Annotated[bool, about("Stops attacks", "Its bearer makes none while it lasts.")] = False
     defense: Annotated[Amount, about("Defense lost", "Its bearer is this much easier to hit.")] = 0
+    attack: Annotated[Amount, about("Attack lost", "Taken off its bearer’s roll, besides any hindrance.")] = 0
 
     @property
     def pressing(self) -> bool:
@@ -432,6 +445,12 @@ class Armor(Struct, frozen=True, omit_defaults=True):
     sealed: Annotated[
         bool | None, about("Sealed against poison", "It protects against what only sealed armor stops.")
     ] = None
+    defense: Annotated[Amount | None, about("Defense", "What it adds to its bearer’s Defense, as a shield does.")] = (
+        None
+    )
+    adds: Annotated[
+        bool | None, about("Adds to other armor", "Its Protection goes on top, and it takes the wear first.")
+    ] = None
 
 
 class Rider(Struct, frozen=True, omit_defaults=True):
@@ -459,6 +478,8 @@ class Attack(Struct, frozen=True, omit_defaults=True):
         ),
     ] = None
     rider: Annotated[Rider | None, about("Rider", "A second damage type that the attack carries.")] = None
+    accuracy: Annotated[Modifier, about("Accuracy", "Added to the attack roll.")] = 0
+    pierces: Annotated[Amount, about("Pierces", "Taken from the Protection that the blow meets.")] = 0
 
 
 class Foe(Struct, frozen=True):
@@ -473,7 +494,7 @@ class Foe(Struct, frozen=True):
     attacks: Annotated[
         Names, about("Attacks", "Those that are saved on its sheet.", offers="attacks", if_gone="forget")
     ] = ()
-    attack_bonus: Annotated[Modifier, about("Attack bonus", "Added to its d20 in a simulated fight.")] = 0
+    attack_bonus: Annotated[Modifier, about("Attack bonus", "Added to its attack rolls.")] = 0
     defense: Annotated[
         Modifier | None, about("Defense", "What an attack on it must reach, if not the usual Defense.")
     ] = None
@@ -552,7 +573,7 @@ class Tables(Struct, frozen=True, eq=False, kw_only=True):
     """Everything that a rules file can hold."""
 
     settings: Annotated[Settings, about("Settings", "The numbers that hold for every blow and every character.")]
-    fight: Annotated[FightRules, about("Simulated fights", "What the odds assume about attacks.", beside="settings")]
+    fight: Annotated[FightRules, about("The attack roll", "At the table, and in simulated fights.", beside="settings")]
     bands: Annotated[
         dict[Name, Band],
         about(

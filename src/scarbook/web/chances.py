@@ -33,7 +33,7 @@ def blow_spreads(rules: Ruleset, fighter: Fighter, blow: Blow) -> tuple[Spread, 
     return _spreads(
         rules,
         Fighter(1, 1, 1, 1, fighter.body, armor, traits=fighter.traits),
-        Blow(blow.type, None, blow.modifier, blow.rider, blow.natural_20 and "severity"),
+        Blow(blow.type, None, blow.modifier, blow.rider, blow.natural_20 and "severity", pierces=blow.pierces),
     )
 
 

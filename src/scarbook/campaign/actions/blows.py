@@ -101,7 +101,7 @@ class Hit(Action, frozen=True):
         modifier = attack.modifier if self.modifier is None else self.modifier
         with within("rider_modifier"):
             rider = modified_rider(self.rider or attack.rider, self.rider_modifier)
-        blow = Blow(self.type or attack.type, self.at or attack.at, modifier, rider)
+        blow = Blow(self.type or attack.type, self.at or attack.at, modifier, rider, pierces=attack.pierces)
         return blow, "'s ".join(filter(None, (attacker.name if attacker else None, attack.name))) or None
 
     def run(self, work: Work) -> str:

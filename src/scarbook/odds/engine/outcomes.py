@@ -134,7 +134,7 @@ _Rule = Callable[[Dice], Outcome]
 def _reading(target: Fighter, spot: Spot, layers: Sequence[int], face: int | None) -> object:
     """All that a blow reads. Blows that read the same fall the same."""
     pieces = [target.armor[at] for at in layers]
-    worn = tuple((one.material, one.protection, one.sealed, one.durability is None) for one in pieces)
+    worn = tuple((one.material, one.protection, one.sealed, one.adds, one.durability is None) for one in pieces)
     return replace(spot.blow, at=None), spot.part, worn, face, target.traits
 
 

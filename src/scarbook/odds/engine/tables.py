@@ -215,13 +215,13 @@ class Model:
 
     def _result(self, changes: Changes) -> Result:
         losses = dict.fromkeys(self.pools, 0)
-        wear = []
+        wear: dict[int, int] = defaultdict(int)
         for counter, _, value, _ in changes:
             if counter in losses:
                 losses[counter] = min(FELLED, losses[counter] - value)
             elif counter in self._felling:
                 losses[self._felling[counter]] = FELLED
             elif counter.kind == "durability":
-                wear.append((int(counter.key), -value))
+                wear[int(counter.key)] -= value
         followed = tuple(change for change in changes if change.counter in self._followed)
-        return Result(tuple(losses.values()), tuple(wear), followed)
+        return Result(tuple(losses.values()), tuple(wear.items()), followed)

@@ -12,7 +12,7 @@ from scarbook.rulesets.schema import Tables
 
 
 def attack_name(blow: Blow) -> str:
-    return attack_words(Attack(fold(blow.type), modifier=blow.modifier, rider=blow.rider))
+    return attack_words(Attack(fold(blow.type), modifier=blow.modifier, rider=blow.rider, pierces=blow.pierces))
 
 
 def about_blow(rules: Ruleset, target: Fighter, blow: Blow) -> str:
