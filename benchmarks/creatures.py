@@ -13,7 +13,7 @@ from scarbook import Add, Blow, Campaign, Sheet, TableDice, default_rules, house
 from scarbook.campaign.actions.settings import AdoptRules
 from scarbook.heroes_bane import tables_in_force
 from scarbook.odds import blow_odds, endure_odds
-from scarbook.rulesets import assemble
+from scarbook.rulesets import assemble, cells, injury_tables
 from scarbook.rulesets.injury_tables import table_data
 
 BLOWS = 5000
@@ -35,7 +35,10 @@ WORK = {
 
 
 def processor_time(work, rules, traits):
-    """A copy of the rules has nothing worked out for it yet."""
+    """A copy of the rules has nothing worked out for it yet, and no cell has been read."""
+    for module in (cells, injury_tables):
+        for cached in filter(lambda one: hasattr(one, "cache_clear"), vars(module).values()):
+            cached.cache_clear()
     fresh = assemble(rules.base, rules.house)
     target = make_character(fresh, Sheet("Target", armor=ARMOR, traits=traits)).fighter
     start = time.process_time()

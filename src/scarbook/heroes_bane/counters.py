@@ -1,7 +1,7 @@
 """A fight as a few bounded counters, and each step of it as changes to them.
 
-Play applies these changes to a `Fighter`; the odds apply the same ones to arrays. A blow reads only
-which pieces are intact, and a condition's tick reads only that condition's own level and timer.
+Play applies these changes to a `Fighter`; the odds apply the same ones to arrays. Besides traits, a blow reads
+only which pieces are intact, and a condition's tick reads only that condition's own level and timer.
 """
 
 from collections.abc import Iterable, Mapping

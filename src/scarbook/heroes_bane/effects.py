@@ -110,7 +110,7 @@ def _of_rows(rules: Ruleset, rows: Rows, rider: bool, taken: frozenset[str]) -> 
     of_type: list[Due] = []
     of_part: list[Due] = []
     for column in EFFECT_COLUMNS:
-        if row := rows.of_type.get(column):
+        if (row := rows.of_type.get(column)) and getattr(row.cells, column):
             of_type += row_effects(rules, row, column, rider, taken)
         if (row := rows.of_part.get(column)) and not row.for_type:
             of_part += row_effects(rules, row, column, rider, taken)
@@ -120,7 +120,7 @@ def _of_rows(rules: Ruleset, rows: Rows, rider: bool, taken: frozenset[str]) -> 
 def _left_by(columns: dict[str, Row], house: list[Due]) -> list[Due]:
     """What is left of some house effects, where rows have these columns."""
     if columns.keys() >= EFFECT_COLUMNS.keys():
-        return [due for due in house if is_armors_say(due)]
+        return list(filter(is_armors_say, house))
     left = [due if is_armors_say(due) else _without(columns, due) for due in house]
     return [due for due in left if due.result]
 

@@ -19,12 +19,14 @@ from scarbook.steps import Step
 _OTHER_DICE = frozenset({"d12", "location", "side", "conducts", "natural 20", "wound text", "penalty", "heals"})
 
 
-def row_effects(rules: Ruleset, row: Row, column: str, rider: bool, taken: frozenset[str]) -> Iterator[Due]:
+def row_effects(rules: Ruleset, row: Row, column: str, rider: bool, taken: frozenset[str]) -> list[Due]:
     """What a cell does. `taken` has the names of the blow's other dice, which these must keep clear of."""
     whose = "rider " if rider else "" if row.for_type else "location "
     path, label = f"injury_tables.{row.table}", row.label
-    for due in _cell_effects(rules, getattr(row.cells, column), column, whose, taken):
-        yield replace(due, path=path, label=label, step=Step(f"{label}: {due.result}", row.origin, due.name))
+    return [
+        replace(due, path=path, label=label, step=Step(f"{label}: {due.result}", row.origin, due.name))
+        for due in _cell_effects(rules, getattr(row.cells, column), column, whose, taken)
+    ]
 
 
 @lru_cache(maxsize=8192)

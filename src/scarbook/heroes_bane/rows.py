@@ -27,10 +27,8 @@ class Row(Struct, frozen=True, eq=False):
     origin: Origin
     for_type: bool
     for_part: bool
-
-    @property
-    def label(self) -> str:
-        return f"Table “{self.table}”, row {self.cells.severity}"
+    columns: tuple[str, ...]
+    label: str
 
 
 class Rows(Struct, frozen=True, eq=False):
@@ -47,10 +45,6 @@ class Rows(Struct, frozen=True, eq=False):
     heals: Row | None = None
     words: RowWords | None = None
 
-    def speaking(self, column: str) -> list[Row]:
-        """The rows whose cell in this column counts, the type's first."""
-        return list(dict.fromkeys(side[column] for side in (self.of_type, self.of_part) if column in side))
-
 
 NO_ROWS = Rows()
 
@@ -60,31 +54,39 @@ def rows_for(rules: Ruleset, damage: str, part: str | None, severity: int) -> Ro
     """For each column, the most particular row that has it. With no `part`, only a type's tables count."""
     of_type: dict[str, Row] = {}
     of_part: dict[str, Row] = {}
-    for by_severity in _tables_for(rules, damage, part):
-        if row := by_severity.get(severity):
-            columns = {column: row for column in COLUMNS if getattr(row.cells, column) is not None}
+    for name in _tables_for(rules, damage, part):
+        if row := _by_severity(rules, name).get(severity):
+            columns = dict.fromkeys(row.columns, row)
             of_type = columns | of_type if row.for_type else of_type
             of_part = columns | of_part if row.for_part else of_part
+            if len(of_type) == len(of_part) == len(COLUMNS):
+                break
     if not (of_type or of_part):
         return NO_ROWS
     penalty = of_part.get("penalty") or (of_type.get("penalty") if rules.types[damage].location_effects else None)
     # Healing is the band's, which a table for parts does not replace. So there only a cell that says something counts.
     heals = own if (own := of_part.get("heals")) and own.cells.heals else of_type.get("heals")
-    return Rows(of_type, of_part, frozenset(of_type), penalty, heals, _words(Rows(of_type, of_part)))
+    return Rows(of_type, of_part, frozenset(of_type), penalty, heals, _words(of_type, of_part))
 
 
-def _words(rows: Rows) -> RowWords | None:
-    named = [row for row in rows.speaking("injury") if row.cells.injury]
-    described = [row for row in rows.speaking("description") if row.cells.description]
-    if not (named or described):
+def _words(of_type: dict[str, Row], of_part: dict[str, Row]) -> RowWords | None:
+    """Where a type's row and a part's row both apply, the wound has the words of both."""
+    named = {
+        row: row.cells.injury for row in (of_type.get("injury"), of_part.get("injury")) if row and row.cells.injury
+    }
+    told = {
+        row: row.cells.description
+        for row in (of_type.get("description"), of_part.get("description"))
+        if row and row.cells.description
+    }
+    if not (named or told):
         return None
-    name = "; ".join(str(row.cells.injury) for row in named)
-    text = " ".join(str(row.cells.description) for row in described)
-    return RowWords(name, text, least_official(*(row.origin for row in (*named, *described))))
+    origin = least_official(*(row.origin for row in named | told))
+    return RowWords("; ".join(named.values()), " ".join(told.values()), origin)
 
 
 @lru_cache(maxsize=2048)
-def _tables_for(rules: Ruleset, damage: str, part: str | None) -> list[dict[int, Row]]:
+def _tables_for(rules: Ruleset, damage: str, part: str | None) -> list[str]:
     """The tables that fit, the most particular first, and of equals the newest."""
 
     def breadth(name: str) -> tuple[object, ...]:
@@ -92,7 +94,7 @@ def _tables_for(rules: Ruleset, damage: str, part: str | None) -> list[dict[int,
         return not (table.types and table.at), not table.types, part not in table.at, len(table.at), len(table.types)
 
     names = [name for name, table in _tables_of_type(rules, damage) if not table.at or is_at(rules, part, table.at)]
-    return [_by_severity(rules, name) for name in sorted(names, key=breadth)]
+    return sorted(names, key=breadth)
 
 
 @lru_cache(maxsize=256)
@@ -110,5 +112,10 @@ def _tables_of_type(rules: Ruleset, damage: str) -> list[tuple[str, InjuryTable]
 def _by_severity(rules: Ruleset, name: str) -> dict[int, Row]:
     table = rules.injury_tables[name]
     origin: Origin = "book" if table.book else "house"
-    rows = [Row(name, cells, origin, bool(table.types or not table.at), bool(table.at)) for cells in rows_of(table)]
+    written, for_type = rows_of(table), bool(table.types or not table.at)
+    columns = tuple(column for column in COLUMNS if getattr(written[0], column) is not None)
+    rows = [
+        Row(name, cells, origin, for_type, bool(table.at), columns, f"Table “{name}”, row {cells.severity}")
+        for cells in written
+    ]
     return {severity: row for row in rows for severity in severities(row.cells.severity, len(rules.band_of) - 1)}

@@ -7,6 +7,7 @@ a blow reads only the tables that it needs.
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 from msgspec import Struct
@@ -62,7 +63,8 @@ def _rows(text: str) -> tuple[InjuryRow, ...]:
         if len(cells) > len(columns):
             raise BadInput(f"The row {quoted(' | '.join(cells))} has more cells than there are columns.")
         cells += [""] * (len(columns) - len(cells))
-    return tuple(InjuryRow(**dict(zip(columns, cells, strict=True))) for cells in lines)
+    by_column = dict(zip(columns, zip(*lines, strict=True), strict=True))
+    return tuple(map(InjuryRow, *(by_column.get(column, repeat(None)) for column in COLUMNS)))
 
 
 def _cells(line: str) -> list[str]:

@@ -3,7 +3,7 @@
 from scarbook.characters import attack_words
 from scarbook.fields import in_words
 from scarbook.heroes_bane import Blow, Fighter, Piece
-from scarbook.names import fold, listed
+from scarbook.names import counted, fold, listed
 from scarbook.odds.engine.outcomes import is_located
 from scarbook.rulesets import Attack, Ruleset, assemble, differences
 from scarbook.rulesets.files import written
@@ -47,7 +47,14 @@ def setting_words(setting: str) -> str:
 
 
 def about_rules(rules: Ruleset) -> list[str]:
-    changed = differences(assemble(rules.base, {}), rules) if rules.house else []
-    house = [f"{setting_words(path)} {'removed' if new is None else f'= {written(new)}'}" for path, _, new in changed]
-    ours = "The rules start from Scarbook's defaults, in which most amounts are house numbers and not the game's."
-    return [ours, f"Changed: {listed(house, 'and')}."] if house else [ours]
+    said = ["The rules start from Scarbook's defaults, in which most amounts are house numbers and not the game's."]
+    # There can be hundreds of injury tables, so they are counted and not listed.
+    if others := {section: changes for section, changes in rules.house.items() if section != "injury_tables"}:
+        changed = differences(assemble(rules.base, {}), assemble(rules.base, others) if rules.injury_tables else rules)
+        house = [f"{setting_words(at)} {'removed' if new is None else f'= {written(new)}'}" for at, _, new in changed]
+        said += [f"Changed: {listed(house, 'and')}."] if house else []
+    if rules.injury_tables:
+        said.append(
+            f"The group's own rows replace those numbers, in {counted(len(rules.injury_tables), 'injury table')}."
+        )
+    return said
