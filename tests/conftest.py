@@ -7,6 +7,8 @@ from typer.testing import CliRunner
 from scarbook import ScarbookError
 from scarbook.cli.app import app
 from scarbook.cli.manners import Refused
+from scarbook.rulesets import house
+from tests.format_1 import BASE
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -20,6 +22,16 @@ os.environ["SCARBOOK_BACKUPS"] = "off"
 def own_campaign(tmp_path, monkeypatch):
     """No test may reach the campaign of whoever runs it."""
     monkeypatch.setenv("SCARBOOK_CAMPAIGN", str(tmp_path / "test.scarbook"))
+
+
+@pytest.fixture
+def format_1():
+    """Ship format 1's numbers for this test, so that a command or a new campaign plays by them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(house, "shipped", lambda: BASE)
+        house.default_rules.cache_clear()
+        yield
+    house.default_rules.cache_clear()
 
 
 @pytest.fixture
