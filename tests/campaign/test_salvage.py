@@ -129,6 +129,20 @@ def test_a_sheet_that_is_in_neither_place_whole_is_named(path, tmp_path):
     assert report.lost == (4,) and "The sheet of Ash had to be made again" in report.notes[0]
 
 
+def test_a_sheet_that_a_whole_log_contradicts_is_named(path, tmp_path):
+    sql(path, """UPDATE records SET data = replace(data, '"vigor":30', '"vigor":31')""")
+    assert "The sheet of Ash did not agree with the log" in salvage(path, tmp_path / "new").notes[0]
+    with Campaign.open(tmp_path / "new") as campaign:
+        assert campaign.character("Ash").fighter.vigor == 30
+
+
+def test_a_whole_log_that_cannot_be_played_gives_way_to_the_sheets(path, tmp_path):
+    sheets, _ = contents(path)
+    sql(path, """UPDATE entries SET data = replace(data, '"body":"humanoid"', '"body":"humanoie"') WHERE id = 2""")
+    assert "do not all follow" in salvage(path, tmp_path / "new").notes[0]
+    assert contents(tmp_path / "new")[0] == sheets
+
+
 def test_a_salvage_overwrites_nothing_and_invents_nothing(path, tmp_path):
     with pytest.raises(BadInput, match="never overwrites"):
         salvage(path, path)

@@ -136,6 +136,9 @@ class _Mending:
         whole = self._follow_log()
         if whole:
             records = whole.records
+            for key in records.keys() & stored.keys():
+                if records[key] != stored[key]:
+                    self._note(key, records[key], "did not agree with the log, so the log was followed")
             standings = [(standing, number) for number, standing in enumerate(whole.standings, 1)]
             self._store.db.executemany("UPDATE entries SET standing = ? WHERE id = ?", standings)
         else:
@@ -154,7 +157,7 @@ class _Mending:
         return {key: data and json.decode(data) for key, data in rows}
 
     def _follow_log(self) -> Replay | None:
-        """The replay of the log, if it is all there and each entry follows from the last."""
+        """The replay of the log, if it is all there, each entry follows from the last, and it can be played on."""
         replay, follows = Replay(), True
         for number in range(1, self._length + 1):
             try:
@@ -169,7 +172,7 @@ class _Mending:
                 replay.follow(entry)
             except NONSENSE:
                 follows = False
-        return replay if follows and not self._lost and replay.records else None
+        return replay if follows and not self._lost and _all_usable(replay.records) else None
 
     def _playable(self, stored: dict[str, Any]) -> dict[str, Any]:
         """Each record as it was stored, which is what the table last saw, or else as the log has it."""
@@ -235,6 +238,11 @@ class _Mending:
                 json.decode(data, type=Draft)
             except NONSENSE:
                 self._store.drop_draft(purpose)
+
+
+def _all_usable(records: dict[str, Any]) -> bool:
+    rules = _usable(RULES, records.get(RULES), default_rules())
+    return isinstance(rules, Ruleset) and all(_usable(key, records.get(key), rules) for key in {SCENE, *records})
 
 
 def _usable(key: str, record: Any, rules: Ruleset) -> object:
