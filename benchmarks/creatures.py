@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -29,7 +30,10 @@ def blows(rules, target):
 
 WORK = {
     f"{BLOWS:,} sword blows, applied": blows,
-    "`odds blow`": lambda rules, target: blow_odds(rules, target, SWORD),
+    "the first `odds blow`": lambda rules, target: blow_odds(rules, target, SWORD),
+    "`odds blow` at ten modifiers": lambda rules, target: [
+        blow_odds(rules, target, Blow("slashing", modifier=modifier)) for modifier in range(-5, 5)
+    ],
     "`odds endure`, 20 rounds": lambda rules, target: endure_odds(rules, target, SWORD, 20),
 }
 
@@ -51,7 +55,7 @@ def compared(name, ours, usual):
     return Figure(name, duration(ours), against, "at most 1.5×", ours <= 1.5 * usual)
 
 
-def cold_hits(house):
+def cold_commands(house):
     with tempfile.TemporaryDirectory() as folder:
         plain, tabled = Path(folder, "plain"), Path(folder, "tabled")
         with Campaign.create(plain) as campaign:
@@ -59,8 +63,10 @@ def cold_hits(house):
         shutil.copy(plain, tabled)
         with Campaign.open(tabled) as campaign:
             campaign.do(AdoptRules(house))
-        hit = ("hit", "Guard", "--type", "slashing")
-        return in_turn(lambda: scarbook("-c", tabled, *hit), lambda: scarbook("-c", plain, *hit), repeat=9)
+        for command in ("hit", "odds blow"):
+            words = (*command.split(), "Guard", "--type", "slashing")
+            times = in_turn(*(partial(scarbook, "-c", path, *words) for path in (tabled, plain)), repeat=5)
+            yield compared(f"a cold `scarbook {command}`, under a full set of tables", *times)
 
 
 def measure():
@@ -76,4 +82,4 @@ def measure():
         plain, *others = map(median, zip(*runs, strict=True))
         for case, ours in zip(cases, others, strict=True):
             yield compared(f"{name}, {case}", ours, plain)
-    yield compared("a cold `scarbook hit`, under a full set of tables", *cold_hits(house))
+    yield from cold_commands(house)

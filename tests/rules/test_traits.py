@@ -87,7 +87,9 @@ def test_a_player_is_told_nothing_of_a_foes_traits(tmp_path):
             campaign.do(Hit("It", damage, d12=12, modifier=4))
             campaign.do(EndRound())
         told = " ".join(step.text for entry in campaign.log(limit=100) for step in entry.steps).lower()
-        seen = msgspec.json.encode(player_view(campaign, campaign.character("Ada").id, 100)).decode().lower()
+        view = player_view(campaign, campaign.character("Ada").id, 100)
+    # Ada's own sheet says whether she is fearless.
+    seen = msgspec.json.encode(replace(view, me=None)).decode().lower()
     assert "injury" in seen
     for word in ("immune", "fearless", "no vitals", "regenerating", "skeletal", "huge"):
         assert word in told

@@ -5,9 +5,11 @@ only which pieces are intact, and a condition's tick reads only that condition's
 """
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from scarbook.heroes_bane.blow import Hurt, Outcome
+from scarbook.heroes_bane.blow import Outcome
+from scarbook.heroes_bane.due import Gains
 from scarbook.heroes_bane.fighter import Fighter
 from scarbook.heroes_bane.traits import Nature, nature_of
 from scarbook.rulesets import BROKEN, COLLAPSED, Ruleset
@@ -116,19 +118,20 @@ def blow_changes(rules: Ruleset, outcome: Outcome, traits: tuple[str, ...] = ())
             changes.append(CounterChange(Counter("durability", hurt.piece), "add", -hurt.wear))
         if hurt.penalty and hurt.penalty_kind:
             changes.append(CounterChange(Counter("penalty", hurt.penalty_kind), "larger", hurt.penalty))
-        for name, amount, rounds in distinct_gains(rules, hurt) if hurt.gains else ():
+        for name, amount, rounds in distinct_gains(rules, hurt.gains, hurt.timers):
             changes += gain(name, rules.conditions[name], amount, rounds)
     if traits and sears(nature_of(rules, traits), outcome):
         changes.append(CounterChange(SEARED, "set", 1))
     return tuple(changes)
 
 
-def distinct_gains(rules: Ruleset, hurt: Hurt) -> list[tuple[str, int, int]]:
+@lru_cache(maxsize=4096)
+def distinct_gains(rules: Ruleset, gains: Gains, timers: Gains) -> tuple[tuple[str, int, int], ...]:
     """Each condition, its amount and any rounds of its own. A wound bleeds once, however many effects say so."""
-    timers = dict(hurt.timers)
-    on_wound = dict.fromkeys((name, 1, 0) for name, _ in hurt.gains if rules.conditions[name].on_wound)
-    others = [(name, amount, timers.get(name, 0)) for name, amount in hurt.gains if not rules.conditions[name].on_wound]
-    return [*on_wound, *others]
+    rounds = dict(timers)
+    on_wound = dict.fromkeys((name, 1, 0) for name, _ in gains if rules.conditions[name].on_wound)
+    others = [(name, amount, rounds.get(name, 0)) for name, amount in gains if not rules.conditions[name].on_wound]
+    return (*on_wound, *others)
 
 
 def sears(nature: Nature, outcome: Outcome) -> bool:

@@ -29,7 +29,7 @@ def suffer(rules: Ruleset, target: Fighter, outcome: Outcome, cause: Cause = _UN
             )  # fmt: skip
             wounds = (*wounds, wound)
         if hurt.gains:
-            for name, amount, rounds in distinct_gains(rules, hurt):
+            for name, amount, rounds in distinct_gains(rules, hurt.gains, hurt.timers):
                 conditions = with_condition(rules, conditions, name, amount, number, rounds=rounds)
         if hurt.wear and (at := hurt.piece) is not None and (left := armor[at].durability) is not None:
             armor = (*armor[:at], replace(armor[at], durability=max(0, left - hurt.wear)), *armor[at + 1 :])

@@ -146,7 +146,8 @@ def _wound(rules: Ruleset, target: Fighter, part: str | None, landing: _Landing,
     material = target.armor[met.counts].material if met else None
     wear = toward_shock = 0
     timers: Gains = ()
-    for due in _fired(effects_due(rules, damage, part, severity, material, rider), landing, dice, steps):
+    effects = effects_due(rules, damage, part, severity, material, rider)
+    for due in effects and _fired(effects, landing, dice, steps):
         vigor += due.effect.vigor
         toward_shock += due.effect.vigor if due.toward_shock else 0
         morale += due.effect.morale

@@ -145,6 +145,7 @@ def _split(between: str, text: str) -> list[str]:
     return [*pieces, text[start:]]
 
 
+@lru_cache(maxsize=8192)
 def _clause(text: str, pool: Pool | None) -> Clause:
     without_brackets = " ".join(" ".join(_split("[()]", text)[::2]).split())
     items, *tests = _split(_TEST, without_brackets)
@@ -187,7 +188,7 @@ def _with_test(clause: Clause, word: str, rest: str) -> Clause:
 
 
 def _name(text: str) -> str:
-    name = fold(text[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, text) else text)
+    name = fold(text[1:-1].replace('""', '"') if text.startswith('"') and re.fullmatch(_QUOTED, text) else text)
     if not 0 < len(name) <= MAX_LABEL:
         raise BadInput(f"{quoted(text)} is not a name of 1 to {MAX_LABEL} characters.")
     return name
