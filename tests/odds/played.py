@@ -98,7 +98,7 @@ def scenarios(draw):
         Armor,
         st.just("piece"),
         st.sampled_from(list(rules.materials)),
-        st.sets(st.sampled_from(places), min_size=2, max_size=6).map(sorted).map(tuple),
+        st.sets(st.sampled_from(places), min_size=min(2, len(places)), max_size=6).map(sorted).map(tuple),
         st.none() | st.integers(0, 5),
         st.none() | st.integers(0, 4),
         st.booleans(),
