@@ -14,7 +14,8 @@ Kind = Literal["working", "override", "headline", "narration", "prompt", "change
 class Lasting(Struct, frozen=True, omit_defaults=True, gc=False):
     """How a condition stands: what it lasts `until`, the rounds or days of `time` left, and the `amount` it costs."""
 
-    until: Literal["rounds", "days", "due", "daily", "treated", "healed", "settled", "cleared", "unknown"]
+    until: Literal["rounds", "days", "set days", "due", "daily", "treated", "healed", "settled", "cleared", "unknown"]
+    """`days` are the fewest that it lasts, and `set days` are just how many."""
     time: int = 0
     amount: int = 0
     wounds: int = 1

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from scarbook.characters import Character, attack_words
-from scarbook.heroes_bane import Condition, Fighter, Piece, Wound
+from scarbook.heroes_bane import Condition, Fighter, OneOff, Piece, Wound
 from scarbook.heroes_bane.describe import label
 from scarbook.rhuna import Hero, Injury
 from scarbook.rulesets import BROKEN, COLLAPSED, DEATH_RISK, Ruleset, differences
@@ -60,8 +60,12 @@ def lasting(rules: Ruleset, held: Condition, *, for_gm: bool = True) -> Lasting:
     if rule.lasts == "treated":
         return Lasting("treated")
     if held.days:
-        return Lasting("days", held.days)
+        return Lasting("days" if held.wound else "set days", held.days)
     return Lasting("healed" if rule.on_wound and held.wound else "cleared")
+
+
+def one_off_lasting(one: OneOff) -> Lasting:
+    return Lasting("rounds", one.rounds) if one.rounds else Lasting("set days", one.days)
 
 
 def _values(before: Any, after: Any, keys: tuple[str, ...], audience: Audience = "owner", of: str = "") -> _Changes:
@@ -79,6 +83,8 @@ def _fighter(rules: Ruleset, before: Fighter, after: Fighter) -> _Changes:
             if (old := before.penalties.get(kind, 0)) != (new := after.penalties.get(kind, 0)):
                 yield Change("penalty", old, new, of=kind), "owner"
     yield from _conditions(rules, before, after)
+    if before.one_offs != after.one_offs:
+        yield from _one_offs(before, after)
     if before.armor != after.armor:
         yield from _armor(before.armor, after.armor)
 
@@ -113,13 +119,22 @@ def _conditions(rules: Ruleset, before: Fighter, after: Fighter) -> _Changes:
         yield Change("condition", was, now, of=name), audience
 
 
+def _one_offs(before: Fighter, after: Fighter) -> _Changes:
+    old, new = ({one.name: one_off_lasting(one) for one in fighter.one_offs} for fighter in (before, after))
+    for name in old | new:
+        if old.get(name) != new.get(name):
+            yield Change("condition", old.get(name), new.get(name), of=name), "owner"
+
+
 def _armor(before: tuple[Piece, ...], after: tuple[Piece, ...]) -> _Changes:
     old_names, new_names = (tuple(piece.name for piece in armor) for armor in (before, after))
     if old_names != new_names:
         yield Change("pieces", old_names, new_names), "owner"
         return
     for old, new in zip(before, after, strict=True):
-        yield from _values(old, new, ("durability", "max_durability", "protection", "worn"), of=new.name)
+        yield from _values(
+            old, new, ("durability", "max_durability", "protection", "defense", "adds", "worn"), of=new.name
+        )
 
 
 def _hero(before: Hero, after: Hero) -> _Changes:

@@ -35,7 +35,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     steps: tuple[Step, ...] = ()
     facts: tuple[Fact, ...] = ()
     hurts: dict[str, tuple[Hurt, ...]] = {}
-    """For a blow, what it did to each target, by id."""
+    """For a blow, what it did to each target, by id. One that it missed has no hurts."""
     attacker: str | None = None
     """For a blow, the id of whoever dealt it."""
     hand: tuple[Token, ...] = ()
@@ -53,6 +53,11 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     @property
     def overridden(self) -> bool:
         return any(step.kind == "override" for step in self.steps)
+
+    @property
+    def missed(self) -> list[str]:
+        """The ids of the targets whom an attack roll missed."""
+        return [target for target, hurts in self.hurts.items() if not hurts]
 
     @property
     def note(self) -> str:

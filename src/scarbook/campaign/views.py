@@ -6,14 +6,25 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from scarbook.campaign.changes import lasting
+from scarbook.campaign.changes import lasting, one_off_lasting
 from scarbook.campaign.state import State
 from scarbook.campaign.wording import time_left
 from scarbook.characters import Character
-from scarbook.heroes_bane import Condition, Piece, Wound, nature_of, protection_of
+from scarbook.heroes_bane import (
+    Condition,
+    OneOff,
+    Piece,
+    Wound,
+    defense_of,
+    nature_of,
+    net_attack_bonus,
+    protection_of,
+    stopped_by,
+)
 from scarbook.heroes_bane.describe import label
 from scarbook.rhuna import Hardship, Hero, Injury, Token, at_limit, bag_of, draw_of, words_for
 from scarbook.rulesets import BROKEN, COLLAPSED, DEATH_RISK, Ruleset
+from scarbook.rulesets.condition_words import REMINDER, condition_description, condition_does
 from scarbook.rulesets.trait_words import trait_line
 from scarbook.scars import Offer, open_to
 from scarbook.steps import Lasting
@@ -68,6 +79,11 @@ class ConditionView(Struct, frozen=True):
     count: int
     pressing: bool
     secret: bool
+    description: str = ""
+    does: str = ""
+    """What Scarbook does about it, or that it is a reminder."""
+    one_off: bool = False
+    """Whether the GM made it up, so that the rules do not have it."""
 
     @property
     def death_risk(self) -> bool:
@@ -125,6 +141,12 @@ class SheetView(Struct, frozen=True):
     gm: dict[str, Any]
     fearless: bool = False
     """Whether they have no Morale to show."""
+    defense: int = 0
+    """As they stand, with their shield and their penalties. `gm` has the number on their sheet."""
+    attack_bonus: int = 0
+    """As they stand, before any weapon's accuracy. `gm` has the number on their sheet."""
+    cannot_attack: tuple[str, ...] = ()
+    """The conditions that keep them from attacking."""
 
     @property
     def most_urgent_first(self) -> list[ConditionView]:
@@ -180,6 +202,8 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
     known = [held for held in fighter.conditions if for_gm or not held.secret]
     names = tuple(dict.fromkeys(held.name for held in known))
     details = tuple(_condition(rules, [held for held in known if held.name == name], for_gm) for name in names)
+    details += tuple(map(_one_off, fighter.one_offs))
+    as_known = character if for_gm else _without_secrets(character)
 
     def wounds(some: tuple[Wound, ...]) -> tuple[WoundView, ...]:
         return tuple(
@@ -215,7 +239,7 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
         morale=fighter.morale,
         max_morale=fighter.max_morale,
         down=fighter.down,
-        conditions=names,
+        conditions=tuple(held.name for held in details),
         condition_details=details,
         penalties=fighter.penalties,
         armor=tuple(_piece(rules, number, piece) for number, piece in enumerate(fighter.armor, 1)),
@@ -232,7 +256,18 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
         clashed=hero.clashed or any((hero.position, hero.armor, hero.health)),
         gm=secrets if for_gm else {},
         fearless=bool(nature_of(rules, traits).fearless),
+        defense=defense_of(rules, as_known),
+        attack_bonus=net_attack_bonus(rules, as_known),
+        cannot_attack=tuple(stopped_by(rules, as_known.fighter)),
     )
+
+
+def _without_secrets(character: Character) -> Character:
+    """A number that a secret had lowered would give it away."""
+    fighter = character.fighter
+    wounds = tuple(wound for wound in fighter.wounds if not wound.secret)
+    conditions = tuple(held for held in fighter.conditions if not held.secret)
+    return replace(character, fighter=replace(fighter, wounds=wounds, conditions=conditions))
 
 
 def injury_view(rules: Ruleset, injury: Injury) -> InjuryView:
@@ -251,7 +286,29 @@ def _condition(rules: Ruleset, held: list[Condition], for_gm: bool) -> Condition
     latest = held[-1]
     left = lasting(rules, latest, for_gm=for_gm)
     return ConditionView(
-        latest.name, left, time_left(left), len(held), rules.conditions[latest.name].pressing, latest.secret
+        latest.name,
+        left,
+        time_left(left),
+        count=len(held),
+        pressing=rules.conditions[latest.name].pressing,
+        secret=latest.secret,
+        description=condition_description(rules, latest.name),
+        does=condition_does(rules, latest.name),
+    )
+
+
+def _one_off(one: OneOff) -> ConditionView:
+    left = one_off_lasting(one)
+    return ConditionView(
+        one.name,
+        left,
+        time_left(left),
+        count=1,
+        pressing=False,
+        secret=False,
+        description=one.description,
+        does=REMINDER,
+        one_off=True,
     )
 
 

@@ -76,6 +76,8 @@ def change_words(change: Change, name_rule: Callable[[str], str] = str) -> str:
             return f"{_moved(change)}, destroyed"
         case "worn":
             return f"{'puts on' if after else 'takes off'} the {of}"
+        case "adds":
+            return f"the {of} {'adds' if after else 'no longer adds'} to other armor"
         case "pieces":
             return f"armor is now {listed(after, 'and') or 'none'}"
         case "attacks":
@@ -168,7 +170,7 @@ def countdown(lasting: Lasting) -> str:
             return f"{lasting.amount} due in {counted(lasting.time, 'round')}"
         case "rounds":
             return counted(lasting.time, "round")
-        case "days":
+        case "days" | "set days":
             return counted(lasting.time, "day")
         case "daily":
             return f"{lasting.amount} Vigor a day"
@@ -182,6 +184,17 @@ def condition_name(held: "ConditionView") -> str:
 
 def condition_line(held: "ConditionView") -> str:
     return f"{condition_name(held)} ({held.left}{', secret' if held.secret else ''})"
+
+
+def condition_meaning(held: "ConditionView") -> str:
+    """What it is like, and then what Scarbook does about it."""
+    return f"{held.description} {held.does}".lstrip()
+
+
+def attack_numbers(sheet: "SheetView") -> str:
+    """Such as `Defense 12, attack +3`, as they stand."""
+    stopped = f" (cannot attack: {listed(sheet.cannot_attack, 'and')})" if sheet.cannot_attack else ""
+    return f"Defense {sheet.defense}, attack {sheet.attack_bonus:+}".replace("-", "−") + stopped
 
 
 def penalties(sheet: "SheetView") -> list[str]:
@@ -240,7 +253,13 @@ def durability(piece: "PieceView") -> str:
 
 def piece_marks(piece: "PieceView") -> list[str]:
     """What is out of the ordinary about a piece."""
-    marks = {"sealed": piece.sealed, "destroyed": piece.durability == 0, "not worn": not piece.worn}
+    marks = {
+        f"Defense +{piece.defense}": piece.defense,
+        "adds to other armor": piece.adds,
+        "sealed": piece.sealed,
+        "destroyed": piece.durability == 0,
+        "not worn": not piece.worn,
+    }
     return [mark for mark, holds in marks.items() if holds]
 
 

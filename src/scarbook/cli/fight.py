@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from scarbook.campaign import BLOW, Campaign, Entry, draw_purpose
 from scarbook.campaign.actions import Hit
+from scarbook.campaign.actions.blows import ROLL
 from scarbook.cli import options
 from scarbook.cli.declared import Given, declared
 from scarbook.cli.output import AsJson, can_ask, print_json, printable
@@ -15,27 +16,29 @@ from scarbook.cli.working import print_entry
 from scarbook.dice import TableDice, Unanswered
 from scarbook.errors import BadInput, Stale
 from scarbook.fields import Command
+from scarbook.names import fold
 from scarbook.reading import load
 
 app = typer.Typer()
 
-_DICE = "Real dice"
+_DICE, _OVERRIDES = "Real dice", "The GM's overrides"
 _HIT = Command(
     "hit",
     "target...",
-    {"type": "--type -t", "rider.type": "--rider", "dice": "--die"},
-    metavars={"target": "NAME"},
+    {"type": "--type -t", "rider.type": "--rider", "dice": "--die", "lands": "--lands/--misses"},
+    metavars={"target": "NAME", "d20": "N|roll"},
     without=(
         "rider.modifier",
         "each",
     ),
-    panels={"d12": _DICE, "dice": _DICE, "override": "The GM's overrides"},
+    panels={"lands": _OVERRIDES, "d20": _DICE, "d12": _DICE, "dice": _DICE, "override": _OVERRIDES},
     examples=(
         "Guard --type slashing --at left-arm --d12 8",
-        "Mira --by Wyvern --attack sting --preview",
+        "Guard --by Mira --at head --d20 14",
+        "Mira --by Wyvern --attack sting --d20 roll --preview",
         "'Bandit 1' 'Bandit 2' --type fire --modifier 2",
     ),
-    help="Resolve a blow that got past Defense, rolling whatever you do not give.",
+    help="Resolve a blow, rolling whatever you do not give. It has hit, unless you give a d20 that falls short.",
 )
 
 
@@ -48,6 +51,9 @@ def hit(
     ask: Annotated[bool, typer.Option("--ask", help="Ask for each die in turn.", rich_help_panel=_DICE)] = False,
 ) -> None:
     action = load(given, Hit)
+    if fold(str(action.d20)) == ROLL and not action.natural_20 and can_ask():
+        # No one could have chosen beforehand, and the choice is the attacker's.
+        action = replace(action, natural_20="ask")
     _print(_resolved(opened(ctx), action, preview, ask), as_json, preview=preview)
 
 

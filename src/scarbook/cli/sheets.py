@@ -15,6 +15,7 @@ from scarbook.heroes_bane import nature_of
 from scarbook.names import listed
 from scarbook.rhuna import write_bag
 from scarbook.rulesets import Ruleset
+from scarbook.rulesets.condition_words import condition_description, condition_does
 from scarbook.rulesets.trait_words import trait_line
 
 _BAR = 10
@@ -44,10 +45,11 @@ def print_roster(everyone: Overview) -> None:
     rows = []
     for view in everyone.characters:
         morale = "" if view.fearless else f"{view.morale}/{view.max_morale}"
-        pools = (_pool(view.vigor, view.max_vigor), morale) if fights else ()
+        attack = f"{view.attack_bonus:+}".replace("-", "−")
+        pools = (_pool(view.vigor, view.max_vigor), morale, str(view.defense), attack) if fights else ()
         riding = [f"riding {names[view.gm['mount']]}"] if view.gm["mount"] in names else []
         rows.append((view.name, view.gm["side"], *pools, ", ".join([*_state(view), *riding])))
-    print_table(("name", "side", *(("Vigor", "Morale") if fights else ()), "state"), rows)
+    print_table(("name", "side", *(("Vigor", "Morale", "Defense", "attack") if fights else ()), "state"), rows)
     if everyone.order:
         print(hanging(f"Turn order: {', '.join(everyone.order)}", 0))
 
@@ -103,8 +105,12 @@ def print_sheet(view: SheetView, games: Sequence[str]) -> None:
         rows.append(("Vigor", _pool(view.vigor, view.max_vigor)))
         if not view.fearless:
             rows.append(("Morale", _pool(view.morale, view.max_morale)))
+        rows.append(("In a fight", wording.attack_numbers(view)))
         rows += _listing("Traits", (f"{name}: {does}" for name, does in view.gm["trait_details"].items()))
-        rows += _listing("Conditions", map(wording.condition_line, view.condition_details))
+        rows += _listing(
+            "Conditions",
+            (f"{wording.condition_line(held)}. {wording.condition_meaning(held)}" for held in view.condition_details),
+        )
         rows += _listing("Penalties", wording.penalties(view))
         rows += _listing("Wounds", (f"{one.number}. {wording.wound_line(one)}" for one in view.wounds))
         rows += _listing("Armor", (f"{one.number}. {wording.piece_line(one)}" for one in view.armor))
@@ -141,8 +147,11 @@ def _counters(values: Mapping[str, object]) -> str:
 
 def print_presets(rules: Ruleset) -> None:
     print("These presets are house: none of them is the game's.")
-    armor = ((name, str(piece.material), ", ".join(piece.covers)) for name, piece in rules.armor.items())
-    print_table(("name", "material", "covers"), armor, "Armor")
+    armor = (
+        (name, str(piece.material), ", ".join(piece.covers), f"+{piece.defense}" if piece.defense else "")
+        for name, piece in rules.armor.items()
+    )
+    print_table(("name", "material", "covers", "Defense"), armor, "Armor")
     print_table(("name", "pieces"), ((name, ", ".join(kit)) for name, kit in rules.kits.items()), "Kits")
     print_table(("name", "blow"), ((name, attack_words(one)) for name, one in rules.attacks.items()), "Attacks")
     foes = []
@@ -152,3 +161,5 @@ def print_presets(rules: Ruleset) -> None:
         foes.append((name, foe.body or rules.settings.body, str(foe.vigor), morale, has))
     print_table(("name", "body", "Vigor", "Morale", "traits, armor and attacks"), foes, "Foes")
     print_table(("name", "does"), ((name, trait_line(trait)) for name, trait in rules.traits.items()), "Traits")
+    conditions = ((name, condition_description(rules, name), condition_does(rules, name)) for name in rules.conditions)
+    print_table(("name", "means", "in Scarbook"), conditions, "Conditions")

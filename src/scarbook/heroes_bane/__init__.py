@@ -5,7 +5,7 @@ from scarbook.heroes_bane.attack import attack_roll, d20_needed, defense_of, net
 from scarbook.heroes_bane.blow import Blow, Hurt, Outcome, Override
 from scarbook.heroes_bane.body import Anatomy, anatomy, locate
 from scarbook.heroes_bane.effects import dice_names
-from scarbook.heroes_bane.fighter import Cause, Condition, Fighter, Piece, Wound
+from scarbook.heroes_bane.fighter import Cause, Condition, Fighter, OneOff, Piece, Wound
 from scarbook.heroes_bane.harm import suffer
 from scarbook.heroes_bane.in_force import tables_in_force
 from scarbook.heroes_bane.recovery import end_day, heal, play_out, pressing, without
@@ -21,6 +21,7 @@ __all__ = [
     "Fighter",
     "Hurt",
     "Nature",
+    "OneOff",
     "Outcome",
     "Override",
     "Piece",

@@ -159,10 +159,11 @@ def shield_of(armor: Iterable[Piece]) -> Piece | None:
 
 def aim_cost(rules: Ruleset, body: str, at: str | None) -> int:
     """What choosing a location adds to Defense. A rolled one costs nothing, and nor does the only one there is."""
-    if at is None or fold(at) in ROLLED or not rules.fight.aim:
+    if at is None or fold(at) in ROLLED:
         return 0
     shape = anatomy(rules, body)
-    return rules.parts[shape.parts[shape.location(at)]].aim if len(shape.parts) > 1 else 0
+    part = shape.parts[shape.location(at)]
+    return rules.parts[part].aim if rules.fight.aim and len(shape.parts) > 1 else 0
 
 
 def penalty_counts(rules: Ruleset, kind: str) -> bool:

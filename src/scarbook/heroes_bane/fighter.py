@@ -64,6 +64,15 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     secret: bool = False
 
 
+class OneOff(Struct, frozen=True, omit_defaults=True):
+    """A condition of the GM's own making, which no rule reads. It has either `rounds` or `days` left."""
+
+    name: str
+    rounds: int = 0
+    days: int = 0
+    description: str = ""
+
+
 class Fighter(Struct, frozen=True, omit_defaults=True):
     """`armor` is outermost first. `lost_morale` is how far deprivation has lowered `max_morale`.
 
@@ -82,6 +91,7 @@ class Fighter(Struct, frozen=True, omit_defaults=True):
     lost_morale: int = 0
     traits: tuple[str, ...] = ()
     seared: bool = False
+    one_offs: tuple[OneOff, ...] = ()
 
     def has(self, condition: str) -> bool:
         return any(held.name == condition for held in self.conditions)

@@ -98,5 +98,6 @@ def _aged(rules: Ruleset, fighter: Fighter) -> Fighter:
         for held in fighter.conditions
         if not held.rounds and not (held.days == 1 and held.wound not in open_wounds)
     )
-    older = replace(fighter, wounds=wounds, conditions=conditions, seared=False)
+    one_offs = tuple(replace(one, days=one.days - 1) for one in fighter.one_offs if one.days > 1)
+    older = replace(fighter, wounds=wounds, conditions=conditions, one_offs=one_offs, seared=False)
     return heal(rules, older, {wound.number for wound in wounds if wound.days_left == 0})

@@ -38,6 +38,9 @@ def end_round(rules: Ruleset, fighter: Fighter) -> tuple[Fighter, list[Step]]:
             )
             fighter = replace(fighter, conditions=conditions)
         fighter = lose(rules, fighter, lost[VIGOR], lost[MORALE])
+    if fighter.one_offs:
+        going_on = (one for one in fighter.one_offs if one.rounds != 1)
+        fighter = replace(fighter, one_offs=tuple(replace(one, rounds=max(0, one.rounds - 1)) for one in going_on))
     if nature.regenerates and not fighter.down:
         fighter = _regenerated(rules, nature, fighter, steps)
     return replace(fighter, seared=False) if fighter.seared else fighter, steps

@@ -36,7 +36,7 @@ def remade(character: Character, in_force: Ruleset, rules: Ruleset) -> Character
 
 def remade_attacks(character: Character, in_force: Ruleset, rules: Ruleset) -> tuple[Attack, ...]:
     def remade_attack(attack: Attack) -> Attack:
-        keys = "type", "modifier", "at", "rider"
+        keys = "type", "modifier", "at", "rider", "accuracy", "pierces"
         return _following(attack, keys, lambda r: make_attack(r, str(attack.name)), in_force, rules)
 
     return tuple(map(remade_attack, character.attacks))
@@ -60,7 +60,7 @@ def _remade_piece(piece: Piece, body: str, in_force: Ruleset, rules: Ruleset) ->
     preset = in_force.armor.get(fold(piece.name))
     is_preset = preset is not None and preset.material == piece.material
     armor = Armor(piece.name) if is_preset else Armor(piece.name, piece.material, piece.covers)
-    keys = "material", "covers", "protection", "sealed", "max_durability"
+    keys = "material", "covers", "protection", "sealed", "defense", "adds", "max_durability"
     new = _following(piece, keys, lambda r: make_armor(r, body, [armor])[0], in_force, rules)
     if piece.durability is None or piece.max_durability is None or new.max_durability is None:
         return replace(new, durability=0 if piece.durability == 0 else new.max_durability)

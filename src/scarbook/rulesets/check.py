@@ -16,7 +16,7 @@ from scarbook.rulesets.schema import MAX_SEVERITY, TIMED, Effect, Rolled, Rulese
 from scarbook.rulesets.tokens import parse_bag, parse_impact
 
 COLLAPSED, BROKEN, DEATH_RISK = "collapsed", "broken", "death risk"
-_DICE = ("d12", "location", "side", "conducts", "natural 20", "wound text")
+_DICE = ("d20", "d12", "location", "side", "conducts", "natural 20", "wound text")
 
 
 def check(rules: Ruleset, data: Data) -> None:

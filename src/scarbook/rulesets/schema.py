@@ -417,6 +417,9 @@ class ConditionRule(Struct, frozen=True):
     stops_attack: Annotated[bool, about("Stops attacks", "Its bearer makes none while it lasts.")] = False
     defense: Annotated[Amount, about("Defense lost", "Its bearer is this much easier to hit.")] = 0
     attack: Annotated[Amount, about("Attack lost", "Taken off its bearer’s roll, besides any hindrance.")] = 0
+    description: Annotated[
+        Text, about("Description", "What it is like. With none, a shipped condition has ours.", heading="In words")
+    ] = ""
 
     @property
     def pressing(self) -> bool:

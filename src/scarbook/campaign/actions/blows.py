@@ -1,4 +1,4 @@
-"""Landing a blow."""
+"""Landing a blow, with or without the attack roll."""
 
 import re
 from collections import defaultdict
@@ -10,21 +10,25 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from scarbook.campaign.actions.base import Action
+from scarbook.campaign.attempts import D20, Attempt
 from scarbook.campaign.narrating import TEXT_DICE, line_for
 from scarbook.campaign.work import Work
-from scarbook.characters import Character, attack_meant, modified_rider
+from scarbook.characters import Character, attack_meant, blow_of, modified_rider
 from scarbook.dice import Dice, Die
 from scarbook.errors import BadInput, within
 from scarbook.fields import about
 from scarbook.heroes_bane import Blow, Cause, Override, dice_names, strike, suffer
 from scarbook.heroes_bane.blow import NO_OVERRIDE
 from scarbook.heroes_bane.describe import label
-from scarbook.names import listed, pick
+from scarbook.names import fold, listed, pick
 from scarbook.reading import Label, Modifier, Name
-from scarbook.rulesets import Rider, Ruleset
+from scarbook.rulesets import Attack, Rider, Ruleset
+from scarbook.rulesets.schema import Amount
 from scarbook.steps import Audience, Step
 
 MAX_TARGETS = 200
+ROLL = "roll"
+"""In place of a d20's face, it has the machine roll."""
 
 Face = Annotated[int, Meta(ge=-999_999, le=999_999)]
 RealDice = Annotated[
@@ -34,6 +38,11 @@ Natural20 = Annotated[
     Name | None,
     about("Natural 20", "Its choice: severity, an adjacent location, or ask to choose after the d12."),
 ]
+AttackDie = Annotated[
+    Face | Label | None,
+    about("d20", "What the attack roll showed, or roll to have it rolled. Without it, the blow has hit."),
+]
+Lands = Annotated[bool | None, about("Lands", "The GM's word on whether it hit, whatever any d20 says.")]
 Overrides = Annotated[Override | None, about("Override", "The GM's word over any part of the result.")]
 
 
@@ -43,14 +52,17 @@ class Share(Struct, frozen=True, omit_defaults=True):
     dice: RealDice = {}
     natural_20: Natural20 = None
     override: Overrides = None
+    d20: AttackDie = None
+    lands: Lands = None
 
 
 class Hit(Action, frozen=True):
-    """One attack that got past Defense, on one target or several.
+    """One attack on one target or several. It has hit, unless a `d20` is given and falls short.
 
     Give a `type`, or an `attack` that is saved on the attacker (`by`) or is a preset; the other fields outrank it.
     `dice` holds real dice by name, such as `location` or `bleeding`. Each target has its own dice, the second's
-    being `d12 #2` and so on. `d12`, `natural_20` and `override` serve every target, unless `each` gives one their own.
+    being `d12 #2` and so on. `d20`, `d12`, `natural_20` and `override` serve every target, unless `each` gives one
+    their own. With a `d20`, `natural_20` is the choice that is made if it shows 20, and is `severity` if not given.
     """
 
     target: Annotated[Label | tuple[Label, ...], about("Target", "Who is hit.", offers="characters")]
@@ -70,6 +82,13 @@ class Hit(Action, frozen=True):
     rider_modifier: Annotated[
         Modifier | None, about("Rider’s modifier", "Added to the rider's d12, in place of its own.")
     ] = None
+    d20: AttackDie = None
+    lands: Lands = None
+    attack_bonus: Annotated[
+        Modifier | None, about("Attack bonus", "Added to the d20, in place of the attacker's bonus and penalties.")
+    ] = None
+    accuracy: Annotated[Modifier | None, about("Accuracy", "Added to the d20, in place of the attack's own.")] = None
+    pierces: Annotated[Amount | None, about("Pierces", "Taken from Protection, in place of the attack's own.")] = None
 
     @property
     def targets(self) -> tuple[str, ...]:
@@ -83,26 +102,40 @@ class Hit(Action, frozen=True):
         for numbered, face in self.dice.items():
             name, place = whose_die(numbered)
             dice[place][name] = face
-        for_all: dict[str, int | str] = {} if self.d12 is None else {"d12": self.d12}
+        for_all: dict[str, int | str] = {
+            name: face for name, face in ((D20, self.d20), ("d12", self.d12)) if face is not None
+        }
         shares = []
         for place, target in enumerate(self.targets):
             share = own.get(target, Share())
-            faces = for_all | dice[place] | share.dice
-            shares.append(Share(faces, share.natural_20 or self.natural_20, share.override or self.override))
+            faces = for_all | dice[place] | share.dice | ({} if share.d20 is None else {D20: share.d20})
+            # A face that was typed is among the dice, where it outranks a roll as any other does.
+            d20 = ROLL if D20 in faces else None
+            if fold(str(faces.get(D20))) == ROLL:
+                del faces[D20]
+            natural_20, override = share.natural_20 or self.natural_20, share.override or self.override
+            shares.append(Share(faces, natural_20, override, d20, self.lands if share.lands is None else share.lands))
         return shares
 
     def given(self) -> dict[str, int | str]:
         shares = enumerate(self.shares())
         return {numbered_die(name, place): face for place, share in shares for name, face in share.dice.items()}
 
-    def blow(self, rules: Ruleset, attacker: Character | None) -> tuple[Blow, str | None]:
-        """The blow before any target's share of it, and who or what deals it. `attacker` is whom `by` names."""
+    def weapon(self, rules: Ruleset, attacker: Character | None) -> Attack:
+        """The attack that is meant, with the fields that outrank it laid over it. `attacker` is whom `by` names."""
         attack = attack_meant(rules, attacker, self.attack, self.type)
-        modifier = attack.modifier if self.modifier is None else self.modifier
         with within("rider_modifier"):
             rider = modified_rider(self.rider or attack.rider, self.rider_modifier)
-        blow = Blow(self.type or attack.type, self.at or attack.at, modifier, rider, pierces=attack.pierces)
-        return blow, "'s ".join(filter(None, (attacker.name if attacker else None, attack.name))) or None
+        given = {key: getattr(self, key) for key in ("type", "at", "modifier", "accuracy", "pierces")}
+        return replace(attack, rider=rider, **{key: value for key, value in given.items() if value is not None})
+
+    def attempt(self, rules: Ruleset, attacker: Character | None) -> Attempt:
+        return Attempt(self.weapon(rules, attacker), attacker, self.attack_bonus)
+
+    def blow(self, rules: Ruleset, attacker: Character | None) -> tuple[Blow, str | None]:
+        """The blow before any target's share of it, and who or what deals it."""
+        weapon = self.weapon(rules, attacker)
+        return blow_of(weapon), "'s ".join(filter(None, (attacker.name if attacker else None, weapon.name))) or None
 
     def run(self, work: Work) -> str:
         work.require("heroes bane")
@@ -115,22 +148,34 @@ class Hit(Action, frozen=True):
         attacker = work.find(self.by) if self.by else None
         work.attacker = attacker.id if attacker else None
         blow, by = self.blow(work.rules, attacker)
+        attempt = self.attempt(work.rules, attacker)
+        attempt.point_out_if_unable(work, targets[0])
         for place, (target, share) in enumerate(zip(targets, self.shares(), strict=True)):
-            theirs = replace(blow, natural_20=share.natural_20, override=share.override or NO_OVERRIDE)
-            _land(work, target, theirs, by, _DiceOf(work.dice, place))
-        return f"{listed([target.name for target in targets], 'and')} hit by {by or blow.type}"
+            dice = _DiceOf(work.dice, place)
+            for_the_roll = dice if share.d20 else None
+            if landed := attempt.landing(work, target, for_the_roll, lands=share.lands, natural_20=share.natural_20):
+                _land(work, target, replace(landed, override=share.override or NO_OVERRIDE), by, dice)
+        return f"{_hit_and_missed(work, targets)} by {by or blow.type}"
 
     def _check_dice_names(self, rules: Ruleset) -> None:
         """A misspelled die would be rolled by the machine without a word."""
         own = [name for share in self.each.values() for name in share.dice]
         if not (own or self.dice):
             return
-        names = [*dice_names(rules), *TEXT_DICE]
+        names = [D20, *dice_names(rules), *TEXT_DICE]
         numbered = dict.fromkeys(numbered_die(name, place) for place in range(len(self.targets)) for name in names)
         for typed in self.dice:
             pick(typed, numbered, "die called")
         for typed in own:
             pick(typed, names, "die called")
+
+
+def _hit_and_missed(work: Work, targets: Sequence[Character]) -> str:
+    """Such as `Mira and Tam hit, and Oswin missed,`."""
+    hit, missed = ([one.name for one in targets if bool(work.hurts[one.id]) is landed] for landed in (True, False))
+    if hit and missed:
+        return f"{listed(hit, 'and')} hit, and {listed(missed, 'and')} missed,"
+    return f"{listed(hit or missed, 'and')} {'hit' if hit else 'missed'}"
 
 
 def _land(work: Work, target: Character, blow: Blow, by: str | None, dice: Dice) -> None:
@@ -175,8 +220,8 @@ class _DiceOf:
 
     def roll(self, name: str, die: Die, cuts: tuple[int, ...] = ()) -> int:
         numbered = numbered_die(name, self._place)
-        # A complaint about "a d6" must say which, where one about the d12 already does.
-        with nullcontext() if numbered == "d12" else within("dice", numbered):
+        # A complaint about "a d6" must say which, where one about the d12 or the d20 already does.
+        with nullcontext() if numbered in ("d12", D20) else within("dice", numbered):
             return self._dice.roll(numbered, die, cuts)
 
     def draw(self, name: str, counts: Sequence[int], size: int) -> tuple[int, ...]:

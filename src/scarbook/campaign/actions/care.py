@@ -6,19 +6,23 @@ from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from scarbook.campaign.actions.base import Action, Who, movable, pick_theirs
+from scarbook.campaign.actions.blows import Face
 from scarbook.campaign.work import Work
 from scarbook.characters import Character
+from scarbook.dice import parse_die
 from scarbook.errors import BadInput, within
 from scarbook.fields import Command, about
-from scarbook.heroes_bane import Condition, Wound, heal, pressing, without
+from scarbook.heroes_bane import Condition, OneOff, Wound, heal, pressing, without
 from scarbook.heroes_bane.harm import with_condition
 from scarbook.heroes_bane.rounds import revealed
 from scarbook.names import fold, listed, pick
 from scarbook.reading import Label, Name, Positive, Text
-from scarbook.rulesets import DEATH_RISK
+from scarbook.rulesets import DEATH_RISK, Ruleset
 from scarbook.rulesets.schema import Some
-from scarbook.signs import Movable, is_signed, moved
+from scarbook.signs import Movable, is_signed, moved, whole_number
 from scarbook.steps import Step
+
+MAX_ONE_OFFS = 40
 
 _WOUND = about("Wound", "A wound's number or location.", offers="wounds")
 WhichWound = Annotated[Label | None, _WOUND]
@@ -59,22 +63,58 @@ class Treat(Action, frozen=True):
 
 
 class Heal(Action, frozen=True):
-    """Heal a wound now. This is how a Catastrophic one ends."""
+    """Heal some Vigor or Morale, or a wound. This is how a Catastrophic one ends.
+
+    An amount is a number or dice, and stops at the maximum. `dice` holds what real ones showed, as `vigor` or `morale`.
+    """
 
     name: Who
     wound: WhichWound = None
     everything: Annotated[bool, about("Every wound", "Heal them all.")] = False
+    vigor: Annotated[Positive | Label | None, about("Vigor", "How much is regained, such as 4 or 2d6.")] = None
+    morale: Annotated[Positive | Label | None, about("Morale", "How much is regained, such as 2 or 1d4.")] = None
+    ends: Annotated[tuple[Name, ...], about("It also ends", "A condition that it ends.", offers="conditions")] = ()
+    dice: Annotated[dict[Name, Face], about("Real dice", "What real dice came to, such as vigor=7.")] = {}
 
-    commands = (Command("heal", "name [wound]", {"everything": "--all"}, examples=("Mira 2",)),)
+    commands = (
+        Command(
+            "heal",
+            "name [wound]",
+            {"everything": "--all", "dice": "--die"},
+            metavars={"vigor": "N|DICE", "morale": "N|DICE"},
+            examples=("Mira --vigor 2d6 --ends bleeding", "Mira --morale 1d4 --die morale=3", "Mira 2"),
+        ),
+    )
+
+    def given(self) -> dict[str, int | str]:
+        return dict(self.dice)
 
     def run(self, work: Work) -> str:
         character = self.who(work)
+        amounts = {pool: amount for pool in ("vigor", "morale") if (amount := getattr(self, pool)) is not None}
+        if amounts and character.dead:
+            raise BadInput(f"{character.name} is dead, and has no Vigor or Morale to regain.")
+        for pool, amount in amounts.items():
+            with within(pool):
+                character = _regain(work, character, pool, amount)
+        if unused := self.dice.keys() - {roll.name for roll in work.dice.rolls}:
+            raise BadInput(f"This healing rolls no dice for {min(unused)}.", field="dice")
+        for typed in self.ends:
+            with within("ends"):
+                character = _ended(character, _their_condition(character, typed))
+        if self.wound or self.everything or not (amounts or self.ends):
+            character = self._mended(work, character)
+        if "vigor" in amounts and character.fighter.down:
+            work.tell(character, [Step("Still collapsed, until that is ended too or a day's rest clears it", "house")])
+        work.put(character)
+        return f"{character.name} heals"
+
+    def _mended(self, work: Work, character: Character) -> Character:
         wounds = character.fighter.wounds if self.everything else ()
         wounds = wounds or (_wound(character, self.wound),)
         if any(wound.days_left for wound in wounds):
             work.override(character, "Healed ahead of time")
-        work.put(character, heal(work.rules, character.fighter, {wound.number for wound in wounds}))
-        return f"{character.name} heals"
+        return replace(character, fighter=heal(work.rules, character.fighter, {wound.number for wound in wounds}))
 
 
 class EditWound(Action, frozen=True):
@@ -115,31 +155,67 @@ class EditWound(Action, frozen=True):
 
 
 class Give(Action, frozen=True):
-    """Give a condition by hand."""
+    """Give a condition by hand. One that the rules lack is a one-off, for some rounds or days."""
 
     name: Who
     condition: WhichCondition
     amount: Annotated[Some, about("Amount", "The chill, the dose or the daily cost.")] = 1
     rounds: Annotated[Positive | None, about("Rounds", "How long it lasts, if not the usual.")] = None
     wound: WhichWound = None
+    days: Annotated[Positive | None, about("Days", "How long it lasts, in place of rounds.")] = None
+    description: Annotated[Text, about("Description", "What a one-off condition means. Its player can read it.")] = ""
 
-    commands = (Command("give", "name condition", examples=("Mira burning",)),)
+    commands = (Command("give", "name condition", examples=("Mira burning", "Mira blessed --rounds 3")),)
 
     def run(self, work: Work) -> str:
         character = self.who(work)
-        with within("condition"):
-            name = pick(self.condition, work.rules.conditions, "condition")
-        wound = _wound(character, self.wound).number if self.wound else None
-        conditions = with_condition(work.rules, character.fighter.conditions, name, self.amount, wound)
-        if wound and conditions[-1] in conditions[:-1]:
-            raise BadInput(f"That wound already has {name}.", field="wound")
-        if self.rounds:
-            if not work.rules.conditions[name].rounds:
-                raise BadInput(f"{name.capitalize()} does not last a number of rounds.", field="rounds")
-            conditions = tuple(replace(c, rounds=self.rounds) if c.name == name else c for c in conditions)
-        work.override(character, f"Given by hand: {name}")
-        work.put(character, replace(character.fighter, conditions=conditions))
+        if self.rounds and self.days:
+            raise BadInput("A condition lasts some rounds or some days, and not both.", field="days")
+        if name := self._in_the_rules(work.rules):
+            fighter = replace(character.fighter, conditions=self._conditions(work.rules, character, name))
+            work.override(character, f"Given by hand: {name}")
+        else:
+            name, fighter = self.condition, replace(character.fighter, one_offs=self._one_offs(character))
+            work.override(character, f"Given by hand: {name}, a one-off that the rules do not have")
+        work.put(character, fighter)
         return f"{character.name} is given {name}"
+
+    def _in_the_rules(self, rules: Ruleset) -> str | None:
+        """With no time given, a name that the rules lack is more likely a slip than a one-off."""
+        try:
+            return pick(self.condition, rules.conditions, "condition")
+        except BadInput as error:
+            if self.rounds or self.days:
+                return None
+            problem = f"{error.problem} A one-off condition needs its rounds or days."
+            raise BadInput(problem, field="condition", candidates=error.candidates) from None
+
+    def _conditions(self, rules: Ruleset, character: Character, name: str) -> tuple[Condition, ...]:
+        rule = rules.conditions[name]
+        if self.description:
+            raise BadInput(f"{name.capitalize()} has its description in the rules.", field="description")
+        if self.rounds and not rule.rounds:
+            raise BadInput(f"{name.capitalize()} does not last a number of rounds.", field="rounds")
+        if self.days and (rule.rounds or rule.pressing or name == DEATH_RISK):
+            raise BadInput(f"{name.capitalize()} does not last a number of days.", field="days")
+        wound = _wound(character, self.wound).number if self.wound else None
+        conditions = with_condition(rules, character.fighter.conditions, name, self.amount, wound)
+        at = max(at for at, held in enumerate(conditions) if held.name == name)
+        held = conditions[at]
+        if wound and held in conditions[:at]:
+            raise BadInput(f"That wound already has {name}.", field="wound")
+        held = replace(held, rounds=self.rounds or held.rounds, days=self.days or held.days)
+        return (*conditions[:at], held, *conditions[at + 1 :])
+
+    def _one_offs(self, character: Character) -> tuple[OneOff, ...]:
+        if self.wound or self.amount != 1:
+            raise BadInput("A one-off condition has no wound or amount.", field="wound" if self.wound else "amount")
+        held = {one.name: one for one in character.fighter.one_offs}
+        description = self.description or held.get(self.condition, OneOff("")).description
+        held[self.condition] = OneOff(self.condition, self.rounds or 0, self.days or 0, description)
+        if len(held) > MAX_ONE_OFFS:
+            raise BadInput(f"A character can have at most {MAX_ONE_OFFS} one-off conditions.")
+        return tuple(held.values())
 
 
 class Clear(Action, frozen=True):
@@ -153,6 +229,11 @@ class Clear(Action, frozen=True):
 
     def run(self, work: Work) -> str:
         character = self.who(work)
+        with within("condition"):
+            name = _their_condition(character, self.condition)
+        if not (self.wound or character.fighter.has(name)):
+            work.put(_ended(character, name))
+            return f"{character.name} is cleared of {name}"
         gone = _matching(character, list(character.fighter.conditions), self, "condition")
         if not gone:
             raise BadInput(f"That wound of {character.name}'s has no {self.condition}.", field="wound")
@@ -194,6 +275,35 @@ class Reveal(Action, frozen=True):
             raise BadInput(f"{character.name} has no secret wound or condition.")
         work.put(character, fighter)
         return f"{character.name} learns the truth"
+
+
+def _regain(work: Work, character: Character, pool: str, typed: int | str) -> Character:
+    """The character with more in a pool, up to its maximum."""
+    amount, rolled = whole_number(str(typed)), ""
+    if amount is None:
+        die = parse_die(str(typed))
+        face = work.dice.roll(pool, die)
+        amount, rolled = max(0, face), f"{die.name} {face}, "
+    elif amount < 1:
+        raise BadInput(f"Healing gives at least 1, so it cannot be {amount}.")
+    fighter = character.fighter
+    left, most = getattr(fighter, pool), getattr(fighter, f"max_{pool}")
+    gained = min(amount, most - left)
+    held = f", up to the maximum of {most}" if gained < amount else ""
+    work.tell(character, [Step(f"Healing: {rolled}+{gained} {pool.capitalize()}{held}", "house")])
+    return replace(character, fighter=replace(fighter, **{pool: left + gained}))
+
+
+def _their_condition(character: Character, typed: str) -> str:
+    names = [*(held.name for held in character.fighter.conditions), *(one.name for one in character.fighter.one_offs)]
+    return pick_theirs(character, typed, names, "condition", abbreviated=True)
+
+
+def _ended(character: Character, name: str) -> Character:
+    """The character without any of a condition, or of a one-off."""
+    fighter = without(character.fighter, [held for held in character.fighter.conditions if held.name == name])
+    one_offs = tuple(one for one in fighter.one_offs if one.name != name)
+    return replace(character, fighter=replace(fighter, one_offs=one_offs))
 
 
 def _days_to_heal(wound: Wound, typed: int | str) -> int | None:

@@ -15,11 +15,12 @@ from scarbook.heroes_bane.armor import MAX_PIECES, check_piece_fits
 from scarbook.names import fold, listed
 from scarbook.reading import Label, Modifier, Name, Positive
 from scarbook.rulesets import Armor, Attack, Rider
+from scarbook.rulesets.schema import Amount
 from scarbook.signs import Movable, is_signed, moved
 
 WhichPiece = Annotated[Label, about("Piece", "Its name, or its number on the sheet.", offers="pieces")]
 WhichAttack = Annotated[Label, about("Attack", "The name that it was saved under.", offers="saved_attacks")]
-_MOST_PROTECTION = 99
+_MOST_AMOUNT = 99
 _SEALED = "--sealed/--unsealed"
 
 
@@ -37,7 +38,7 @@ class AddArmor(Action, frozen=True):
             "armor add",
             "name armor",
             {"armor.sealed": _SEALED},
-            examples=("Mira full-plate", "Mira bracer --material leather --covers left-arm"),
+            examples=("Mira full-plate", "Mira shield", "Mira bracer --material leather --covers left-arm"),
         ),
     )
 
@@ -133,20 +134,26 @@ class EditArmor(Action, frozen=True):
     durability: Annotated[Movable | None, movable("Durability", "How much more wear it can take.")] = None
     max_durability: Annotated[Movable | None, movable("Maximum Durability", "Its Durability when whole.")] = None
     sealed: Annotated[bool | None, about("Sealed", "Whether it protects against poison.")] = None
+    defense: Annotated[Movable | None, movable("Defense", "What it adds to Defense, as a shield does.")] = None
+    adds: Annotated[bool | None, about("Adds to other armor", "Whether its Protection goes on top.")] = None
 
     commands = (Command("armor set", "name piece", {"sealed": _SEALED}),)
 
     def run(self, work: Work) -> str:
-        keys = ("protection", "durability", "max_durability", "sealed")
+        keys = ("protection", "durability", "max_durability", "sealed", "defense", "adds")
         self.require_any(*keys)
         character = self.who(work)
         at = place_of(character, self.piece)
         piece = old = character.fighter.armor[at]
         if self.protection is not None:
             with within("protection"):
-                protection = moved(protection_of(work.rules, old), self.protection, most=_MOST_PROTECTION)
+                protection = moved(protection_of(work.rules, old), self.protection, most=_MOST_AMOUNT)
             piece = replace(piece, protection=protection)
-        piece = replace(self._with_durability(piece), sealed=old.sealed if self.sealed is None else self.sealed)
+        if self.defense is not None:
+            with within("defense"):
+                piece = replace(piece, defense=moved(old.defense, self.defense, most=_MOST_AMOUNT))
+        flags = {key: flag for key in ("sealed", "adds") if (flag := getattr(self, key)) is not None}
+        piece = replace(self._with_durability(piece), **flags)
         for key in keys:
             if getattr(self, key) is not None and (value := getattr(piece, key)) != getattr(old, key):
                 work.override(character, f"{piece.name}: {key.replace('_', ' ')} set to {str(value).lower()}")
@@ -215,11 +222,15 @@ class EditAttack(Action, frozen=True):
     ] = UNSET
     rider: Annotated[Name | UnsetType | None, about("Rider", "A second damage type, if any.", offers="types")] = UNSET
     rider_modifier: Annotated[Modifier | UnsetType, about("Its modifier", "Added to the rider's severity.")] = UNSET
+    accuracy: Annotated[Modifier | UnsetType, about("Accuracy", "Added to the attack roll.")] = UNSET
+    pierces: Annotated[Amount | UnsetType, about("Pierces", "Taken from the Protection that it meets.")] = UNSET
 
     commands = (Command("attack set", "name attack", examples=("Mira sword --modifier 3", "Wyvern sting --rider ''")),)
 
     def run(self, work: Work) -> str:
-        given = {"name": self.rename, "type": self.type, "modifier": self.modifier, "at": self.at}
+        given = {"name": self.rename} | {
+            key: getattr(self, key) for key in ("type", "modifier", "at", "accuracy", "pierces")
+        }
         if all(value is UNSET for value in (*given.values(), self.rider, self.rider_modifier)):
             raise BadInput(NOTHING_TO_CHANGE)
         character = self.who(work)

@@ -34,7 +34,9 @@ def _patient(rules: Ruleset, sheet: SheetView) -> Patient:
     return Patient(
         sheet,
         conditions=[
-            held for held in sheet.most_urgent_first if held.pressing or rules.conditions[held.name].lasts == "cleared"
+            held
+            for held in sheet.most_urgent_first
+            if held.pressing or held.one_off or rules.conditions[held.name].lasts == "cleared"
         ],
         wounds=[wound for wound in sheet.wounds if not wound.days_left],
         damaged={

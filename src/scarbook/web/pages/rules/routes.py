@@ -12,10 +12,11 @@ from scarbook.campaign import Campaign
 from scarbook.campaign.actions import AdoptRules
 from scarbook.errors import BadInput
 from scarbook.fields import in_words
-from scarbook.formats.reference import condition_words, effect_words
+from scarbook.formats.reference import effect_words
 from scarbook.names import fold, listed
 from scarbook.rulesets import as_data, editing, house_rules, shipped
 from scarbook.rulesets.book import RuleBook, changes_between
+from scarbook.rulesets.condition_words import condition_words
 from scarbook.rulesets.files import house_file
 from scarbook.rulesets.references import Data, at
 from scarbook.rulesets.schema import Effect
