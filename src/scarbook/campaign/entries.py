@@ -55,6 +55,11 @@ class Entry(Struct, frozen=True, omit_defaults=True):
         return any(step.kind == "override" for step in self.steps)
 
     @property
+    def targets(self) -> list[str]:
+        """The ids of a blow's targets in its order, whether it hit them or not."""
+        return list(self.hurts)
+
+    @property
     def missed(self) -> list[str]:
         """The ids of the targets whom an attack roll missed."""
         return [target for target, hurts in self.hurts.items() if not hurts]
