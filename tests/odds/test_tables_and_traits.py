@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from scarbook import Armor, Attack, BadInput, Blow, Rider, Sheet, TableDice, end_round, house_rules, strike, suffer
 from scarbook.characters import muster
 from scarbook.heroes_bane import Condition
-from scarbook.heroes_bane.attack import attack_roll
+from scarbook.heroes_bane.attack import attack_roll, stopped_by
 from scarbook.odds import aim_odds, blow_odds, endure_odds, fight_odds, matchup_odds
 from scarbook.odds.engine import exact, outcomes
 from scarbook.odds.progress import TooLarge
@@ -89,8 +89,9 @@ def duel(rules, pair, random):
     now = {one.side: one.fighter for one in pair}
     for _ in range(rules.fight.rounds):
         for attacker, target in (order, order[::-1]):
-            roll, d20 = attack_roll(rules, now[attacker.side], now[target.side]), random.randint(1, 20)
-            if roll and roll.lands(d20):
+            as_they_stand = (replace(one, fighter=now[one.side]) for one in (attacker, target))
+            roll, d20 = attack_roll(rules, *as_they_stand), random.randint(1, 20)
+            if not stopped_by(rules, now[attacker.side]) and roll.lands(d20):
                 attack = attacker.attacks[0]
                 blow = Blow(attack.type, None, 0, attack.rider, "severity" if d20 == 20 else None)
                 now[target.side] = suffer(

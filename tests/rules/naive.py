@@ -87,10 +87,10 @@ class Person:
 
     def hit(self, damage, location, raw, d6, rider=None, rider_raw=0, rider_d6=None):
         self.spent = {}
-        before = [dict(piece) for piece in self.armor]
+        before = [dict(piece, itself=piece) for piece in self.armor]
         if self.part_of_a_blow(damage, location, raw, d6, self.armor, False) and rider:
-            sealed = [piece for piece in before if piece["sealed"] and rider == "poison"]
-            self.part_of_a_blow(rider, location, rider_raw, rider_d6, sealed, True)
+            met = [piece for piece in before if piece["sealed"] or rider != "poison"]
+            self.part_of_a_blow(rider, location, rider_raw, rider_d6, met, True)
 
     def part_of_a_blow(self, damage, location, raw, d6, armor, rider):
         if damage in ("psychic", "attrition"):
@@ -206,7 +206,7 @@ class Person:
             elif passes and gain["rounds"] != 0:
                 gets.add(name)
                 rounds[name] = max(rounds.get(name, 0), number(gain["rounds"] or 2, face))
-        if damage in ("blunt", "crushing") and piece and raw >= 1 and not rider:
+        if damage in ("blunt", "crushing") and piece and raw >= 1:
             vigor = max(vigor, 1)
         for caps in self.all_of("cap"):
             vigor = min([vigor, *(caps[key] - self.spent.get(key, 0) for key in (damage, "all") if key in caps)])
@@ -218,7 +218,8 @@ class Person:
         self.dose = min(12, self.dose + amounts.get("poisoned", 0))
         self.deprived = max(self.deprived, amounts.get("deprived", 0))
 
-        if piece and piece["durability"] and damage != "poison" and not rider:
+        if piece and piece["durability"] and damage != "poison":
+            piece = piece.get("itself", piece)
             wear = 3 if critical else 1 if serious else 0
             wear += 2 if damage == "acid" or (damage == "fire" and piece["material"] == "cloth") else 0
             piece["durability"] = max(0, piece["durability"] - wear)
