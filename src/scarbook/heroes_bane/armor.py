@@ -166,9 +166,11 @@ def protect(
     damage: str,
     dice: Dice,
     steps: list[Step],
+    *,
+    rider: bool = False,
 ) -> Met:
     """Step 4: which of the `covering` pieces counts, which takes the wear, and the Protection to subtract."""
-    conduction = _conduction(rules, [armor[at] for at in covering], damage, dice)
+    conduction = _conduction(rules, [armor[at] for at in covering], damage, dice, rider)
     given = {}
     for at in covering:
         given[at], step = _effective(rules, armor[at], damage, conduction)
@@ -196,14 +198,14 @@ def goes_through_wound(rules: Ruleset, rider: str) -> bool:
     return rules.types[rider].needs_seal or not rules.settings.riders_meet_armor
 
 
-def _conduction(rules: Ruleset, pieces: Sequence[Piece], damage: str, dice: Dice) -> int:
-    """One d6 serves the whole blow, and is rolled only if something there can conduct."""
+def _conduction(rules: Ruleset, pieces: Sequence[Piece], damage: str, dice: Dice, rider: bool) -> int:
+    """One d6 serves all the layers, and is rolled only if something there can conduct."""
     cuts = set()
     for piece in pieces:
         against = _against(rules, damage, piece.material)[0]
         if against and against.conducts:
             cuts.add(against.conducts)
-    return dice.roll("conducts", D6, tuple(sorted(cuts))) if cuts else 0
+    return dice.roll("rider conducts" if rider else "conducts", D6, tuple(sorted(cuts))) if cuts else 0
 
 
 def _effective(rules: Ruleset, piece: Piece, damage: str, conduction: int) -> tuple[int, Step]:

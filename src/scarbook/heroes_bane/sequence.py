@@ -218,7 +218,7 @@ def _severity(
         covering = tuple(at for at in covering if kind.needs_seal and target.armor[at].sealed)
     met, protection, label = None, 0, "Protection"
     if covering:
-        met = protect(rules, target.armor, covering, damage, dice, steps)
+        met = protect(rules, target.armor, covering, damage, dice, steps, rider=landing.after is not None)
         protection, label = max(0, met.protection - landing.pierces), met.label
         if protection < met.protection:
             steps.append(
