@@ -200,6 +200,16 @@ def test_two_ogres_are_told_apart_and_each_comes_back_as_it_left(table):
     refused(table, sb.Unarchive("Ada"), "Ada is not archived")
 
 
+@pytest.mark.parametrize("status", ["in the fight", "fled"])
+def test_setting_the_status_of_the_archived_dead_says_that_they_live(table, status):
+    for action in (Edit("Ada", status="dead"), Edit("Ada", status="archived")):
+        table.do(action)
+    entry = table.do(Edit("Ada", status=status))
+    assert entry.title == "Ada is back from the archive, and no longer dead" and entry.overridden
+    table.do(Edit("Ada", status="archived"))
+    assert not table.do(Edit("Ada", status=status)).overridden
+
+
 def test_the_whole_archive_can_be_paged_and_searched(table):
     for action in (sb.Add(Sheet("Rat", 230)), sb.StartEncounter("Cellar"), Edit("Rat 7", status="dead")):
         table.do(action)

@@ -38,7 +38,7 @@ overrides = st.builds(
 )
 hits = st.builds(
     sb.Hit, who | st.tuples(who, who), types, places, maybe(small), maybe(small), maybe(one_of("severity", "neck")),
-    maybe(st.builds(sb.Rider, types)), by=maybe(who), override=maybe(overrides),
+    maybe(st.builds(sb.Rider, types)), by=maybe(who), override=maybe(overrides), d20=maybe(st.integers(1, 20)),
 )  # fmt: skip
 declared = st.builds(
     sb.Perform, who, token=maybe(st.booleans()), outcome=one_of("succeeded", "failed"),
@@ -60,13 +60,16 @@ STRATEGIES = {
     "unarchive": st.builds(sb.Unarchive, one_of("Tam", "Ogre", "Lurker", "Wolf 1")),
     "edit-attack": st.builds(sb.EditAttack, who, st.just("sting"), modifier=small, rider=maybe(types)),
     "mount": st.builds(sb.Mount, who, who),
+    "go-hungry": st.builds(sb.GoHungry, st.tuples(who), st.integers(1, 3)),
+    "feed": st.builds(sb.Feed, st.tuples(who)),
     "dismount": st.builds(sb.Dismount, who),
     "next-turn": st.just(sb.NextTurn()),
     "end-encounter": st.just(sb.EndEncounter()),
     "treat": st.builds(sb.Treat, who, everything=st.booleans()),
-    "heal": st.builds(sb.Heal, who, maybe(wounds), st.booleans()),
+    "heal": st.builds(sb.Heal, who, maybe(wounds), st.booleans()) | st.builds(sb.Heal, who, vigor=st.just("1d6")),
     "edit-wound": st.builds(sb.EditWound, who, wounds, maybe(small), maybe(small)),
-    "give": st.builds(sb.Give, who, conditions, small, maybe(small), maybe(wounds)),
+    "give": st.builds(sb.Give, who, conditions, small, maybe(small), maybe(wounds))
+    | st.builds(sb.Give, who, st.just("blessed"), rounds=small),
     "clear": st.builds(sb.Clear, who, conditions),
     "settle": st.builds(sb.Settle, who, st.booleans()),
     "reveal": st.builds(sb.Reveal, one_of("Tam", "Ogre", "Lurker")),

@@ -11,7 +11,9 @@ from tempfile import TemporaryDirectory
 import msgspec
 from msgspec import Raw, Struct
 
+from scarbook.campaign.audit import audit_since
 from scarbook.campaign.automatic import note_problem
+from scarbook.campaign.checked import last_checked
 from scarbook.campaign.copying import checked_copy
 from scarbook.campaign.known import Known
 from scarbook.campaign.service import Campaign
@@ -38,7 +40,8 @@ def export_campaign(campaign: Campaign) -> bytes:
     """Everything in the campaign as JSON: its records, its waiting drafts and its log."""
     store = campaign.store
     with store.reading():
-        campaign.check()
+        store.check_pages()
+        audit_since(store, last_checked(campaign.path))
         rows = store.db.execute("SELECT key, data FROM records WHERE data IS NOT NULL ORDER BY key")
         records = {key: Raw(data) for key, data in rows}
         drafts = [Raw(data) for (data,) in store.db.execute("SELECT data FROM drafts ORDER BY purpose")]

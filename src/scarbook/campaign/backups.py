@@ -84,7 +84,7 @@ def back_up(campaign: Path) -> Path | None:
     """Check a campaign, add a copy to its backups and thin them out. If that fails, leave word of why."""
     folder = backups_folder(campaign)
     try:
-        with closing(Store(campaign)) as store, checked_copy(store, folder) as part:
+        with closing(Store(campaign)) as store, checked_copy(store, folder, remembered=True) as part:
             made = finish(part, claim_dated(folder / campaign.name, "auto"))
     except StorageError as error:
         note_problem(campaign, str(error))

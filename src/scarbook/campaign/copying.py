@@ -5,7 +5,8 @@ from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from scarbook.campaign.audit import audit
+from scarbook.campaign.audit import audit_since
+from scarbook.campaign.checked import keep_checked, last_checked
 from scarbook.campaign.storage.copies import overwriting, unfinished_in
 from scarbook.campaign.storage.store import Store
 
@@ -18,24 +19,33 @@ class _NeverQuiet(Exception):
 
 
 @contextmanager
-def checked_copy(store: Store, folder: Path) -> Iterator[Path]:
-    """An unfinished file in `folder` that holds the campaign without its keys. A damaged campaign gives none."""
+def checked_copy(store: Store, folder: Path, *, remembered: bool = False) -> Iterator[Path]:
+    """An unfinished file in `folder` that holds the campaign without its keys. A damaged campaign gives none.
+
+    If it is `remembered`, later audits start where this one ends.
+    """
     with unfinished_in(folder) as part:
-        _copy_pages(store, part)
-        with closing(Store(part, store.name)) as copy:
-            with copy.explaining():
-                copy.db.execute("PRAGMA journal_mode = OFF")
-            with copy.writing():
-                copy.format()
-                copy.check_pages(with_indexes=True)
-                audit(copy)
-                copy.db.execute("DELETE FROM keys")
-                copy.db.execute("DELETE FROM receipts")
-                copy.new_epoch()
-            with copy.explaining():
-                # Deleted keys would still be legible in the free space.
-                copy.db.execute("VACUUM")
+        with unfinished_in(folder) as pages:
+            _copy_pages(store, pages)
+            with closing(Store(pages, store.name)) as copy:
+                with copy.explaining():
+                    copy.db.execute("PRAGMA journal_mode = OFF")
+                with copy.reading():
+                    copy.format()
+                    copy.check_pages(with_indexes=True)
+                    checked = audit_since(copy, last_checked(store.path))
+                _write_without_keys(copy, part)
+        if remembered and store.path:
+            keep_checked(store.path, checked)
         yield part
+
+
+def _write_without_keys(copy: Store, part: Path) -> None:
+    with copy.explaining():
+        copy.db.executescript("PRAGMA synchronous = OFF; DELETE FROM keys; DELETE FROM receipts")
+        copy.new_epoch()
+        # Deleted keys would still be legible in the free space.
+        copy.db.execute("VACUUM INTO ?", (str(part.resolve()),))
 
 
 def _copy_pages(store: Store, part: Path) -> None:

@@ -3,7 +3,11 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, TextIO
+
+import msgspec
+from msgspec import Raw
 
 CHUNK = 1_000_000
 LARGEST_VALUE = 128_000_000
@@ -16,6 +20,7 @@ class JsonPieces:
     def __init__(self, file: TextIO) -> None:
         self._file, self._text, self._at = file, "", 0
         self._decoder = json.JSONDecoder()
+        self._run_tried = False
 
     def keys(self) -> Iterator[str]:
         for _ in self._members("{", "}"):
@@ -24,8 +29,22 @@ class JsonPieces:
                 raise ValueError
             yield key
 
-    def items(self) -> Iterator[Any]:
-        return (self.value() for _ in self._members("[", "]"))
+    def items(self, opening: str) -> Iterator[Any]:
+        """A list's items, as plain values or as `Raw` JSON. It is far quicker if each starts with `opening`."""
+        for _ in self._members("[", "]"):
+            yield from self._run(opening) or [self.value()]
+
+    def _run(self, opening: str) -> list[Raw]:
+        """The items up to the last `opening` in this chunk. If that is not between items, what is cut is not JSON."""
+        if self._run_tried:
+            return []
+        self._run_tried = True
+        with suppress(ValueError):
+            end = self._text.rindex(f",{opening}", self._at)
+            run = msgspec.json.decode(f"[{self._text[self._at : end]}]", type=list[Raw])
+            self._at = end
+            return run
+        return []
 
     def value(self) -> Any:
         self.peek()
@@ -70,4 +89,5 @@ class JsonPieces:
         more = self._file.read(max(CHUNK, left)) if left < LARGEST_VALUE else ""
         if more:
             self._text, self._at = self._text[self._at :] + more, 0
+            self._run_tried = False
         return bool(more)

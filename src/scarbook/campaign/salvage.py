@@ -3,6 +3,7 @@
 Each sheet is in the file twice: as a record, and as the sum of the log's facts. Either stands in for the other.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -24,10 +25,12 @@ from scarbook.campaign.unpacking import make_whole, scratch_store
 from scarbook.characters import Character
 from scarbook.dice import runs
 from scarbook.errors import BadInput, StorageError
+from scarbook.names import counted
 from scarbook.rulesets import Ruleset, default_rules
 from scarbook.steps import Step
 
 _STANDINGS = {standing.encode() for standing in get_args(Standing)}
+_CHARACTER_ID = re.compile(rb"[0-9a-f]{12}")
 _SMALLEST_ENTRY = 80
 """Bytes. A number past what the file has room for is not an entry's."""
 
@@ -81,8 +84,8 @@ def _gather(path: Path, store: Store) -> int:
             is_old = pages.format == 1 if pages.format else _reads_as_format_1(store, pages)
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
-    if not (store.revision() or store.one("SELECT count(*) FROM records")):
-        raise BadInput(f"Nothing of a campaign can be read in {path}.")
+    if not any(store.one(f"SELECT count(*) FROM {table}") for table in ("entries", "records", "words")):
+        raise BadInput(f"Nothing of a campaign can be read in {path}, so only a backup can bring it back.")
     if is_old:
         store.migrate()
     return max(length, store.revision())
@@ -104,6 +107,11 @@ def _take(store: Store, row: tuple[Any, ...]) -> int:
                 store.db.execute("INSERT OR IGNORE INTO drafts VALUES (?, ?)", (purpose.decode(), data.decode()))
             case [bytes(standing), int(number), int()] if standing in _STANDINGS:
                 return number
+            case [int(number), None, bytes(words)]:
+                store.db.execute("INSERT OR IGNORE INTO words VALUES (?, ?)", (number, words.decode()))
+                return number
+            case [bytes(topic), int()] if _CHARACTER_ID.fullmatch(topic):
+                store.db.execute("INSERT OR IGNORE INTO mentions VALUES (?, 0)", (topic.decode(),))
     return 0
 
 
@@ -130,6 +138,8 @@ class _Mending:
         self._notes: list[str] = []
         self._from_log: dict[str, Any] = {}
         """The records as the facts that remain would have them."""
+        self._met: set[str] = set()
+        """Every record that those facts made, even if they removed it again."""
 
     def report(self) -> Salvaged:
         stored = self._stored_records()
@@ -143,8 +153,10 @@ class _Mending:
             self._store.db.executemany("UPDATE entries SET standing = ? WHERE id = ?", standings)
         else:
             records = self._playable(stored)
+            self._note_vanished(stored)
             self._seal_log(records)
-        self._store.db.execute("DELETE FROM records")
+        for table in ("records", "words", "mentions"):
+            self._store.db.execute(f"DELETE FROM {table}")
         self._store.write_records(records, records, 1)
         self._drop_unreadable_drafts()
         sheets = len(records.keys() - {RULES, SCENE, HEARD})
@@ -168,6 +180,7 @@ class _Mending:
             for fact in () if entry.sealed else entry.facts:
                 with suppress(*NONSENSE):
                     apply_facts(self._from_log, [fact])
+                    self._met.add(fact.record)
             try:
                 replay.follow(entry)
             except NONSENSE:
@@ -193,6 +206,12 @@ class _Mending:
         records.setdefault(SCENE, plain(Scene("Salvaged campaign", joined=len(records))))
         return records
 
+    def _note_vanished(self, stored: dict[str, Any]) -> None:
+        """The file's indexes still count characters of whom nothing else is left."""
+        indexed = {key for (key,) in self._store.db.execute("SELECT topic FROM mentions")}
+        if vanished := len(indexed - stored.keys() - self._met):
+            self._notes.append(f"Nothing is left of {counted(vanished, 'sheet')}: a backup may have more.")
+
     def _note(self, key: str, record: Any, fate: str) -> None:
         name = record.get("name") if isinstance(record, dict) else None
         parts = {RULES: "The rules", SCENE: "The title, the day and the encounter"}
@@ -209,7 +228,7 @@ class _Mending:
         for number in self._lost:
             before = self._store.entry("WHERE id = ?", number - 1)
             when = (before.time, before.day, before.round) if before else (now(), 1, 1)
-            self._put(Entry(number, "A lost entry", {"action": "lost"}, *when))
+            self._put(Entry(number, "A lost entry", {"action": "lost"}, *when, steps=self._traces(number)))
         self._store.drop_undone()
         self._store.db.execute(
             "UPDATE entries SET data = json_set(data, '$.sealed', json('true'), '$.standing', standing)"
@@ -227,6 +246,11 @@ class _Mending:
             standing="reversal",
         )
         self._put(fresh_start)
+
+    def _traces(self, number: int) -> tuple[Step, ...]:
+        """The words that a search found an entry by are kept apart from it, and still tell the GM what happened."""
+        words = self._store.one("SELECT text FROM words WHERE entry = ?", number) or ""
+        return tuple(Step(line) for line in words.splitlines() if line)
 
     def _put(self, entry: Entry) -> None:
         row = entry.id, entry.standing, json.encode(entry).decode()

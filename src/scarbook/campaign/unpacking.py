@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from scarbook.campaign.audit import audit
 from scarbook.campaign.entries import Standing
@@ -20,6 +20,7 @@ from scarbook.errors import BadInput, located
 from scarbook.reading import check_size
 
 _DATABASE = b"SQLite format 3\0"
+_LOGGED_OPENS = '{"standing":'
 _NOT_OURS = "This is not a campaign export or a backup."
 
 
@@ -28,7 +29,7 @@ class Logged(Struct, forbid_unknown_fields=True, gc=False):
 
     standing: Standing
     request: str | None
-    entry: Any
+    entry: Raw
 
 
 def is_database(start: bytes) -> bool:
@@ -110,7 +111,7 @@ def _load_export(store: Store, file: BinaryIO) -> int:
             raise BadInput(_NOT_OURS)
         for key in pieces.keys():  # noqa: SIM118
             is_log = key == "log" and pieces.peek() == "["
-            parts[key] = _load_log(store, pieces.items()) if is_log else pieces.value()
+            parts[key] = _load_log(store, pieces.items(_LOGGED_OPENS)) if is_log else pieces.value()
         if pieces.peek():
             raise ValueError
     except BadInput:
@@ -135,8 +136,8 @@ def _load_log(store: Store, items: Iterator[Any]) -> _Log:
     log = _Log()
     for number, item in enumerate(items, 1):
         try:
-            logged = msgspec.convert(item, Logged)
-            row = number, logged.request, logged.standing, msgspec.json.encode(logged.entry).decode()
+            logged = msgspec.json.decode(msgspec.json.encode(item), type=Logged)
+            row = number, logged.request, logged.standing, str(logged.entry, "utf-8")
             store.db.execute("INSERT INTO entries VALUES (?, ?, ?, ?)", row)
         except (*NONSENSE, sqlite3.IntegrityError):
             log.first_bad = log.first_bad or number

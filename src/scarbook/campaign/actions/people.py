@@ -133,6 +133,9 @@ class Edit(Action, frozen=True):
         for key, typed in _only(values, _OVERRIDES).items():
             words = move_in_words(typed, _value_of(old, key), _value_of(new, key))
             work.override(old, f"Set by hand: {key.replace('_', ' ')} {words}")
+        if old.left and old.left.status == "dead" and new.status in ("in the fight", "fled"):
+            work.override(old, "Set by hand: alive again, though dead when archived")
+            return f"{old.name} is back from the archive, and no longer dead"
         return f"{old.name} {_deed(old, new, values)}"
 
 

@@ -5,7 +5,7 @@ All of it follows from the entries themselves, so it can always be made again.
 
 import sqlite3
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from scarbook.campaign.entries import Entry, Standing
 from scarbook.campaign.state import HEARD, RULES, SCENE
@@ -29,17 +29,21 @@ def searchable(line: str) -> str:
     >>> searchable("ÉOWYN’s  Vigor 12 → 9")
     "éowyn's vigor 12 -> 9"
     """
-    line = unicodedata.normalize("NFC", line[:_LONGEST_LINE]).casefold()
-    if not line.isascii():
-        for shown, typed in _AS_TYPED.items():
-            line = line.replace(shown, typed)
-    return " ".join(line.split())
+    return _spelled([line])
+
+
+def _spelled(lines: Iterable[str]) -> str:
+    text = "\n".join([" ".join(line[:_LONGEST_LINE].split()) for line in lines])
+    text = unicodedata.normalize("NFC", text).casefold()
+    for shown, typed in _AS_TYPED.items():
+        text = text.replace(shown, typed)
+    return text
 
 
 def add(db: sqlite3.Connection, entry: Entry, standing: Standing) -> None:
     topics = _about(entry) | (_readers(entry) if standing == "live" else set())
     db.executemany("INSERT INTO mentions VALUES (?, ?)", [(topic, entry.id) for topic in topics])
-    db.execute("INSERT INTO words VALUES (?, ?)", (entry.id, "\n".join(map(searchable, _lines(entry)))))
+    db.execute("INSERT INTO words VALUES (?, ?)", (entry.id, _spelled(_lines(entry))))
 
 
 def follow_standing(db: sqlite3.Connection, entry: Entry, standing: Standing) -> None:

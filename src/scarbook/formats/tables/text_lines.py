@@ -20,7 +20,7 @@ OPENING = re.compile(rf" *+(?:{_BULLET})?[(\[]?(?P<roll>{ROLLS}){_AFTER_ROLL}")
 FURTHER_ROLL = re.compile(rf"(?<=[ \t])(?P<roll>{ROLLS}){_AFTER_ROLL}(?=[^\Wa-z\d])")
 """A roll in the middle of a line that may open a row, since no small letter follows it."""
 
-_LEADER = re.compile(r"(?:[.·_] ?){4,}+|(?:… ?){2,}+|(?<=\d) ?(?:\.\.\.|…)(?!\d)")
+_LEADER = re.compile(r"(?:[.·_] ?){4,}+|(?:… ?){2,}+|(?<=\d) ?(?:\.\.\.|…)(?:[.…] ?)*+(?!\d)")
 _PIECE = re.compile(r"[^ ]++(?: [^ ]++)*+")
 _RULING = " \t-=_+:|`~─━│┼┌┐└┘├┤┬┴"
 _PRINTED = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)} | str.maketrans(
