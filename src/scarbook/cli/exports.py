@@ -65,6 +65,30 @@ def export_tables(
         raise BadInput(f"A {form} file holds one table, not {len(files)}: give -o a folder or a .zip, or use --only.")
 
 
+@exports.command(
+    "injury-tables",
+    epilog=examples("export injury-tables -o injuries.xlsx", "export injury-tables --blank -o book.xlsx"),
+)
+def injury_tables(
+    ctx: typer.Context,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", metavar="FILE", help="An .xlsx or .csv file. Without one, CSV is printed."),
+    ] = None,
+    blank: Annotated[
+        bool, typer.Option("--blank", help="An empty table for each type, and one for each part.")
+    ] = False,
+    force: Force = False,
+) -> None:
+    """Write what each type, part and severity does, to type over and give to `table adopt --as injury-table`."""
+    from scarbook.formats.injury_tables import FILE_KINDS, write_injury_tables
+
+    kind = out.suffix.lower()[1:] if out else "csv"
+    if kind not in FILE_KINDS:
+        raise BadInput("Injury tables are written as a workbook or as CSV: end the file's name with .xlsx or .csv.")
+    deliver(write_injury_tables(rules_in_force(ctx), kind, blank=blank), out, force)
+
+
 @exports.command(epilog=examples("export reference -o reference.html"))
 def reference(ctx: typer.Context, out: Out = None, force: Force = False) -> None:
     """Write the GM's reference to the rules in force, as a page to print from a browser."""

@@ -14,7 +14,7 @@ from scarbook.cli.output import AsJson, can_ask, examples, hanging, print_json, 
 from scarbook.cli.piped import named_or_piped
 from scarbook.cli.session import act_or_start, rules_in_force
 from scarbook.dice import TableDice, runs
-from scarbook.errors import located, within
+from scarbook.errors import BadInput, located, within
 from scarbook.fields import Command
 from scarbook.formats.saving import save
 from scarbook.formats.tables import (
@@ -28,7 +28,7 @@ from scarbook.formats.tables import (
     roll_table,
     with_house,
 )
-from scarbook.formats.tables.adoption import House, outline
+from scarbook.formats.tables.adoption import INJURY_TABLE, House, outline
 from scarbook.names import counted, listed, quoted
 from scarbook.odds.report.shape import percent
 from scarbook.reading import decode, load, parse_toml, read_bytes
@@ -120,11 +120,13 @@ ADOPT = Command(
         **dict.fromkeys(("column", "name_column", "description_column"), "HEADING"),
     },
     examples=(
+        "injuries.xlsx --as injury-table",
+        "blunt.md --as injury-table --type blunt --book",
         "hits.csv --as body --name humanoid --read chest=torso",
         "burns.md --as wound-text --type fire --at arm,hand --band critical",
         "marks.xlsx --as injuries --type control --into house.toml",
     ),
-    help="Make a table a house rule: a body's locations, wound text, or more Injuries.",
+    help="Make a table a house rule: an injury table, a body's locations, wound text, or more Injuries.",
 )
 
 
@@ -142,6 +144,11 @@ def adopt(
     yes: Annotated[bool, typer.Option("--yes", help="At a terminal, adopt it without being asked.")] = False,
 ) -> None:
     how = load(given, Adoption)
+    if how.use == INJURY_TABLE:
+        if die or rolls or plain_list:
+            raise BadInput("An injury table's row is chosen by severity: leave out --die, --rolls and --plain-list.")
+        _adopt_injury_tables(ctx, how, file, table=table, into=into, preview=preview, yes=yes)
+        return
     read = partial(parse_table, *named_or_piped(file, PASTED), table=table, die=die, rolls=rolls)
     try:
         chosen = read(plain_list=plain_list)
@@ -153,13 +160,44 @@ def adopt(
     text, rules = _house_file(into) if into else ("", rules_in_force(ctx))
     house = how.house(rules, chosen)
     _print_outline(house)
-    if preview or (can_ask() and not yes and not typer.confirm("Adopt it?", default=True)):
-        print("Nothing was adopted.")
-    elif into:
-        save({into: with_house(text, house)}, force=True)
-        print(printable(f"Wrote {chosen.name} into {into}. To play with it, run `scarbook rules adopt {into}`."))
+    if warning := how.unplayed(chosen):
+        print_notes([f"{warning} For that, use --as injury-table."])
+    if not _goes_ahead("Adopt it?", preview=preview, yes=yes):
+        return
+    if into:
+        _write_into(into, with_house(text, house), chosen.name)
     else:
         act_or_start(ctx, lambda campaign: campaign.do(AdoptRules(house, on_top=True)))
+
+
+def _adopt_injury_tables(
+    ctx: typer.Context, how: Adoption, file: Path, *, table: str | None, into: Path | None, preview: bool, yes: bool
+) -> None:
+    from scarbook.cli.injury_tables import print_tables
+    from scarbook.formats.injury_tables import parse_injury_tables, show_injury_tables
+
+    text, rules = _house_file(into) if into else ("", rules_in_force(ctx))
+    read = parse_injury_tables(rules, *named_or_piped(file, PASTED), how, table=table)
+    print_tables(show_injury_tables(rules, read, every_row=preview))
+    question = f"Adopt it, and add {listed(list(read.conditions), 'and')}?" if read.conditions else "Adopt it?"
+    if not _goes_ahead(printable(question), preview=preview, yes=yes):
+        return
+    if into:
+        _write_into(into, with_house(text, read.entries(), read.replaces), counted(len(read.tables), "injury table"))
+    else:
+        act_or_start(ctx, read.adopt)
+
+
+def _goes_ahead(question: str, *, preview: bool, yes: bool) -> bool:
+    if preview or (can_ask() and not yes and not typer.confirm(question, default=True)):
+        print("Nothing was adopted.")
+        return False
+    return True
+
+
+def _write_into(path: Path, text: str, what: str) -> None:
+    save({path: text}, force=True)
+    print(printable(f"Wrote {what} into {path}. To play with it, run `scarbook rules adopt {path}`."))
 
 
 def _house_file(path: Path) -> tuple[str, Ruleset]:

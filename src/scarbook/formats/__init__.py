@@ -7,6 +7,8 @@ Every reader takes a file's name and bytes, and raises `BadInput`. Every writer 
 - `tables`: `parse_table(name, data, table=, die=)`, which raises `SeveralTables` with its `.names` when one must be
   chosen; `check_table`; `roll_table`; `Adoption(role, ...).house(rules, table)`, for `AdoptRules(house, on_top=True)`;
   `ruleset_tables(rules, kinds, only)`; `write_tables(tables, form)`, which gives texts by file name.
+- `injury_tables`: `write_injury_tables(rules, kind, blank=)`; `parse_injury_tables(rules, name, data, how)`, whose
+  result can `.adopt(campaign)`; `show_injury_tables(rules, read)`.
 - `printing`: `reference_page(rules, games)` and `sheets_page(campaign, names, for_gm=)`. Each is standalone HTML
   with one style block and no script.
 - `recap`: `recap(campaign, entries=, days=, since=, players=, player=)`.

@@ -38,7 +38,8 @@ def reference_page(rules: Ruleset, games: Sequence[Game] = BOTH_GAMES) -> str:
         parts[game.title()] = reference(rules, game)
         if game == "heroes bane" and (unlike_people := creatures(rules)):
             parts["Creatures"] = unlike_people
-    return _templates().get_template("reference.html").render(parts=parts, changed=bool(rules.house))
+    has_book = any(table.book for table in rules.injury_tables.values())
+    return _templates().get_template("reference.html").render(parts=parts, changed=bool(rules.house), has_book=has_book)
 
 
 def sheets_page(campaign: Campaign, names: Iterable[str] = (), *, for_gm: bool = False) -> str:

@@ -1,16 +1,18 @@
 """The rules in force, worded for a GM's reference. Every phrase keeps the origin of the rule behind it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
 from scarbook.campaign.state import Game
+from scarbook.formats.row_words import effects_words, scope_words, told_words
 from scarbook.formats.tables.model import Row
 from scarbook.heroes_bane.effects import effect_result
 from scarbook.heroes_bane.sequence import shock_origin
 from scarbook.names import counted, listed
 from scarbook.rhuna import offered_injuries
 from scarbook.rulesets import Ruleset
+from scarbook.rulesets.injury_tables import rows_of
 from scarbook.rulesets.narration import injury_text
 from scarbook.rulesets.schema import Against, ConditionRule, Effect
 from scarbook.rulesets.trait_words import trait_line
@@ -42,7 +44,8 @@ def reference(rules: Ruleset, game: Game) -> list[Section]:
         if game == "heroes bane"
         else (_play, _injuries)
     )
-    return [section for make in makers if (section := make(rules)).rows]
+    sections = [section for make in makers if (section := make(rules)).rows]
+    return [*sections, *_injury_tables(rules)] if game == "heroes bane" else sections
 
 
 def creatures(rules: Ruleset) -> list[Section]:
@@ -73,6 +76,9 @@ def _blow(rules: Ruleset) -> Section:
         "8. Wear": [*_effects(rules, "wear", rules.wear), ("At Durability 0 a piece is destroyed.", "stated")],
         "After": [("Vigor 0 is collapsed, and Morale 0 broken. Only the GM marks a death.", "house"), (rest, "house")],
     }
+    if rules.injury_tables:
+        replaced = "Where an injury table below has a row for the final severity, its columns replace these."
+        steps["6–7. Effects"].append((replaced, "house"))
     return Section("A blow that hits", (), [(name, [cell]) for name, cell in steps.items()])
 
 
@@ -208,6 +214,18 @@ def _traits(rules: Ruleset) -> Section:
         (name.capitalize(), [_said(rules, f"traits.{name}", trait_line(trait))]) for name, trait in rules.traits.items()
     ]
     return Section("Traits", (), rows)
+
+
+def _injury_tables(rules: Ruleset) -> Iterator[Section]:
+    for name, table in rules.injury_tables.items():
+        rows: Rows = [
+            (
+                row.severity.replace("-", "–"),
+                [_said(rules, f"injury_tables.{name}", words(row)) for words in (told_words, effects_words)],
+            )
+            for row in rows_of(table)
+        ]
+        yield Section(f"Injury table: {scope_words(table)}", ("Severity", "Injury", "Effects"), rows)
 
 
 def condition_words(rule: ConditionRule) -> str:

@@ -6,7 +6,7 @@ calamine is handed only the parts that were measured, zipped again so that it ca
 
 A streaming reader would not spare us this. openpyxl's read-only mode sets no limits of its own, takes twice as long
 as measuring and reading together (0.9 s against 0.5 s for 100,000 cells), and gives a formula that has no saved
-result as an empty cell, which would be a silent misreading. Calamine only reads: writing takes another library.
+result as an empty cell, which would be a silent misreading. Calamine only reads: XlsxWriter writes.
 """
 
 import datetime

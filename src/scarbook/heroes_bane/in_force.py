@@ -36,14 +36,12 @@ def table_name(damage: str, part: str | None) -> str:
 
 def _table(rules: Ruleset, damage: str, part: str | None) -> InjuryTable:
     severities = range(1, len(rules.band_of))
-    book = all(
-        _is_all_from_the_book(rules, rows_for(rules, damage, part, one), damage, part, one) for one in severities
-    )
+    book = all(is_all_from_the_book(rules, rows_for(rules, damage, part, one), damage, part, one) for one in severities)
     rows = [row_in_force(rules, damage, part, severity) for severity in severities]
     return table_of(rows, [damage], [part] if part else [], book=book)
 
 
-def _is_all_from_the_book(rules: Ruleset, rows: Rows, damage: str, part: str | None, severity: int) -> bool:
+def is_all_from_the_book(rules: Ruleset, rows: Rows, damage: str, part: str | None, severity: int) -> bool:
     """Whether no house number would be passed off as the book's."""
     if not rows.of_type.keys() >= {"vigor", "morale", "conditions"} or not rows.heals:
         return False

@@ -10,8 +10,9 @@ from scarbook.dice import runs
 from scarbook.errors import BadInput, located, within
 from scarbook.fields import about
 from scarbook.formats.problems import MAX_PROBLEMS, refuse_all
+from scarbook.formats.tables.effect_headings import EFFECT_HEADINGS, bare_heading
 from scarbook.formats.tables.model import RollTable, Row, check_table
-from scarbook.formats.tables.places import meaning, place_names, place_words, spelled
+from scarbook.formats.tables.places import meaning, part_or_role, place_names, place_words, spelled
 from scarbook.names import fold, listed, pick, quoted
 from scarbook.reading import Label, Name, Text, tidy
 from scarbook.rulesets import Ruleset
@@ -22,10 +23,12 @@ House = dict[str, dict[str, dict[str, Any]]]
 
 Fit = dict[str, list[str]]
 
+INJURY_TABLE = "injury table"
 ROLES = {
-    "body": ("name", "renames"),
-    "wound text": ("name", "types", "at", "bands"),
-    "injuries": ("types", "name_column", "description_column"),
+    "body": ("name", "renames", "column"),
+    "wound text": ("name", "types", "at", "bands", "column"),
+    "injuries": ("types", "column", "name_column", "description_column"),
+    INJURY_TABLE: ("name", "types", "at", "renames", "book", "new_conditions", "replace_all"),
 }
 """What a table can be adopted as, with the fields of an `Adoption` that each reads."""
 
@@ -34,23 +37,28 @@ _DESCRIPTIONS = ("description", "effect", "effects", "text", "details")
 
 
 class Adoption(Struct, frozen=True):
-    """How to use a table: as a `body` called `name`, as `wound text`, or as `injuries`."""
+    """How to use a table: as a `body` called `name`, as `wound text`, as `injuries`, or as an `injury table`."""
 
-    role: Annotated[str, about("Use", "What the table becomes: body, wound-text or injuries.")]
-    name: Annotated[str | None, about("Name", "The body, new or not, or a name for the wound text.")] = None
+    role: Annotated[str, about("Use", "What the table becomes: injury-table, body, wound-text or injuries.")]
+    name: Annotated[str | None, about("Name", "The body, new or not, or a name for the table.")] = None
     types: Annotated[
-        tuple[str, ...], about("Types", "The damage types that wound text is for. For Injuries, control or impulse.")
+        tuple[str, ...], about("Types", "The damage types that the table is for. For Injuries, control or impulse.")
     ] = ()
-    at: Annotated[tuple[str, ...], about("Locations", "The parts or roles that the wound text is for.")] = ()
+    at: Annotated[tuple[str, ...], about("Locations", "The parts or roles that the table is for.")] = ()
     bands: Annotated[tuple[str, ...], about("Bands", "The bands that the wound text is for.")] = ()
     renames: Annotated[
-        dict[str, str], about("Meanings", "Which location a word of the table means, such as chest=torso.")
+        dict[str, str], about("Meanings", "What a word of the table means, such as chest=torso or HP=vigor.")
     ] = {}
     column: Annotated[str | None, about("Column", "Use only the words of the column with this heading.")] = None
     name_column: Annotated[str | None, about("Names", "The heading of the column that names each Injury.")] = None
     description_column: Annotated[
         str | None, about("Descriptions", "The heading of the column that describes each Injury.")
     ] = None
+    book: Annotated[bool, about("From our book", "Show an injury table's steps as the book's, and not house.")] = False
+    new_conditions: Annotated[
+        bool, about("Add new conditions", "Add an injury table's new conditions, even those spelled much like ours.")
+    ] = False
+    replace_all: Annotated[bool, about("In place of all ours", "Remove the group's other injury tables.")] = False
 
     @property
     def use(self) -> str:
@@ -58,13 +66,31 @@ class Adoption(Struct, frozen=True):
         with within("role", shape=Adoption):
             return pick(self.role, ROLES, "use for a table", abbreviated=True)
 
+    def check_fields(self) -> None:
+        """Refuse what was given that the role does not read."""
+        role = self.use
+        with within(shape=Adoption):
+            for key in self.__struct_fields__[1:]:
+                if getattr(self, key) and key not in ROLES[role]:
+                    raise BadInput(f"This means nothing for a table that is adopted as {role}.", field=key)
+
+    def unplayed(self, table: RollTable) -> str:
+        """A warning, if a table with columns of effects is to be only wound text."""
+        effects = [heading for heading in table.headings if bare_heading(heading) in EFFECT_HEADINGS]
+        if self.use != "wound text" or not effects:
+            return ""
+        return (
+            f"As wound text, its {listed(effects, 'and')} will not be played, and a second roll picks the row. "
+            "As an injury table, the severity picks the row and its effects replace ours."
+        )
+
     def house(self, rules: Ruleset, table: RollTable) -> House:
         """The contents of a house file, for `AdoptRules(house, on_top=True)` or `with_house`."""
         role = self.use
+        self.check_fields()
         with within(shape=Adoption):
-            for key in ("name", "types", "at", "bands", "renames", "name_column", "description_column"):
-                if getattr(self, key) and key not in ROLES[role]:
-                    raise BadInput(f"This means nothing for a table that is adopted as {role}.", field=key)
+            if role == INJURY_TABLE:
+                raise BadInput("Injury tables are read straight from their file, by read_injury_tables.", field="role")
             with within("column"):
                 table = _only_column(table, _column(table, self.column)) if self.column else table
             if role == "injuries":
@@ -186,11 +212,10 @@ def _wound_texts(table: RollTable) -> dict[str, str]:
 
 def _fit(rules: Ruleset, how: Adoption) -> Fit:
     """The damage types, places and bands that wound text is for. An empty list is any, and left and right share."""
-    roles = {role for part in rules.parts.values() for role in part.roles}
     with within("types"):
         types = [pick(one, rules.types, "damage type") for one in how.types]
     with within("at"):
-        at = [fold(one) if fold(one) in roles else part_of(rules, locations_named(rules, one)[0]) for one in how.at]
+        at = [part_or_role(rules, one) for one in how.at]
     with within("bands"):
         bands = [pick(one, rules.bands, "band") for one in how.bands]
     return {"types": types, "at": list(dict.fromkeys(at)), "bands": bands}

@@ -72,11 +72,11 @@ def parse_table(
         found = _readers(file_name, data, Reading(die, rolls, plain_list))
         if not found:
             raise BadInput("There is no roll table in it.")
-        _, read = found[_chosen(table, [name for name, _ in found])]
+        _, read = found[chosen_table(table, [name for name, _ in found])]
         return read()
 
 
-def _chosen(wanted: str | None, names: list[str]) -> int:
+def chosen_table(wanted: str | None, names: list[str]) -> int:
     """Where the table with this name or number is among `names`."""
     if wanted is None and len(names) > 1:
         numbered = listed([f"{number} {quoted(name)}" for number, name in enumerate(names, 1)])

@@ -1,5 +1,6 @@
 """Writing an adopted table into a house file."""
 
+from collections.abc import Collection
 from contextlib import suppress
 
 from scarbook.errors import BadInput
@@ -9,10 +10,19 @@ from scarbook.reading import parse_toml
 from scarbook.rulesets import house_rules
 
 
-def with_house(text: str, house: House) -> str:
-    """The text of a house file with these entries written into it. Its comments and its other entries stay."""
+def with_house(text: str, house: House, without: Collection[str] = ()) -> str:
+    """The text of a house file with these entries written into it, and `without` the injury tables so named.
+
+    Its comments and its other entries stay.
+    """
     import tomlkit
 
+    if without:
+        document = tomlkit.parse(text)
+        tables = next(document[key] for key in document if fold(key) == "injury tables")
+        for name in [name for name in tables if fold(name) in without]:
+            del tables[name]
+        text = tomlkit.dumps(document)
     data = parse_toml(text)
     house_rules(data)
     written: House = {}

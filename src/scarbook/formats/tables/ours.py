@@ -5,10 +5,13 @@ from itertools import groupby
 
 from scarbook.dice import TableDice, parse_die
 from scarbook.errors import BadInput
+from scarbook.formats.row_words import effects_words
 from scarbook.formats.tables.model import RollTable, Row, flat_die
 from scarbook.heroes_bane import Fighter, Hurt
 from scarbook.heroes_bane.describe import describe, group_table, label
 from scarbook.heroes_bane.effects import effects_due
+from scarbook.heroes_bane.in_force import is_all_from_the_book, row_in_force
+from scarbook.heroes_bane.rows import rows_for
 from scarbook.names import fold, listed, pick, quoted
 from scarbook.rhuna.hero import offered_injuries
 from scarbook.rulesets import Ruleset
@@ -21,6 +24,11 @@ _ORIGINS = {
     "stated": "This table is stated in Heroes Bane.",
     "reading": "This table is Scarbook's reading of an unclear passage of Heroes Bane.",
     "house": "This is a house table, not the game's.",
+}
+_WHOSE_WOUNDS = {
+    "house": "The wound text is house text, not the game's.",
+    "book and house": "Some of this is from the group's book, and the rest is house, not the game's.",
+    "book": "These rows are from the group's book.",
 }
 _UNARMORED = Fighter(1, 1, 1, 1, "")
 
@@ -64,8 +72,8 @@ def _locations(rules: Ruleset) -> Iterator[RollTable]:
 def _wounds(rules: Ruleset) -> Iterator[RollTable]:
     die = parse_die(rules.settings.severity_die)
     notes = (
-        "The wound text is house text, not the game's.",
         "Rows are by final severity: add the modifier to the roll, and subtract the armor's Protection.",
+        "Each row ends with its effects. Wear, shock and what else turns on armor or raw severity come on top.",
     )
     worst = len(rules.band_of) - 1
     faces = sorted({*die.faces, *range(1, worst + 1)})
@@ -76,11 +84,25 @@ def _wounds(rules: Ruleset) -> Iterator[RollTable]:
             for text, run in groupby(faces, texts.__getitem__):
                 same = list(run)
                 rows.append(Row(same[0], same[-1], text))
-            name = f"{damage.capitalize()} wounds{f', {part}' if part else ''} (house)"
-            yield RollTable(name, die.name, tuple(rows), notes=notes)
+            origin = _origin_of_wounds(rules, damage, part)
+            name = f"{damage.capitalize()} wounds{f', {part}' if part else ''} ({origin})"
+            yield RollTable(name, die.name, tuple(rows), notes=(_WHOSE_WOUNDS[origin], *notes))
     for name, table in rules.wound_text.items():
         fits = [listed(names) for names in (table.bands, table.types, table.at) if names]
         yield _rolled(_group_name(name), table, _ORIGINS["house"], f"It is for {'; '.join(fits) or 'any wound'}.")
+
+
+def _origin_of_wounds(rules: Ruleset, damage: str, part: str | None) -> str:
+    if not any(table.book for table in rules.injury_tables.values()):
+        return "house"
+    found = {severity: rows_for(rules, damage, part, severity) for severity in range(1, len(rules.band_of))}
+    if all(
+        rows.words and rows.words.origin == "book" and is_all_from_the_book(rules, rows, damage, part, severity)
+        for severity, rows in found.items()
+    ):
+        return "book"
+    used = (row for rows in found.values() for row in (*rows.of_type.values(), *rows.of_part.values()))
+    return "book and house" if any(row.origin == "book" for row in used) else "house"
 
 
 def _group_name(name: str) -> str:
@@ -88,13 +110,21 @@ def _group_name(name: str) -> str:
 
 
 def _wound(rules: Ruleset, damage: str, part: str | None, severity: int) -> str:
-    """What play would say of this wound."""
+    """What play would say of this wound, and what it does."""
+    said = _said_of(rules, damage, part, severity)
+    effects = effects_words(row_in_force(rules, damage, part, severity)) if severity else ""
+    return f"{said} ({effects})" if effects else said
+
+
+def _said_of(rules: Ruleset, damage: str, part: str | None, severity: int) -> str:
     band = rules.band_of[severity]
     # A line is read only when the wound gives the conditions that it tells of.
     sure = (due for due in effects_due(rules, damage, part, severity, None, False) if not due.effect.chance)
     gains = (*(gain for due in sure for gain in due.gains), (rules.types[damage].band_vigor, 1))
     hurt = Hurt(damage, part, severity, severity, band, rules.bands[band].wounds, 0, 0, gains, None, 0, None, 0)
     title = rules.bands[band].title
+    if not rules.settings.clinical and (words := rows_for(rules, damage, part, severity).words):
+        return f"{title}: {'. '.join(filter(None, (words.name.rstrip('.'), words.text)))}"
     if not rules.settings.clinical and (theirs := group_table(rules, hurt)):
         return f"{title}: roll on {_group_name(theirs)}"
     line = describe(rules, _UNARMORED, hurt, TableDice())

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from scarbook.formats.tables.model import Row
 from scarbook.names import fold
 from scarbook.rulesets import Ruleset
-from scarbook.rulesets.places import all_spellings_of
+from scarbook.rulesets.places import all_spellings_of, locations_named, part_of
 
 _SIDE = r"(l|lt|lft|left|r|rt|rgt|right)"
 _SIDE_FIRST = re.compile(rf"\(?{_SIDE}(?:[.)] ?| )(.+)")
@@ -17,6 +17,13 @@ _LONGEST = 200
 
 def place_names(rules: Ruleset) -> set[str]:
     return {name for part in rules.parts for name in all_spellings_of(rules, part)}
+
+
+def part_or_role(rules: Ruleset, word: str) -> str:
+    """The role that a word names, or the part of the location that it names. Left and right share."""
+    if any(fold(word) in part.roles for part in rules.parts.values()):
+        return fold(word)
+    return part_of(rules, locations_named(rules, word)[0])
 
 
 def spelled(words: str) -> str:
