@@ -27,6 +27,8 @@ POSTS_OF = {
     "/invite": {"/invite/link", "/invite/revoke", "/invite/gm", "/invite/lan"},
     "/files": {"/files/roster", "/files/restore", "/files/go-back"},
     "/files/table": {"/files/table/adopt"},
+    "/files/injury-tables": {"/files/injury-tables/adopt"},
+    "/rules?part=injury_tables": {"/rules/injury-table", "/rules/injury-table/add", "/rules/remove"},
     "/rules?part=materials": {"/rules", "/rules/add", "/rules/revert", "/rules/remove"},
     "/rules?part=house": {"/files/house", "/rules/revert"},
     "/rules?part=campaign": {"/do"},
@@ -46,6 +48,9 @@ NOT_WRITES = {
     "/files/table/roll",
     "/files/table/paste",
     "/files/table/preview",
+    "/files/injury-tables",
+    "/files/injury-tables/paste",
+    "/files/injury-tables/preview",
 }
 """These ask or choose, and do no more when they are sent twice."""
 WHEN_STOPPED = {
@@ -62,6 +67,7 @@ UPLOADS = {
     "/files/roster": ("party.csv", b"name,vigor\nAsha,9\n"),
     "/files/house": ("house.toml", b"[materials.mail]\nprotection = 6\n"),
     "/files/table": ("cuts.csv", b"d12,Result\n1-6,A nick\n7-12,A gash\n"),
+    "/files/injury-tables": ("cuts.csv", b"Type,d12,Vigor\nslashing,1-6,1\nslashing,7-12,1d4\n"),
     "/files/restore": ("other.scarbook", OTHER_CAMPAIGN),
 }
 
@@ -133,6 +139,7 @@ def furnish(campaign):
     add(campaign, "Uninvited")
     for action in (
         AdoptRules({"materials": {"mail": {"protection": 4}, "wood": {"protection": 1, "durability": 2}}}),
+        AdoptRules({"injury_tables": {"acid": {"types": ["acid"], "rows": "Severity | Vigor\n1 | 2"}}}, on_top=True),
         Hit("Maren", "slashing", at="neck", d12=6),
         TakeOff("Maren", "greaves"),
         Note("To be redone"),
@@ -162,11 +169,11 @@ class Trial:
         ids = {one.name: one.id for one in self.campaign.state().characters.values()}
         links = {f"{name}'s link": home(self.campaign, ids[name]) for name in ("Maren", "Hadrik") if name in ids}
         path = "/" if self.where == "a new campaign" else self.where.format_map(ids | links)
-        self.page.goto(self.server.url + path.replace("/files/table", "/files"))
-        if path == "/files/table":
+        self.page.goto(self.server.url + ("/files" if path.startswith("/files/") else path))
+        if path.startswith("/files/"):
             self.choose_file(self.page.locator(f"form[action='{path}']"), path)
             self.page.locator(f"form[action='{path}'] button").click()
-            self.page.wait_for_url("**/files/table?*")
+            self.page.wait_for_url(f"**{path}?*")
         found = {kind: re.sub("^/play/[^/]+", PLAY, to) for kind, to in settled(self.page).evaluate(FIND_BUTTONS)}
         skipped = NOT_WRITES | (set() if self.where == "/" else {"/undo", "/redo"})
         return {kind: route for kind, route in found.items() if route not in skipped}

@@ -146,14 +146,15 @@ class Gathering:
         for name, band in self._rules.bands.items():
             if fold(cell) in (name, fold(band.title)):
                 return [band.range]
-        if date := dated(cell):
-            self.notes.append(f"A spreadsheet made a date of a severity: {quoted(cell)} was read as {date}.")
-            return [date]
+        top = len(self._rules.band_of) - 1
+        if len(dates := [f"{low}-{high}" for low, high in dated(cell) if high <= top]) == 1:
+            self.notes.append(f"A spreadsheet made a date of a severity: {quoted(cell)} was read as {dates[0]}.")
+            return dates
         try:
-            spans = parse_rolls(bare(cell), 0, len(self._rules.band_of) - 1)
+            spans = parse_rolls(bare(cell), 1, top)
         except BadInput:
             return [cell]
-        return [f"{low}-{high}" if low < high else str(low) for low, high in ((max(0, a), b) for a, b in spans)]
+        return [f"{low}-{high}" if low < high else str(low) for low, high in spans]
 
 
 def _by_column(columns: Columns, cells: list[str]) -> dict[str, str]:

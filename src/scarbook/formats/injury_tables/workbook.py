@@ -18,8 +18,8 @@ _TEXT = {"num_format": "@", "text_wrap": True, "valign": "top"}
 """As text, 1-3 does not become a date, nor -2 a formula."""
 
 _TYPING_OVER = {
-    "What this is": "Your rules as they stand, with a sheet for each damage type. A row is all that a blow of that type "
-    "does at that location and final severity. The numbers are house numbers, not the game's, unless Origin says book.",
+    "What this is": "Your rules as they stand, with a sheet for each damage type. A row is all that a blow of that "
+    "type does at that location and final severity. The numbers are house, not the game's, unless Origin says book.",
     "What to do": "Type over any rows, save the file, and adopt it. Rows that you leave alone play as they do now.",
     "Rows with no location": "They are last on each sheet, and serve only riders, creatures with no vitals, and "
     "locations whose rows you delete.",
@@ -33,7 +33,7 @@ _FILLING_IN = {
     "passed over. Delete any column that your book lacks, and any row that it has no result for.",
 }
 _EITHER_WAY = {
-    "To adopt it": "Choose it under Injury tables on the Files page, or run: scarbook table adopt FILE --as injury-table",
+    "To adopt it": "Use Injury tables on the Files page, or run: scarbook table adopt FILE --as injury-table",
     "Empty or missing": "An empty cell means none. A column or a row that you delete is left to the house rules.",
     "The severity": "The final severity, after armor: 7, 1-3 or 10+.",
     "The words": "Injury is the wound's name, and Description is read aloud. Leave both empty to keep the usual lines.",

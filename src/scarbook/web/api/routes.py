@@ -15,11 +15,14 @@ from scarbook.campaign.search import Day, Words
 from scarbook.campaign.views import Overview, overview
 from scarbook.errors import Forbidden
 from scarbook.fields import about
+from scarbook.formats.injury_tables import TablesShown
 from scarbook.names import fold
 from scarbook.questions import QUESTIONS, Answered, Question, Sources, answer
 from scarbook.reading import Label
 from scarbook.rulesets import as_data, values
 from scarbook.steps import Origin
+from scarbook.web.api import injury_tables
+from scarbook.web.api.injury_tables import TablesFile, TablesSent, TablesWanted
 from scarbook.web.api.operations import Caller, Operations
 
 operations = Operations()
@@ -237,6 +240,25 @@ def undo(caller: Caller, query: Reversing) -> Entry:
 def redo(caller: Caller, query: Reversing) -> Entry:
     """Restore the action that was last undone, with the same dice."""
     return caller.campaign.redo(query.entry, request=query.request)
+
+
+@operations.add("GET /injury-tables", "Injury tables")
+def get_injury_tables(caller: Caller, query: TablesWanted) -> TablesFile:
+    """A row for each damage type, part and severity in force, as a file to type over."""
+    return caller.backroom.files.run(injury_tables.written, caller.campaign.state().rules, query)
+
+
+@operations.add("POST /injury-tables/read", "Injury tables")
+def read_injury_tables(caller: Caller, body: TablesSent) -> TablesShown:
+    """How each row of a file is read, and which severities fall through. Nothing is adopted."""
+    return caller.backroom.files.run(injury_tables.shown, caller.campaign.state().rules, body)
+
+
+@operations.add("POST /injury-tables/adopt", "Injury tables")
+def adopt_injury_tables(caller: Caller, query: Once, body: TablesSent) -> Entry:
+    """Play by the injury tables in a file. If any cell cannot be read, all such are named and nothing is adopted."""
+    read = caller.backroom.files.run(injury_tables.read, caller.campaign.state().rules, body)
+    return read.adopt(caller.campaign, query.request)
 
 
 def ask(caller: Caller, query: Patience, body: Question) -> OddsJob:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from scarbook.campaign import Campaign, archive
 from scarbook.dice import runs
 from scarbook.errors import BadInput, located, within
+from scarbook.formats.injury_tables import InjuryTables, TablesShown, parse_injury_tables, show_injury_tables
 from scarbook.formats.printing import sheets_page
 from scarbook.formats.rosters import Roster
 from scarbook.formats.saving import zipped
@@ -73,6 +74,7 @@ class AdoptionView(Struct, frozen=True):
     """A title, the first rows, and how many there are."""
     needs: str
     strange: list[str]
+    warning: str = ""
 
 
 def import_roster(path: Path, read: Callable[[], Roster], request: str | None) -> str:
@@ -140,7 +142,7 @@ def view_adoption(upload: TableUpload, how: Adoption, rules: Ruleset) -> Adoptio
     shown = [
         (title, [(key, text[:_TEXT_SHOWN]) for key, text in rows[:_OUTLINE_SHOWN]], len(rows)) for title, rows in made
     ]
-    return AdoptionView(shown, "", strange)
+    return AdoptionView(shown, "", strange, how.unplayed(table))
 
 
 def roll(upload: TableUpload, face: str) -> TableRoll:
@@ -151,6 +153,14 @@ def roll(upload: TableUpload, face: str) -> TableRoll:
 
 def adopt(upload: TableUpload, how: Adoption, rules: Ruleset) -> dict[str, Any]:
     return how.house(rules, _table(upload))
+
+
+def read_injury_tables(upload: TableUpload, how: Adoption, rules: Ruleset) -> InjuryTables:
+    return parse_injury_tables(rules, upload.name, upload.data, how, table=upload.which or None)
+
+
+def view_injury_tables(upload: TableUpload, how: Adoption, rules: Ruleset) -> TablesShown:
+    return show_injury_tables(rules, read_injury_tables(upload, how, rules))
 
 
 def read_house(name: str, data: bytes, rules: Ruleset, on_top: bool) -> dict[str, Any]:

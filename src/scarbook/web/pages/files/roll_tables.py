@@ -1,5 +1,6 @@
 """The page of an uploaded roll table: its odds, a roll on it, and adopting it."""
 
+from itertools import count
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
@@ -45,6 +46,11 @@ class TableShown(Struct, frozen=True):
     def address(self, **changes: object) -> str:
         return f"/files/table?{urlencode(self.fields() | changes)}"
 
+    def as_injury_table(self, upload: TableUpload) -> str:
+        """Where the same table is read as an injury table. Its name finds it there, where more grids are counted."""
+        names = dict(zip(map(str, count(1)), upload.names, strict=False))
+        return f"/files/injury-tables?{urlencode({'upload': self.upload, 'table': names.get(upload.which, '')})}"
+
     def chosen(self, back: Back) -> TableUpload:
         upload = back.uploads[self.upload]
         which = self.table or ("1" if upload.names else "")
@@ -58,11 +64,15 @@ def upload_table(_: AsGM, back: Back, sent: Uploaded) -> Response:
 
 @router.post("/paste")
 def paste_table(_: AsGM, back: Back, form: Sent) -> Response:
+    return _kept(back, pasted(form))
+
+
+def pasted(form: Form) -> TableUpload:
     # Its first line keeps its indent, which may line it up with the columns below.
     text = "".join(form.all("text"))
     if not text.strip():
         raise BadInput("Paste a table first.", remedy="text")
-    return _kept(back, TableUpload(PASTED, text.encode()))
+    return TableUpload(PASTED, text.encode())
 
 
 def _kept(back: Back, upload: TableUpload) -> Response:

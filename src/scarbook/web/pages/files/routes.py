@@ -2,12 +2,12 @@
 
 from fastapi import APIRouter, Request, Response
 
-from scarbook.web.pages.files import exports, imports, roll_tables, safety
+from scarbook.web.pages.files import exports, imports, injury_tables, roll_tables, safety
 from scarbook.web.pages.files.view import files_page
 from scarbook.web.server.keys import AsGM
 
 router = APIRouter()
-for part in (imports, roll_tables, exports, safety):
+for part in (imports, injury_tables, roll_tables, exports, safety):
     router.include_router(part.router, prefix="/files")
 
 

@@ -33,6 +33,7 @@ def files_page(request: Request, campaign: Campaign, outcome: str = "") -> Respo
         readers={"players": "All the players, so no secrets", "gm": "Only the GM", **players},
         roster_keys=ROSTER_KEYS,
         tools=_TOOLS,
+        has_injury_tables="heroes bane" in state.scene.games,
         backups=backups_of(campaign.path) if campaign.path else [],
         folder=campaign.backups.folder,
         table_kinds=[kind for kind, game in _GAME_OF_TABLES.items() if game in state.scene.games],

@@ -12,9 +12,10 @@ from scarbook.campaign import Campaign
 from scarbook.campaign.actions import AdoptRules
 from scarbook.errors import BadInput
 from scarbook.fields import in_words
+from scarbook.formats.injury_tables import InjuryTables
 from scarbook.formats.reference import effect_words
 from scarbook.names import fold, listed
-from scarbook.rulesets import as_data, editing, house_rules, shipped
+from scarbook.rulesets import Ruleset, as_data, editing, house_rules, shipped
 from scarbook.rulesets.book import RuleBook, changes_between
 from scarbook.rulesets.condition_words import condition_words
 from scarbook.rulesets.files import house_file
@@ -22,7 +23,7 @@ from scarbook.rulesets.references import Data, at
 from scarbook.rulesets.schema import Effect
 from scarbook.web.downloads import download
 from scarbook.web.forms import Form, Sent
-from scarbook.web.pages.rules import layout
+from scarbook.web.pages.rules import injury_tables, layout
 from scarbook.web.pages.rules.form import can_be_empty, field_name, path_of, typed_values
 from scarbook.web.rendering import done, page
 from scarbook.web.server.keys import AsGM
@@ -36,7 +37,10 @@ _OTHER_TABS = {"campaign": "The campaign", "house": "Your house rules"}
 def rules(request: Request, campaign: AsGM, part: str = "", of: str = "") -> Response:
     state = campaign.state()
     book, tabs = RuleBook(state.rules), layout.tabs(state.scene.games)
-    titles = {name: sections[0].label for name, sections in tabs.items()} | _OTHER_TABS
+    titles = {name: sections[0].label for name, sections in tabs.items()}
+    if "heroes bane" in state.scene.games:
+        titles[injury_tables.TAB] = "Injury tables"
+    titles |= _OTHER_TABS
     part = part if part in titles else next(iter(titles))
     sections = tabs.get(part, [])
     picker = next(filter(layout.shows_one_entry, sections), None)
@@ -50,7 +54,8 @@ def rules(request: Request, campaign: AsGM, part: str = "", of: str = "") -> Res
         "rules/rules.html",
         book=book,
         titles=titles,
-        counts=counts | {"house": len(changes)},
+        counts=counts | {"house": len(changes), injury_tables.TAB: len(state.rules.injury_tables)},
+        grid=injury_tables.grid_view(state.rules, of) if part == injury_tables.TAB else None,
         part=part,
         picker=picker,
         entries=entries,
@@ -91,23 +96,48 @@ def add(campaign: AsGM, form: Sent) -> Response:
     return done(said, f"/rules?{urlencode({'part': under[0], 'of': fold(name)})}" if form.get("opens") else None)
 
 
+@router.post("/injury-table")
+def save_injury_table(campaign: AsGM, form: Sent) -> Response:
+    return _adopt_table(campaign, form, injury_tables.edited)
+
+
+@router.post("/injury-table/add")
+def add_injury_table(campaign: AsGM, form: Sent) -> Response:
+    return _adopt_table(campaign, form, injury_tables.started)
+
+
+def _adopt_table(campaign: Campaign, form: Form, make: Callable[[Ruleset, Form], InjuryTables]) -> Response:
+    """Then show the table afresh, since its rows may have moved."""
+    shown = {"part": injury_tables.TAB, "of": form.get("name")}
+
+    def deed() -> str:
+        made = make(campaign.state().rules, form)
+        shown["of"] = next(iter(made.tables))
+        said = _adopted(campaign, lambda book: made.house(book.rules))
+        return f"{said}. New conditions: {listed(list(made.conditions), 'and')}" if made.conditions else said
+
+    said = form.once(campaign, deed)
+    return done(said, f"/rules?{urlencode(shown)}")
+
+
 @router.get("/house.toml")
 def house(campaign: AsGM) -> Response:
     return download("house.toml", house_file(campaign.state().rules))
 
 
 def _adopt(campaign: Campaign, form: Form, edit: Callable[[RuleBook], Data]) -> str:
-    def deed() -> str:
-        before = RuleBook(campaign.state().rules)
-        house = edit(before)
-        if house == before.rules.house:
-            return "Nothing has changed"
-        title = campaign.do(AdoptRules(house)).title
-        changes = changes_between(before.data, as_data(campaign.state().rules))
-        gone = [" › ".join(change.words) for change in changes if change.after == "removed"]
-        return f"{title}. Removed: {listed(gone, 'and')}" if gone else title
+    return form.once(campaign, lambda: _adopted(campaign, edit))
 
-    return form.once(campaign, deed)
+
+def _adopted(campaign: Campaign, edit: Callable[[RuleBook], Data]) -> str:
+    before = RuleBook(campaign.state().rules)
+    house = edit(before)
+    if house == before.rules.house:
+        return "Nothing has changed"
+    title = campaign.do(AdoptRules(house)).title
+    changes = changes_between(before.data, as_data(campaign.state().rules))
+    gone = [" › ".join(change.words) for change in changes if change.after == "removed"]
+    return f"{title}. Removed: {listed(gone, 'and')}" if gone else title
 
 
 def _upgrade(book: RuleBook) -> dict[str, Any]:
