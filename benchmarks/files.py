@@ -4,9 +4,11 @@ import csv
 import gc
 import io
 import json
+import os
 import tracemalloc
 from itertools import count
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import openpyxl
@@ -14,6 +16,7 @@ import openpyxl
 from benchmarks.harness import Figure, duration, scarbook, seconds
 from scarbook import Add, AdoptRules, Campaign, EndRound, Hit, Sheet, default_rules, house_rules
 from scarbook.campaign.archive import backup, export_campaign, restore
+from scarbook.formats.injury_tables import write_injury_tables
 from scarbook.formats.printing import reference_page, sheets_page
 from scarbook.formats.recap import recap
 from scarbook.formats.rosters import read_roster
@@ -131,6 +134,29 @@ def reading(folder, fresh):
     yield both("`table adopt`, 100 / 1,000 rows", lambda path: scarbook("-c", fresh(), *command, path), files)
 
 
+def processor_seconds(*arguments):
+    before = os.times()
+    scarbook(*arguments)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
+def injury_tables(folder, fresh):
+    workbook, hits, adoptions = folder / "injuries.xlsx", [], []
+    yield Figure("Write the workbook of injury tables", duration(seconds(lambda: write_injury_tables(default_rules()))))
+    workbook.write_bytes(write_injury_tables(default_rules()))
+    for _ in range(7):
+        path = fresh()
+        scarbook("-c", path, "add", "Mara")
+        hits.append(processor_seconds("-c", path, "hit", "Mara", "--type", "blunt"))
+        adoptions.append(processor_seconds("-c", path, "table", "adopt", workbook, "--as", "injury-table"))
+    hit, adoption = median(hits), median(adoptions)
+    against = f"a cold `hit`: {duration(hit)}"
+    yield Figure(
+        "`table adopt` of that workbook, CPU time", duration(adoption), against, "3× at most", adoption <= 3 * hit
+    )
+
+
 def rules_out(fresh):
     more = {f"type {n}": {"effects": {"x": {"band": "serious", "vigor": 1}}} for n in range(108)}
     rulesets = default_rules(), house_rules({"types": more})
@@ -171,5 +197,6 @@ def measure():
             return path
 
         yield from reading(folder, fresh)
+        yield from injury_tables(folder, fresh)
         yield from rules_out(fresh)
         yield from campaigns_out(folder, fresh)

@@ -21,7 +21,9 @@ from scarbook.formats.injury_tables import (
     write_injury_tables,
 )
 from scarbook.formats.printing import reference_page
+from scarbook.formats.row_words import effects_words
 from scarbook.formats.tables import PASTED, TABLE_FORMATS, Adoption, ruleset_tables, write_tables
+from scarbook.heroes_bane.in_force import row_in_force
 from scarbook.odds import blow_odds
 from scarbook.rulesets import shipped
 from scarbook.rulesets.injury_tables import InjuryRow, rows_of
@@ -149,7 +151,7 @@ def test_every_bad_cell_is_named_at_once(workbook):
     places = [("Blunt", 3, "Vigor"), ("Blunt", 3, "Heals"), ("Fire", 5, "Location"), ("Fire", 5, "Morale")]
     places += [("Cold", 4, "Severity"), ("Cold", 9, "Conditions")]
     assert {line.split(":")[0].strip() for line in lines[1:]} == {
-        f"sheet “{sheet}”, row {row}, column {column}" for sheet, row, column in places
+        f"sheet '{sheet}', row {row}, column {column}" for sheet, row, column in places
     }
 
 
@@ -194,7 +196,7 @@ def test_what_is_unclear_is_refused(text, how, words):
 def test_their_words_for_columns_and_places_can_be_explained():
     found = read("Location,d12,HP,Page\nChest,1,2,88", renames={"chest": "torso", "HP": "vigor"})
     assert rows_of(found.tables["torso"]) == (InjuryRow("1", vigor="2"),)
-    assert "“Page”" in found.notes[0]
+    assert "'Page'" in found.notes[0]
 
 
 def test_a_condition_like_one_of_ours_is_added_on_request():
@@ -206,7 +208,7 @@ def test_a_table_replaces_its_like_and_says_what_comes_before_it():
     rules = house_rules({"injury_tables": {"mine": mine, "blunt": mine | {"at": ["leg"]}}})
     found = read(BLUNT, rules=rules, types=("blunt",))
     assert (list(found.tables), found.replaces) == (["blunt 2"], ("mine",))
-    assert "where they fit: “blunt”" in show_injury_tables(rules, found).tables[0].notes[-1]
+    assert "where they fit: 'blunt'" in show_injury_tables(rules, found).tables[0].notes[-1]
     assert list(adopted(BLUNT, rules=rules, types=("blunt",), replace_all=True).injury_tables) == ["blunt 2"]
 
 
@@ -249,6 +251,15 @@ def test_the_reference_and_the_exports_give_each_rows_effects():
     for form in TABLE_FORMATS:
         [text] = write_tables(tables, form).values()
         assert all(words in text for words in ("Snap. It breaks.", "1d4 Vigor", "dazzled 1d3 rounds")), form
+
+
+def test_each_exported_row_has_the_effects_of_its_own_part_and_severity():
+    rules = house_rules({"parts": {"leg": {"effects": {"odd": {"final": "5", "morale": 7}}}}})
+    for damage in ("blunt", "cold"):
+        for part, table in zip(rules.parts, ruleset_tables(rules, ["wounds"], [damage]), strict=True):
+            for row in table.rows:
+                for severity in range(row.low, row.high + 1):
+                    assert row.text.endswith(f"({effects_words(row_in_force(rules, damage, part, severity))})")
 
 
 def criticals(base=None):

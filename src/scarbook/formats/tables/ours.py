@@ -9,6 +9,7 @@ from scarbook.formats.row_words import effects_words
 from scarbook.formats.tables.model import RollTable, Row, flat_die
 from scarbook.heroes_bane import Fighter, Hurt
 from scarbook.heroes_bane.describe import describe, group_table, label
+from scarbook.heroes_bane.due import Due
 from scarbook.heroes_bane.effects import effects_due
 from scarbook.heroes_bane.in_force import is_all_from_the_book, row_in_force
 from scarbook.heroes_bane.rows import rows_for
@@ -30,6 +31,8 @@ _WHOSE_WOUNDS = {
     "book and house": "Some of this is from the group's book, and the rest is house, not the game's.",
     "book": "These rows are from the group's book.",
 }
+_Worded = dict[tuple[object, ...], str]
+"""The effects of one damage type that have been put in words, under all that decides them."""
 _UNARMORED = Fighter(1, 1, 1, 1, "")
 
 
@@ -78,8 +81,9 @@ def _wounds(rules: Ruleset) -> Iterator[RollTable]:
     worst = len(rules.band_of) - 1
     faces = sorted({*die.faces, *range(1, worst + 1)})
     for damage, kind in rules.types.items():
+        worded: _Worded = {}
         for part in rules.parts if kind.located else (None,):
-            texts = {face: _wound(rules, damage, part, min(max(face, 0), worst)) for face in faces}
+            texts = {face: _wound(rules, damage, part, min(max(face, 0), worst), worded) for face in faces}
             rows = []
             for text, run in groupby(faces, texts.__getitem__):
                 same = list(run)
@@ -109,17 +113,22 @@ def _group_name(name: str) -> str:
     return f"{name.capitalize()}, wound text (house)"
 
 
-def _wound(rules: Ruleset, damage: str, part: str | None, severity: int) -> str:
+def _wound(rules: Ruleset, damage: str, part: str | None, severity: int, worded: _Worded) -> str:
     """What play would say of this wound, and what it does."""
-    said = _said_of(rules, damage, part, severity)
-    effects = effects_words(row_in_force(rules, damage, part, severity)) if severity else ""
-    return f"{said} ({effects})" if effects else said
+    due = effects_due(rules, damage, part, severity, None, False)
+    said = _said_of(rules, damage, part, severity, due)
+    # Most severities of a band, and many parts, do just the same.
+    has_penalty = bool(part and rules.parts[part].penalty)
+    causes = rules.band_of[severity], rows_for(rules, damage, part, severity), has_penalty, *(one.path for one in due)
+    if causes not in worded:
+        worded[causes] = effects_words(row_in_force(rules, damage, part, severity)) if severity else ""
+    return f"{said} ({worded[causes]})" if worded[causes] else said
 
 
-def _said_of(rules: Ruleset, damage: str, part: str | None, severity: int) -> str:
+def _said_of(rules: Ruleset, damage: str, part: str | None, severity: int, effects: Iterable[Due]) -> str:
     band = rules.band_of[severity]
     # A line is read only when the wound gives the conditions that it tells of.
-    sure = (due for due in effects_due(rules, damage, part, severity, None, False) if not due.effect.chance)
+    sure = (due for due in effects if not due.effect.chance)
     gains = (*(gain for due in sure for gain in due.gains), (rules.types[damage].band_vigor, 1))
     hurt = Hurt(damage, part, severity, severity, band, rules.bands[band].wounds, 0, 0, gains, None, 0, None, 0)
     title = rules.bands[band].title
