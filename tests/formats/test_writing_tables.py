@@ -115,7 +115,10 @@ def test_tables_follow_the_rules_in_force():
         }
     )
     arm, theirs, control, impulse = ruleset_tables(rules, only=["fire arm", "burns", "injuries"])
-    assert [row.text for row in arm.rows if row.low == 10] == ["Critical Injury: roll on Burns, wound text (house)"]
+    assert [row.text for row in arm.rows if row.low == 10] == [
+        "Critical Injury: roll on Burns, wound text (house) "
+        "(−4 Vigor; −4 Morale; panic on 5+; penalty 2; heals in 42 days)"
+    ]
     assert theirs.rows == (Row(1, 2, "Ours"),)
     assert (control.formula, control.rows[-1].text, impulse.formula) == ("d21", "Salt Cough", "d19")
     assert "but for Salt Cough" in control.notes[0]
@@ -125,7 +128,9 @@ def test_tables_follow_the_rules_in_force():
 def test_wound_tables_have_words_unless_the_group_wants_labels():
     assert all(": " in row.text for table in ruleset_tables(default_rules(), ["wounds"]) for row in table.rows)
     (table,) = ruleset_tables(house_rules({"settings": {"clinical": True}}), only=["fire arm"])
-    assert table.rows[2] == Row(7, 9, "Serious Trauma, arm (fire)")
+    assert table.rows[2] == Row(
+        7, 9, "Serious Trauma, arm (fire) (−3 Vigor; −3 Morale; panic on 5+; penalty 1; heals in 14 days)"
+    )
 
 
 def test_tables_whose_names_differ_only_in_marks_get_a_file_each():
