@@ -102,6 +102,7 @@ def scenarios(draw):
         st.none() | st.integers(0, 5),
         st.none() | st.integers(0, 4),
         st.booleans(),
+        adds=st.sampled_from([False, False, True]),
     )
     armor = tuple(draw(st.lists(piece, max_size=3)))
     target = fighter(rules, body=body, vigor=draw(st.integers(3, 11)), morale=draw(st.integers(1, 4)), armor=armor)
@@ -111,4 +112,4 @@ def scenarios(draw):
     rider = draw(st.builds(Rider, types, st.integers(-8, -3))) if draw(st.integers(0, 4)) == 4 else None
     at = draw(st.sampled_from([None, None, *places[:1], *places[-1:]]))
     blow = Blow(draw(types), at, draw(st.integers(-3, 3)), rider, draw(st.sampled_from([None, "severity"])))
-    return rules, target, blow
+    return rules, target, replace(blow, pierces=draw(st.sampled_from([0, 0, 2])))

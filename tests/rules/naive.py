@@ -12,6 +12,7 @@ TYPES = [
     "poison", "acid", "lightning", "sonic", "psychic", "attrition",
 ]  # fmt: skip
 TIMED = {"staggered", "knockdown", "disoriented", "disarmed", "paralyzed", "panic", "burning"}
+HINDER = {"staggered", "disoriented", "concussion", "shock", "impaired sight"}
 LASTING = {"collapsed", "broken", "death risk", "madness"}
 
 
@@ -55,7 +56,8 @@ def cell(tables, kinds, column, damage, part, final):
 
 
 class Person:
-    def __init__(self, vigor, morale, armor, tables=(), traits=()):
+    def __init__(self, vigor, morale, armor, tables=(), traits=(), riders_meet_armor=False):
+        self.riders_meet_armor = riders_meet_armor
         self.tables, self.traits, self.seared = tables, list(traits), False
         self.vigor = self.top_vigor = vigor
         self.morale = self.top_morale = self.full_morale = morale
@@ -102,9 +104,12 @@ class Person:
         raw += sum(added.get(damage, 0) + added.get("all", 0) for added in self.all_of("severity"))
         if self.all_of("no_vitals") and part not in KINDS:
             part = None
-        covering = [piece for piece in armor if location in piece["covers"] and piece["durability"] != 0]
-        piece = max(covering, key=lambda one: effective(one, damage, d6), default=None)
-        final = max(0, min(12, raw - (effective(piece, damage, d6) if piece else 0)))
+        shields = [piece for piece in armor if location in piece["covers"] and piece["adds"]]
+        layers = [piece for piece in armor if location in piece["covers"] and not piece["adds"]]
+        best = sorted(layers, key=lambda one: -effective(one, damage, d6))[:1]
+        piece, takes_wear = [*best, *shields, None][0], [*shields, *best, None][0]
+        protection = sum(effective(one, damage, d6) for one in best + shields)
+        final = max(0, min(12, raw - max(0, protection - pierces)))
         band = BANDS[final]
         light, minor, serious, critical, worst = (final >= least for least in (1, 4, 7, 10, 12))
         vital, trunk = part in ("face", "head", "neck", "torso"), part in ("torso", "back", "groin")
@@ -222,7 +227,7 @@ class Person:
             piece = piece.get("itself", piece)
             wear = 3 if critical else 1 if serious else 0
             wear += 2 if damage == "acid" or (damage == "fire" and piece["material"] == "cloth") else 0
-            piece["durability"] = max(0, piece["durability"] - wear)
+            takes_wear["durability"] = max(0, takes_wear["durability"] - wear)
 
         wound = None
         if light:

@@ -6,8 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scarbook import Armor, Blow, Rider, TableDice, end_day, end_round, house_rules, strike, suffer
-from scarbook.heroes_bane import anatomy, pressing, without
+from scarbook.characters import Character
+from scarbook.heroes_bane import anatomy, d20_needed, pressing, without
 from scarbook.heroes_bane.counters import EMPTIED, blow_changes, read
+from tests.format_1 import format_1_with
 from tests.rules import invented, naive
 from tests.rules.table import RULES, blow, fighter, hit, names
 
@@ -24,16 +26,22 @@ pieces = st.builds(
     protection=st.none() | st.integers(0, 9),
     durability=st.none() | st.integers(1, 5),
     sealed=st.booleans(),
+    defense=st.integers(0, 3),
+    adds=st.sampled_from([False, False, True]),
 )
 types = st.sampled_from(naive.TYPES)
 blows = st.tuples(types, st.sampled_from(LOCATIONS), st.integers(1, 12), st.integers(-3, 4), d6s)
 riders = st.none() | st.tuples(types | st.just("poison"), st.integers(1, 12), st.integers(-2, 2), d6s)
 events = st.one_of(
     st.tuples(st.just("hit"), blows, riders),
-    st.tuples(st.just("hit"), blows, riders),
+    st.tuples(st.just("hit"), blows, riders, st.integers(1, 5)),
     st.tuples(st.just("round")),
     st.tuples(st.just("days"), st.sampled_from([1, 2, 3, 13, 14, 42]), st.booleans()),
 )
+stories = st.lists(events, min_size=5, max_size=25)
+EITHER_RIDERS = [format_1_with({"settings": {"riders_meet_armor": meet}}) for meet in (False, True)]
+AIMS = {"face": 6, "hand": 3, "wing": 1}
+AIMED = format_1_with({"parts": {part: {"aim": cost} for part, cost in AIMS.items()}})
 
 
 def both(armor, vigor=40, morale=20, rules=RULES, tables=(), traits=None):
@@ -43,13 +51,15 @@ def both(armor, vigor=40, morale=20, rules=RULES, tables=(), traits=None):
             "material": one.material,
             "covers": one.covers,
             "sealed": one.sealed,
+            "defense": one.defense or 0,
+            "adds": one.adds,
             "protection": naive.MATERIALS[one.material][0] if one.protection is None else one.protection,
             "durability": one.durability or naive.MATERIALS[one.material][1],
         }
         for one in armor
     ]
     ours = fighter(*armor, rules=rules, vigor=vigor, morale=morale, body=BODY, traits=tuple(traits))
-    return ours, naive.Person(vigor, morale, plain, tables, traits.values())
+    return ours, naive.Person(vigor, morale, plain, tables, traits.values(), rules.settings.riders_meet_armor)
 
 
 def assert_same(ours, theirs):
@@ -74,9 +84,21 @@ def test_every_single_blow(damage):
 
 
 @settings(max_examples=400)
-@given(st.lists(pieces, max_size=3), st.integers(1, 60), st.integers(1, 15), st.lists(events, min_size=5, max_size=25))
-def test_whole_stories(armor, vigor, morale, story):
-    tell(RULES, *both(armor, vigor, morale), story)
+@given(st.lists(pieces, max_size=3), st.integers(1, 60), st.integers(1, 15), stories, st.sampled_from(EITHER_RIDERS))
+def test_whole_stories(armor, vigor, morale, story, rules):
+    tell(rules, *both(armor, vigor, morale, rules), story)
+
+
+@settings(max_examples=80)
+@given(st.lists(pieces, max_size=3), stories, stories, st.integers(-5, 9), st.integers(-2, 2), st.integers(5, 20))
+def test_the_d20_needed_between_two_who_have_been_hurt(armor, one_story, other_story, bonus, accuracy, defense):
+    (attacker, their_attacker), (target, their_target) = both([], rules=AIMED), both(armor, rules=AIMED)
+    attacking = Character("a", "A", "a", tell(AIMED, attacker, their_attacker, one_story), attack_bonus=bonus)
+    defending = Character("b", "B", "b", tell(AIMED, target, their_target, other_story), defense=defense)
+    assert d20_needed(AIMED, attacking, defending, accuracy) == {
+        at: their_target.d20_needed(their_attacker, bonus, accuracy, defense, AIMS.get(at.split()[-1], 0))
+        for at in (*LOCATIONS, "random")
+    }
 
 
 @settings(max_examples=120)
@@ -111,12 +133,12 @@ class SameFaces:
 def tell(rules, ours, theirs, story, make_dice=lambda given: TableDice(given=given, ask=True)):
     for event, *values in story:
         if event == "hit":
-            (damage, location, d12, modifier, d6), rider = values
+            (damage, location, d12, modifier, d6), rider, pierces = (*values, 0)[:3]
             second, rider_d12, rider_modifier, rider_d6 = rider or (None, 1, 0, {})
             dice = d6 | {f"rider {name}": face for name, face in rider_d6.items()} | {"rider d12": rider_d12}
-            struck = Blow(damage, location, modifier, second and Rider(second, rider_modifier))
+            struck = Blow(damage, location, modifier, second and Rider(second, rider_modifier), pierces=pierces)
             ours = suffer(rules, ours, strike(rules, ours, struck, make_dice(dice | {"d12": d12})))
-            theirs.hit(damage, location, d12 + modifier, d6, second, rider_d12 + rider_modifier, rider_d6)
+            theirs.hit(damage, location, d12 + modifier, d6, second, rider_d12 + rider_modifier, rider_d6, pierces)
         elif event == "round":
             ours = end_round(rules, ours)[0]
             theirs.end_round()
@@ -127,6 +149,7 @@ def tell(rules, ours, theirs, story, make_dice=lambda given: TableDice(given=giv
                 ours = end_day(rules, ours, values[1])
                 theirs.end_day(values[1])
         assert_same(ours, theirs)
+    return ours
 
 
 @settings(max_examples=200)
