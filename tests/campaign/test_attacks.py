@@ -189,17 +189,17 @@ def test_from_a_roster_to_a_miss_and_a_hit_on_the_command_line(tmp_path):
         armor = [{ name = "pavise", material = "mail", covers = ["torso"], defense = 3, adds = true }, "hauberk"]
     """)
 
-    def run(typed):
-        result = CliRunner().invoke(app, ["-c", str(tmp_path / "c.scarbook"), *typed], catch_exceptions=False)
+    def run(typed, *paths):
+        result = CliRunner().invoke(
+            app, ["-c", str(tmp_path / "c.scarbook"), *typed.split(), *map(str, paths)], catch_exceptions=False
+        )
         return result.stdout
 
-    run(["new", str(tmp_path / "c.scarbook")])
-    run(["import", str(roster)])
-    assert run(["hit", "Guard", "--by", "Mira", "--at", "torso", "--d20", "11", "--d12", "8"]).startswith(
-        "Guard missed"
-    )
-    run(["hit", "Guard", "--by", "Mira", "--at", "torso", "--d20", "12", "--d12", "8"])
-    shown = json.loads(run(["show", "Guard", "--json"]))
+    run("new", tmp_path / "c.scarbook")
+    run("import", roster)
+    assert run("hit Guard --by Mira --at torso --d20 11 --d12 8").startswith("Guard missed")
+    run("hit Guard --by Mira --at torso --d20 12 --d12 8")
+    shown = json.loads(run("show Guard --json"))
     assert (shown["defense"], [wound["severity"] for wound in shown["wounds"]]) == (15, [8 - (3 + 3 - 2)])
-    assert "Defense 15, attack +0" in run(["show", "Guard"])
-    assert "rolled: d20" in run(["hit", "Guard", "--by", "Mira", "--d20", "roll"])
+    assert "Defense 15, attack +0" in run("show Guard")
+    assert "rolled: d20" in run("hit Guard --by Mira --d20 roll")

@@ -122,7 +122,10 @@ def mira(cli):
         ("clear Mira dazed", "CONDITION: Mira has no condition called 'dazed': choose burning or chilled."),
         ("armor off Mira boots", "PIECE: Mira has no piece of armor called 'boots': choose helm."),
         ("attack save Mira jab --modifier 1", "--type: This must be given."),
-        ("hit Mira -t fire --rider-modifier 1", "--rider: This must be given."),
+        (
+            "hit Mira -t fire --rider-modifier 1",
+            "--rider-modifier: This attack carries no rider for that modifier to be added to.",
+        ),
         ("hit Mira -t fire --vigor -1", "--vigor: '-1' must be a whole number from 0 to 9999."),
         ("encounter start --with Mirra", "--with: There is no character 'Mirra': did you mean Mira?"),
         ("add Tam --attack swordd", "Tam: --attack: There is no attack preset 'swordd': did you mean sword?"),

@@ -87,14 +87,22 @@ class Person:
         if morale and not self.morale:
             self.lasting.add("broken")
 
-    def hit(self, damage, location, raw, d6, rider=None, rider_raw=0, rider_d6=None):
+    def hit(self, damage, location, raw, d6, rider=None, rider_raw=0, rider_d6=None, pierces=0):
         self.spent = {}
-        before = [dict(piece, itself=piece) for piece in self.armor]
-        if self.part_of_a_blow(damage, location, raw, d6, self.armor, False) and rider:
-            met = [piece for piece in before if piece["sealed"] or rider != "poison"]
-            self.part_of_a_blow(rider, location, rider_raw, rider_d6, met, True)
+        whole = [piece for piece in self.armor if piece["durability"] != 0]
+        if self.part_of_a_blow(damage, location, raw, d6, whole, False, pierces) and rider:
+            if rider == "poison" or not self.riders_meet_armor:
+                whole = [piece for piece in whole if piece["sealed"] and rider == "poison"]
+            self.part_of_a_blow(rider, location, rider_raw, rider_d6, whole, True, 0)
 
-    def part_of_a_blow(self, damage, location, raw, d6, armor, rider):
+    def d20_needed(self, attacker, bonus, accuracy, defense, aim):
+        bonus += accuracy - attacker.penalties().get("weapon", 0)
+        bonus -= 2 if attacker.conditions() & HINDER else 0
+        defense += max([piece["defense"] for piece in self.armor if piece["durability"] != 0], default=0)
+        defense -= self.penalties().get("mobility", 0) + (2 if "knockdown" in self.timers else 0)
+        return max(1, min(20, defense + aim - bonus))
+
+    def part_of_a_blow(self, damage, location, raw, d6, armor, rider, pierces):
         if damage in ("psychic", "attrition"):
             location = None
         part = location and location.split()[-1]
@@ -223,8 +231,7 @@ class Person:
         self.dose = min(12, self.dose + amounts.get("poisoned", 0))
         self.deprived = max(self.deprived, amounts.get("deprived", 0))
 
-        if piece and piece["durability"] and damage != "poison":
-            piece = piece.get("itself", piece)
+        if takes_wear and takes_wear["durability"] and damage != "poison":
             wear = 3 if critical else 1 if serious else 0
             wear += 2 if damage == "acid" or (damage == "fire" and piece["material"] == "cloth") else 0
             takes_wear["durability"] = max(0, takes_wear["durability"] - wear)

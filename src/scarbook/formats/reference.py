@@ -12,22 +12,16 @@ from scarbook.heroes_bane.sequence import shock_origin
 from scarbook.names import counted, listed
 from scarbook.rhuna import offered_injuries
 from scarbook.rulesets import Ruleset
+from scarbook.rulesets.condition_words import condition_words
 from scarbook.rulesets.injury_tables import rows_of
 from scarbook.rulesets.narration import injury_text
-from scarbook.rulesets.schema import Against, ConditionRule, Effect
+from scarbook.rulesets.schema import Against, Effect
 from scarbook.rulesets.trait_words import trait_line
 from scarbook.steps import Origin, signed
 
 Phrase = tuple[str, Origin | None]
 Cell = list[Phrase]
 Rows = list[tuple[str, list[Cell]]]
-
-_LASTS = {
-    "wound": "until its wound heals",
-    "treated": "until its wound is treated",
-    "draining": "until its amount runs out, by 1 a round",
-    "cleared": "until cleared",
-}
 
 
 class Section(Struct, frozen=True):
@@ -226,24 +220,6 @@ def _injury_tables(rules: Ruleset) -> Iterator[Section]:
             for row in rows_of(table)
         ]
         yield Section(f"Injury table: {scope_words(table)}", ("Severity", "Injury", "Effects"), rows)
-
-
-def condition_words(rule: ConditionRule) -> str:
-    pools = {"Vigor": rule.vigor, "Morale": rule.morale}
-    daily = {"Vigor": rule.daily_vigor, "maximum Morale": rule.daily_max_morale}
-    cost, each_day = (listed([f"−{n} {pool}" for pool, n in some.items() if n], "and") for some in (pools, daily))
-    if rule.lasts == "delayed":
-        words = [f"{cost} for each point of it (at most {rule.most}), after {counted(rule.rounds, 'round')}"]
-    else:
-        each = f" for each wound (at most {rule.most})" if rule.on_wound else ""
-        words = [cost and f"{cost} a round{each}", _LASTS.get(rule.lasts) or f"for {counted(rule.rounds, 'round')}"]
-    if each_day:
-        words.insert(0, f"{each_day} a day")
-    if rule.days:
-        words.append(f"at least {counted(rule.days, 'day')}")
-    text = ", ".join(filter(None, words))
-    aside = " Its amount multiplies the Vigor." if rule.daily_vigor else ""
-    return f"{text[0].upper()}{text[1:]}.{aside}"
 
 
 def _conditions(rules: Ruleset) -> Section:
