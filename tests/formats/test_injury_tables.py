@@ -199,6 +199,11 @@ def test_their_words_for_columns_and_places_can_be_explained():
     assert "'Page'" in found.notes[0]
 
 
+def test_a_number_alone_heals_in_the_unit_of_its_heading():
+    table = read("Type,d12,Heals (weeks)\nfire,1,1d4\nfire,2,3 days\nfire,3,0", types=("all",)).tables["fire"]
+    assert [row.heals for row in rows_of(table)] == ["1d4 weeks", "3 days", "0"]
+
+
 def test_a_condition_like_one_of_ours_is_added_on_request():
     assert "bleed" in adopted("d12,Conditions\n1,bleed", types=("all",), new_conditions=True).conditions
 

@@ -1,5 +1,6 @@
 """A row of an injury table in words, as it will be played."""
 
+import re
 from functools import lru_cache
 
 from scarbook.names import listed
@@ -34,8 +35,8 @@ def told_words(row: InjuryRow) -> str:
 def effects_words(row: InjuryRow) -> str:
     """What a row costs and gives. It is empty if the row does nothing.
 
-    >>> effects_words(InjuryRow("7", vigor="1D4", morale="0", conditions="Bleeding; fracture on 5+", heals="3 weeks"))
-    '−1d4 Vigor; bleeding, fracture on 5+; heals in 3 weeks'
+    >>> effects_words(InjuryRow("7", vigor="1D4+1", morale="0", conditions="Bleeding; fracture on 5+", heals="3 weeks"))
+    '−(1d4+1) Vigor; bleeding, fracture on 5+; heals in 3 weeks'
     """
     return _effects_words(row.vigor, row.morale, row.conditions, row.penalty, row.heals)
 
@@ -56,7 +57,9 @@ def _effects_words(
 
 
 def _losses(cell: str, pool: Pool) -> str:
-    return ", ".join(f"−{words}" for words in map(clause_text, parse_clauses(cell, pool)) if words)
+    losses = filter(None, map(clause_text, parse_clauses(cell, pool)))
+    # Without brackets, the minus would seem to belong only to the first term of a sum.
+    return ", ".join("−" + re.sub(r"^\S+[-+]\S+", r"(\g<0>)", words) for words in losses)
 
 
 def _healing(cell: str) -> str:

@@ -1,9 +1,11 @@
 """Finding the columns of an injury table, under the headings that people give them."""
 
+import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scarbook.errors import BadInput, located
 from scarbook.formats.grids import Grid, GridRow
@@ -45,6 +47,8 @@ class Columns(Struct, frozen=True):
     titles: list[str]
     body: list[GridRow]
     notes: list[str]
+    heals_unit: str = ""
+    """What a number alone counts, under a heading such as `Heals (weeks)`."""
 
     def heading(self, column: str) -> str:
         typed = self.headings[self.at[column]] if column in self.at else ""
@@ -92,7 +96,8 @@ def _under_headings(columns: Columns, meant: list[str | None]) -> Columns:
     if not at.keys() & set(COLUMNS[1:]):
         wanted = listed([column.capitalize() for column in COLUMNS[1:]])
         raise BadInput(f"No column says what a row does: head one {wanted}.", remedy="renames")
-    return columns
+    unit = re.search(r"(?:hour|week|month|year)s?", headings[at["heals"]].lower()) if "heals" in at else None
+    return replace(columns, heals_unit=unit[0]) if unit else columns
 
 
 def _place_stranger(columns: Columns, place: int) -> None:

@@ -17,6 +17,7 @@ from scarbook.formats.tables.rolls import bare, dated, formula_in
 from scarbook.names import fold, pick, quoted
 from scarbook.rulesets import Ruleset
 from scarbook.rulesets.injury_tables import InjuryRow
+from scarbook.rulesets.schema import EVERY_TYPE
 
 HOW_TO = "How to"
 """The sheet of an exported workbook that holds no table."""
@@ -94,7 +95,7 @@ class Gathering:
         # What was asked outranks the name of a lone table. Among several, it picks those so named.
         types = self._asked.types if is_alone and self._asked.types else named.types or self._asked.types
         at = self._asked.at if is_alone and self._asked.at else named.at or self._asked.at
-        if not (has_types or has_places or types or at):
+        if rows and not (has_types or has_places or types or at):
             problem = (
                 f"Say which damage type or location {quoted(source.grid.name)} is for, or that it is for all types."
             )
@@ -158,11 +159,14 @@ class Gathering:
 
 
 def _by_column(columns: Columns, cells: list[str]) -> dict[str, str]:
-    return {
+    found = {
         column: " ".join(cells[place].replace(NAME_ENDS, "").split()) if place < len(cells) else ""
         for column, place in columns.at.items()
     }
+    if columns.heals_unit and found["heals"][-1:].isdigit() and found["heals"] != "0":
+        found["heals"] += f" {columns.heals_unit}"
+    return found
 
 
 def _is_among(names: Names, asked: Names) -> bool:
-    return not asked or not set(asked).isdisjoint(names)
+    return not asked or EVERY_TYPE in asked or not set(asked).isdisjoint(names)

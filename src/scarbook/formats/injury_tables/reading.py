@@ -107,13 +107,22 @@ def tables_in_grids(rules: Ruleset, grids: Sequence[Grid], how: Adoption) -> Inj
     conditions = conditions_to_add(rules, [line.row for lines in every for line in lines])
     at_most(len(rules.conditions) + len(conditions), MAX_ENTRIES, "conditions")
     _check_cells(rules, found, conditions, how)
-    refuse_all(found.problems, "mistake")
+    _refuse(found.problems)
     if not found.tables:
         wanted = f" for {listed([*how.types, *how.at], 'and')}" if how.types or how.at else ""
         raise BadInput(f"There is no injury table{wanted} in it. One has a column headed Severity, and rows under it.")
     tables = _named(rules, found, how)
     notes = [*found.notes, *_empty_columns(tables)]
     return InjuryTables(tables, conditions, _replaced(rules, tables, how), tuple(dict.fromkeys(notes)))
+
+
+def _refuse(problems: list[BadInput]) -> None:
+    """Among several mistakes, the first that has a remedy lends it to them all, so that it is offered."""
+    try:
+        refuse_all(problems, "mistake")
+    except BadInput as error:
+        error.remedy = next((one.remedy for one in problems if one.remedy), None)
+        raise
 
 
 def _leave_out_untouched(found: Gathering) -> None:
