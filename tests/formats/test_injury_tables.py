@@ -178,6 +178,7 @@ def test_a_table_is_read_however_it_comes(name, text):
     [
         (BLUNT, {}, "Say which damage type or location"),
         ("d12,Vigr,Morale\n1,2,3", {"types": ("fire",)}, "did you mean Vigor"),
+        ("d12 Injury Vigor\n1-3 Singe 1\n4+ Char 2", {"types": ("fire",)}, "run together"),
         ("Injury,Vigor\nCut,3", {"types": ("fire",)}, "No column is headed Severity"),
         ("d12,Conditions\n1,bleeding,fracture", {"types": ("fire",)}, "under no heading"),
         ("d12,Conditions\n1,bleding", {"types": ("fire",)}, "did you mean bleeding"),

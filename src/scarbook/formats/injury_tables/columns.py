@@ -108,6 +108,10 @@ def _place_stranger(columns: Columns, place: int) -> None:
     if bare not in _VAGUE and (close := get_close_matches(bare, missing, 1, 0.8)):
         meant = _MEANINGS[close[0]].capitalize()
         raise BadInput(f"There is no column {quoted(heading)}: did you mean {meant}?", remedy="renames")
+    if len(columns.headings) == 2 and " " in bare and not EFFECT_HEADINGS.keys().isdisjoint(bare.split()):
+        # Text that is copied from a PDF often has a single space between its cells.
+        problem = f"The columns {quoted(heading)} run together: put a bar, a tab or two spaces between the cells."
+        raise BadInput(problem)
     free = [column for column in _VAGUE.get(bare, ()) if column not in columns.at]
     if len(columns.headings) == 2:
         free = ["description"]
