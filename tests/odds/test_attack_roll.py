@@ -8,14 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from scarbook import Sheet, house_rules
+from scarbook import Attack, Sheet, house_rules
 from scarbook.characters import Character, muster
-from scarbook.heroes_bane import Condition, Fighter, Wound
+from scarbook.heroes_bane import Condition, Fighter, Piece, Wound
 from scarbook.heroes_bane.attack import attack_roll, stopped_by
 from scarbook.odds import Policies, fight_odds
-from scarbook.odds.engine.fight import FightPlan
 from scarbook.odds.engine.outcomes import Outcomes
-from scarbook.odds.engine.sampler import Copies
+from scarbook.odds.engine.plan import Attacker, FightPlan, Member, Target
 from tests.odds.played import RULES
 
 D20 = range(1, 21)
@@ -66,23 +65,33 @@ fighters = st.builds(
     st.dictionaries(st.sampled_from(KINDS), st.integers(1, 6)),
 )
 kinds = st.lists(st.sampled_from(KINDS), unique=True)
-people = st.tuples(fighters, st.integers(-3, 9), st.none() | st.integers(5, 25))
+weapons = st.builds(Attack, st.just("blunt"), at=st.sampled_from([None, "neck", "left arm"]), accuracy=st.integers(-3, 3))
+shields = st.lists(st.sampled_from([Piece("shield", "plate", ("torso",), None, 2, 2, defense=n) for n in (1, 3)]), max_size=2)
+people = st.tuples(fighters, shields, weapons, st.integers(-3, 9), st.none() | st.integers(5, 25))
 
 
 @settings(max_examples=25)
-@given(st.lists(people, min_size=2, max_size=6), kinds, kinds, st.integers(0, 5))
-def test_the_simulator_lands_just_what_the_rule_does(people, on_attack, on_defense, hindrance):
-    fight = {"attack_penalties": on_attack, "defense_penalties": on_defense, "hindrance": hindrance}
-    rules = house_rules({"fight": fight, "conditions": {"slowed": {"defense": 3, "hinders": True}}})
-    (plain,) = muster(rules, [Sheet("A", attacks=("club",))])
-    cast = [replace(plain, fighter=one, attack_bonus=bonus, defense=defense) for one, bonus, defense in people]
-    plan = FightPlan(Outcomes(rules), cast, range(len(cast)), Policies())
+@given(st.lists(people, min_size=2, max_size=6), kinds, kinds, st.integers(0, 5), st.booleans())
+def test_the_simulator_lands_just_what_the_rule_does(people, on_attack, on_defense, hindrance, aim):
+    fight = {"attack_penalties": on_attack, "defense_penalties": on_defense, "hindrance": hindrance, "aim": aim}
+    parts = {"neck": {"aim": 5}, "arm": {"aim": 2}}
+    rules = house_rules({"fight": fight, "parts": parts, "conditions": {"slowed": {"defense": 3, "hinders": True}}})
+    cast = [
+        Character("a", "A", "a", replace(one, armor=tuple(armor)), attacks=(attack,), attack_bonus=bonus, defense=defense)
+        for one, armor, attack, bonus, defense in people
+    ]
+    members = [
+        Member(Attacker(one.attacks, one.attack_bonus, Policies()), Target(one.fighter, one.defense), one.fighter)
+        for one in cast
+    ]
+    plan = FightPlan(Outcomes(rules), members, [[range(len(cast))] * 2])
     cases = list(product(range(len(cast)), range(len(cast)), D20))
     attackers, targets, d20 = np.array(cases).T
-    landed = plan.lands(d20, Copies(plan.sampler, 1), np.zeros_like(d20), attackers, targets)
+    swings = plan.first_swing[attackers] + plan.start_rows[targets, plan.rows.label_at]
+    landed = plan.lands(d20, swings, plan.start_rows[attackers], plan.start_rows[targets])
     for (at, other, face), looked_up in zip(cases, landed, strict=True):
-        attacker, target = cast[at], cast[other]
-        lands = attack_roll(rules, attacker, target).lands(face)
+        attacker, target, [attack] = cast[at], cast[other], cast[at].attacks
+        lands = attack_roll(rules, attacker, target, accuracy=attack.accuracy, at=attack.at).lands(face)
         assert looked_up == (lands and not stopped_by(rules, attacker.fighter))
 
 

@@ -8,8 +8,9 @@ import numpy as np
 from scarbook.heroes_bane import Blow, Fighter
 from scarbook.heroes_bane.counters import MORALE, VIGOR
 from scarbook.odds.engine import batches, exact
+from scarbook.odds.engine.condition_states import Ints, look_up
 from scarbook.odds.engine.outcomes import Outcomes
-from scarbook.odds.engine.sampler import Sampler, count_destroyed, count_fallen
+from scarbook.odds.engine.rows import Rows
 from scarbook.odds.engine.tables import Model, Pairing, draining
 from scarbook.odds.progress import CheckIn, Progress, TooLarge
 
@@ -41,8 +42,9 @@ class Endurance:
         return exact.fallen_by_round(self._model(until), self._rounds, progress, most_steps)
 
     def simulated(self, until: str, trials: int, progress: Progress) -> list[float]:
-        batch = partial(count_fallen, Sampler(self._model(until)), self._rounds)
-        fallen: list[float] = (batches.run(batch, trials, _BATCH, self.seed, progress, self._workers) / trials).tolist()
+        rows = Rows(self._model(until))
+        work = [partial(_count_fallen, rows, self._rounds, len(part)) for part in batches.parts(trials, _BATCH)]
+        fallen: list[float] = (np.asarray(sum(batches.run(work, self.seed, progress, self._workers))) / trials).tolist()
         return fallen
 
     def out_by_round(self, trials: int, progress: Progress, *, exact: bool) -> tuple[list[float], bool]:
@@ -57,6 +59,38 @@ class Endurance:
         model = self._model("destroyed")
         with suppress(TooLarge):
             return exact.destroyed_by_round(model, self._rounds, horizon, _SIDE_STEPS, check_in), True
-        sampler = Sampler(model)
-        counts = count_destroyed(sampler, self._rounds, horizon, trials, np.random.default_rng(self.seed), check_in)
-        return dict(zip(sampler.armor.flags, (counts.T / trials).tolist(), strict=True)), False
+        rows = Rows(model)
+        counts = _count_destroyed(rows, self._rounds, horizon, trials, np.random.default_rng(self.seed), check_in)
+        return dict(zip(model.wear, (counts.T / trials).tolist(), strict=True)), False
+
+
+def _count_fallen(rows: Rows, rounds: int, trials: int, random: np.random.Generator, check_in: CheckIn) -> Ints:
+    """In how many trials the one target has fallen by the end of each round."""
+    copies = np.repeat(rows.starts, trials, axis=0)
+    fallen = np.full(rounds, trials)
+    for number in range(rounds):
+        check_in()
+        rows.hit(copies, random)
+        rows.end_round(copies)
+        standing = rows.standing(copies)
+        left = np.count_nonzero(standing)
+        fallen[number] -= left
+        if not left:
+            break
+        # The fallen stay fallen, so they can ride along until dropping them is worth the copy.
+        if left < 0.75 * len(copies):
+            copies = look_up(copies, np.flatnonzero(standing))
+    return fallen
+
+
+def _count_destroyed(
+    rows: Rows, rounds: int, horizon: int, trials: int, random: np.random.Generator, check_in: CheckIn
+) -> Ints:
+    """For each round and piece, the trials in which it is gone. It stops once past `rounds` and every median."""
+    copies = np.repeat(rows.starts, trials, axis=0)
+    counts: list[list[int]] = []
+    while len(counts) < rounds or (len(counts) < horizon and min(counts[-1]) < trials / 2):
+        check_in()
+        rows.hit(copies, random)
+        counts.append([int(np.count_nonzero(rows.destroyed(copies, piece))) for piece in rows.model.wear])
+    return np.array(counts)

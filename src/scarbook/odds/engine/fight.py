@@ -1,284 +1,269 @@
-"""Many fights at once, as arrays. Who attacks whom is here; whether a blow lands and what it does are the rules'."""
+"""Many fights at once, as arrays. Who attacks whom is here; whether a blow lands and what it does are the rules'.
 
-from collections.abc import Mapping, Sequence
-from functools import cache, partial
-from math import ceil
+Each fight in play is a column, and each turn of its round is a line, so those who act together lie side by side.
+A *slot* is `turn * columns + column`. A fight that ends hands its column to a new one.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from scarbook.characters import Character
-from scarbook.heroes_bane import Fighter
-from scarbook.heroes_bane.attack import NATURAL_20, AttackRoll, defense_penalty, full_defense, handicap
-from scarbook.heroes_bane.counters import MORALE, VIGOR, Counter
-from scarbook.odds.engine.condition_states import Ints, TabulatedRule, look_up, reads
-from scarbook.odds.engine.outcomes import LASTING, Outcomes, Spot
-from scarbook.odds.engine.policies import Policies, expect_landings, landings
-from scarbook.odds.engine.sampler import Copies, Sampler, kept
-from scarbook.odds.engine.tables import Model, Pairing, condition, draining
-from scarbook.odds.progress import CheckIn, TooLarge
-from scarbook.rulesets import DEATH_RISK, Ruleset
+from scarbook.heroes_bane.attack import NATURAL_20
+from scarbook.odds.engine.condition_states import Ints, look_up
+from scarbook.odds.engine.plan import TARGETING, FightPlan
+from scarbook.odds.engine.rows import put_rows
+from scarbook.odds.progress import CheckIn
 
-MAX_PAIRINGS = 5000
-_DEATH_RISK = Counter("level", DEATH_RISK)
-_RANDOM_RANGE = 2**32
-"""Dice and targets are picked with raw random numbers below this, which are quicker than `random.integers`."""
-_NUMBERS_PER_FACE = np.uint32(ceil(_RANDOM_RANGE / NATURAL_20))
+_COLUMNS = 16_000
+_MOST_SLOTS = 1_000_000
+"""Enough fights to make each call to NumPy worth its fixed cost, and few enough to stay in the processor's cache."""
+_COUNT_BITS = 11
+"""A count of characters fits in these, which leaves the rest of 32 random bits to pick among them."""
 _OUT = -1
 """In place of a position in the list of those who stand."""
-_NEVER_CHOSEN = np.iinfo(np.int32).max
 
 
-class Tally(NamedTuple):
-    """How fights ended. `wins` is by side, with the draws last; `lengths` is by round; the rest are by character."""
+class Ended(NamedTuple):
+    """Some fights that are over. `winner` is a side, or one past the last for a draw. `round_ends` is how many passed.
 
-    wins: Ints
-    lengths: Ints
-    down: Ints
-    out: Ints
-    death_risk: Ints
-    lasting_wound: Ints
+    `seat` is by `[turn, fight]`, and `rows` has a row for each of those.
+    """
+
+    trial: Ints
+    winner: Ints
+    rounds: Ints
+    round_ends: Ints
+    seat: Ints
+    rows: Ints
 
 
-class FightPlan:
-    """One fight made ready to be played many times. `characters` are in order of side, numbered by `sides`."""
+class Landed(NamedTuple):
+    """Some blows: the trial and round of each, the seat of whoever took it, and what it was and did."""
+
+    trial: Ints
+    round: Ints
+    seat: Ints
+    pairing: Ints
+    result: Ints
+
+
+class _InPlay(NamedTuple):
+    """Each array has a column for each fight. A *seat* is a place in a fight's list of characters, side by side.
+
+    So that an enemy can be picked without a search, `listed` has a stretch for each side, with the turns of those
+    who stand at its front, and `left` counts those. `position` has each one's place in that list, or `_OUT`.
+    """
+
+    rows: Ints
+    seat: Ints
+    side: Ints
+    member: Ints
+    first_swing: Ints
+    position: Ints
+    listed: Ints
+    left: Ints
+    trial: Ints
+    round: Ints
+
+
+def _luck(random: np.random.Generator, count: int) -> Ints:
+    """Raw 32-bit numbers, which are quicker than `random.integers`."""
+    return random.bit_generator.random_raw(count // 2 + 1).view(np.uint32)[:count]
+
+
+def _picked(luck: Ints, among: Ints | int) -> Ints:
+    """A number from 0 up to `among`, by the high bits of each of `luck`."""
+    picked: Ints = (luck >> _COUNT_BITS) * among >> 32 - _COUNT_BITS
+    return picked.astype(np.int16)
+
+
+def _slots(lines: Ints, columns: Ints, width: int) -> Ints:
+    slots = lines.astype(np.intp)
+    slots *= width
+    slots += columns
+    return slots
+
+
+class Fights:
+    """One batch of fights whose sides are of `side_sizes`. `members` has each seat's member, by `[seat, trial]`."""
 
     def __init__(
-        self, outcomes: Outcomes, characters: Sequence[Character], sides: Sequence[int], policies: Policies
+        self,
+        plan: FightPlan,
+        side_sizes: Sequence[int],
+        members: Ints,
+        random: np.random.Generator,
+        watch: Callable[[Landed], None] | None = None,
     ) -> None:
-        rules = outcomes.rules
-        self.rounds, self.target_policy = rules.fight.rounds, policies.target
-        self.side = np.array(sides, np.int16)
-        self.side_sizes = np.bincount(self.side).tolist()
-        self.pairing, pairings = _pairings(outcomes, characters, sides, policies)
-        model = Model(outcomes, [one.fighter for one in characters], pairings, (VIGOR, MORALE), _followed(rules))
-        self.sampler = Sampler(model)
-        self._armed = np.array([bool(one.attacks) for one in characters])
-        self._bonus = np.array([one.attack_bonus for one in characters], np.int32)
-        self._defense = np.array([full_defense(rules, one.defense) for one in characters], np.int32)
-        self._handicaps = TabulatedRule(partial(handicap, rules), model.state_tables)
-        self._unhampered = np.array([not one.cannot_attack for one in self._handicaps.answers])
-        self._attack_penalty = np.array([one.attack_penalty(rules) for one in self._handicaps.answers], np.int32)
-        self._defense_penalties = TabulatedRule(partial(defense_penalty, rules), model.state_tables)
-        self._defense_penalty = np.array(self._defense_penalties.answers, np.int32)
-        self._marks = [TabulatedRule(partial(_has, mark), model.state_tables) for mark in (_DEATH_RISK, LASTING)]
+        self._plan, self._members, self._random, self._watch = plan, members, random, watch
+        self._side_sizes, self._size = side_sizes, sum(side_sizes)
+        self._side_of = np.repeat(np.arange(len(side_sizes), dtype=np.int8), side_sizes)
+        self._side_starts = np.cumsum([0, *side_sizes[:-1]])
+        self._chooses_attack, self._chooses_target = plan.attack_count.max() > 1, plan.targeting.any()
+        self._some_unarmed = not plan.attack_count.all()
+        self._begun = 0
+        self._seat(self._new(min(_COLUMNS, _MOST_SLOTS // self._size)))
 
-    def lands(self, d20: Ints, copies: Copies, firsts: Ints, attackers: Ints, targets: Ints) -> Ints:
-        """Whether each attack is made and lands. `firsts` has the first slot of the trial in which it happens."""
-        handicaps = self._handicaps.numbers(copies.states, firsts + attackers)
-        lowered = self._defense_penalties.numbers(copies.states, firsts + targets)
-        roll = AttackRoll(
-            bonus=look_up(self._bonus, attackers),
-            attack_penalty=look_up(self._attack_penalty, handicaps),
-            defense=look_up(self._defense, targets),
-            defense_penalty=look_up(self._defense_penalty, lowered),
-        )
-        landed: Ints = roll.lands(d20) & look_up(self._armed, attackers) & look_up(self._unhampered, handicaps)
-        return landed
-
-    def marks(self, copies: Copies, slots: Ints) -> list[Ints]:
-        """Whether each of `slots` is at risk of death, and whether each has taken a lasting wound."""
-        return [look_up(np.array(mark.answers), mark.numbers(copies.states, slots)) for mark in self._marks]
-
-    def play(self, trials: int, random: np.random.Generator, check_in: CheckIn) -> Ints:
-        """A `Tally` of so many fights, laid end to end so that batches can be added up."""
-        return np.concatenate(_Fights(self, trials, random).play(check_in))
-
-    def tally(self, end_to_end: Ints) -> Tally:
-        """What `play` returned, taken apart again."""
-        wins, lengths, fates = np.split(end_to_end, np.cumsum([len(self.side_sizes) + 1, self.rounds + 1]))
-        return Tally(wins, lengths, *fates.reshape(-1, len(self.side)))
-
-
-def _has(counter: Counter, counters: Mapping[Counter, int]) -> bool:
-    return counters.get(counter, 0) > 0
-
-
-def _followed(rules: Ruleset) -> list[tuple[Counter, ...]]:
-    """The counters that a fight must follow: those that drain a pool, change the attack roll or are reported."""
-    conditions = [condition(name) for name in rules.conditions]
-    kinds = (*rules.fight.defense_penalties, *rules.fight.attack_penalties)
-    penalties = [(Counter("penalty", kind),) for kind in kinds]
-    # Those that are read together sit side by side, so that they tend to share a table.
-    wanted = [one for one in (*conditions, *penalties) if reads(partial(defense_penalty, rules), one[0])]
-    wanted += [(LASTING,), condition(DEATH_RISK)]
-    wanted += [one for one in (*penalties, *conditions) if reads(partial(handicap, rules), one[0])]
-    drains = draining(rules, (VIGOR, MORALE))
-    return drains + [one for one in dict.fromkeys(wanted) if not any(one[0] in drain for drain in drains)]
-
-
-def _pairings(
-    outcomes: Outcomes, characters: Sequence[Character], sides: Sequence[int], policies: Policies
-) -> tuple[Ints, list[Pairing]]:
-    """The number of the pairing at `[attacker, target, natural 20 or not]`, and the pairings.
-
-    Characters who are alike share them. Where there can be no blow the number is 0, and is never read.
-    """
-    numbers: dict[Pairing, int] = {}
-    fighters: dict[Fighter, int] = {}
-    attacks: dict[object, int] = {}
-    as_target = [fighters.setdefault(one.fighter, at) for at, one in enumerate(characters)]
-    as_attacker = [attacks.setdefault(one.attacks, at) for at, one in enumerate(characters)]
-    for attacker, own in dict.fromkeys(zip(as_attacker, sides, strict=True)):
-        for target in dict.fromkeys(at for at, side in zip(as_target, sides, strict=True) if side != own):
-            expect_landings(outcomes, policies, characters[attacker], characters[target].fighter)
-
-    def number(target: int, spots: tuple[Spot, ...]) -> int:
-        if len(numbers) == MAX_PAIRINGS:
-            raise TooLarge(f"This fight has more than {MAX_PAIRINGS:,} different pairings of blow and target.")
-        return numbers.setdefault(Pairing(target, spots), len(numbers))
-
-    @cache
-    def both(attacker: int, target: int) -> tuple[int, int]:
-        if not characters[attacker].attacks:
-            return 0, 0
-        hits = partial(landings, outcomes, policies, characters[attacker], characters[target].fighter)
-        return number(target, hits(natural_20=False)), number(target, hits(natural_20=True))
-
-    @cache
-    def row(attacker: int, own: int) -> Ints:
-        pairs = [(0, 0) if side == own else both(attacker, at) for at, side in zip(as_target, sides, strict=True)]
-        return np.array(pairs, np.int16)
-
-    return np.stack([row(*one) for one in zip(as_attacker, sides, strict=True)]), list(numbers)
-
-
-class _Standing:
-    """Who still stands in each trial, kept so that a random enemy can be picked without a search.
-
-    Each trial has a list of characters, with a stretch for each side. Those who stand are at the front of their
-    side's stretch, and `left[side, trial]` counts them. `position` has each slot's place in that list, or `_OUT`.
-    """
-
-    def __init__(self, plan: FightPlan, trials: int) -> None:
-        self._side, self._side_sizes, self._size = plan.side, plan.side_sizes, len(plan.side)
-        self._side_starts = np.cumsum([0, *plan.side_sizes[:-1]])
-        self._listed = np.tile(np.arange(self._size, dtype=np.int16), trials)
-        self.position = self._listed.copy()
-        self.left = np.repeat(np.array(plan.side_sizes, np.int16)[:, None], trials, axis=1)
-
-    def random_enemies(self, trials: Ints, own_side: Ints, luck: Ints) -> tuple[Ints, Ints]:
-        """An enemy in each of `trials`, picked by a raw random number, and whether there is one."""
-        enemies = [left.take(trials) * (own_side != side) for side, left in enumerate(self.left)]
-        total = sum(enemies[1:], enemies[0])
-        nth = (luck * total.astype(np.int64) // _RANDOM_RANGE).astype(np.int16)
-        # To find the nth enemy in the list, pass over the fallen, and the attacker's own side, on the way.
-        position, passed = nth, np.zeros_like(nth)
-        for count, size in zip(enemies[:-1], self._side_sizes, strict=False):
-            passed += count
-            position = position + (nth >= passed) * (size - count)
-        return look_up(self._listed, trials * self._size + position).astype(np.intp), total > 0
-
-    def lowest_enemies(self, trials: Ints, own_side: Ints, score: Ints | int) -> tuple[Ints, Ints]:
-        """The first enemy with the lowest `score` in each of `trials`, and whether there is one."""
-        stands = self.position.reshape(-1, self._size).take(trials, axis=0) != _OUT
-        enemies = stands & (self._side != own_side[:, None])
-        targets = np.where(enemies, score, _NEVER_CHOSEN).argmin(axis=1)
-        return targets, enemies[np.arange(len(trials)), targets]
-
-    def remove(self, slots: Ints) -> None:
-        """Take these out, at most one in each trial. The last of their side who stands takes their position."""
-        trials = slots // self._size
-        firsts = trials * self._size
-        sides = self._side.take(slots - firsts).astype(np.intp)
-        left, cells = self.left.ravel(), sides * self.left.shape[1] + trials
-        left[cells] = remaining = left.take(cells) - 1
-        positions = self.position.take(slots)
-        last = self._listed.take(firsts + self._side_starts.take(sides) + remaining)
-        self._listed[firsts + positions] = last
-        self.position[firsts + last] = positions
-        self.position[slots] = _OUT
-
-    def keep(self, trials: Ints) -> None:
-        """Drop every trial but these."""
-        before = self.left.shape[1]
-        self._listed, self.position = kept(self._listed, before, trials), kept(self.position, before, trials)
-        self.left = self.left.take(trials, axis=1)
-
-
-class _Fights:
-    """One batch of fights, played in step with each other. Those that end are counted and dropped."""
-
-    def __init__(self, plan: FightPlan, trials: int, random: np.random.Generator) -> None:
-        self.plan, self.random = plan, random
-        size = self.size = len(plan.side)
-        self.copies, self.standing = Copies(plan.sampler, trials), _Standing(plan, trials)
-        everyone = np.tile(np.arange(size, dtype=np.int16), (trials, 1))
-        self.order = np.ascontiguousarray(random.permuted(everyone, axis=1).T)
-        """Who acts, at `[turn, trial]`."""
-        counts = (len(plan.side_sizes) + 1, plan.rounds + 1, size, size, size, size)
-        self.tally = Tally(*(np.zeros(count, np.int64) for count in counts))
-
-    def play(self, check_in: CheckIn) -> Tally:
+    def play(self, check_in: CheckIn) -> Iterator[Ended]:
         self._remove_fallen()
-        self._count_ended(0)
-        for number in range(1, self.plan.rounds + 1):
-            if not self.copies.trials:
-                break
-            firsts = np.arange(self.copies.trials) * self.size
-            for attackers in self.order:
+        while self._width:
+            # Those that are over before they begin are counted as of round 0.
+            yield from self._ended(ticked=True)
+            self._now.round[:] += 1
+            for turn in range(self._size):
                 check_in()
-                self._turn(firsts, attackers)
-            self._count_ended(number)
-            self.copies.end_round()
+                self._turn(turn)
+            yield from self._ended(ticked=False)
+            self._plan.rows.end_round(self._rows)
             self._remove_fallen()
-            self._count_ended(number, last=number == self.plan.rounds)
-        return self.tally
+            yield from self._ended(ticked=True)
+            self._make_room()
 
-    def _turn(self, firsts: Ints, attackers: Ints) -> None:
-        """In each trial, whose first slot is in `firsts`, one character attacks if they stand."""
-        trials = np.flatnonzero(look_up(self.standing.position, firsts + attackers) != _OUT)
-        firsts, attackers = firsts.take(trials), attackers.take(trials).astype(np.intp)
-        for_die, for_target = self.random.bit_generator.random_raw(len(trials)).view(np.uint32).reshape(2, -1)
-        d20 = (for_die // _NUMBERS_PER_FACE).view(np.int32) + 1
-        targets, has_target = self._targets(trials, self.plan.side.take(attackers), for_target)
-        landed = np.flatnonzero(self.plan.lands(d20, self.copies, firsts, attackers, targets) & has_target)
-        attackers, targets = attackers.take(landed), targets.take(landed)
-        struck = firsts.take(landed) + targets
-        # This is `pairing[attackers, targets, natural]`, which NumPy finds more slowly.
-        pairing = self.plan.pairing.take((attackers * self.size + targets) * 2 + (d20.take(landed) == NATURAL_20))
-        self.copies.hit(self.random, struck, pairing.astype(np.intp))
-        self.standing.remove(struck[~self.copies.standing(struck)])
+    # Starting and ending
 
-    def _targets(self, trials: Ints, own_side: Ints, luck: Ints) -> tuple[Ints, Ints]:
-        """Each attacker's target, and whether they have one."""
-        if self.plan.target_policy == "random":
-            return self.standing.random_enemies(trials, own_side, luck)
-        if self.plan.target_policy == "first":
-            return self.standing.lowest_enemies(trials, own_side, 0)
-        vigor = self.copies.pools[0].reshape(-1, self.size).take(trials, axis=0)
-        return self.standing.lowest_enemies(trials, own_side, vigor)
+    def _new(self, most: int) -> _InPlay:
+        """The next fights, each with its order of turns drawn."""
+        plan, first = self._plan, self._begun
+        self._begun = min(first + most, self._members.shape[1])
+        count = self._begun - first
+        columns = np.arange(count)
+        seat, listed = np.zeros((2, self._size, count), np.int16)
+        # Each seat in turn takes a random place among those so far, and whoever had it goes to the end.
+        for last in range(1, self._size):
+            slots = _slots(_picked(_luck(self._random, count), last + 1), columns, count)
+            seat[last] = look_up(seat.ravel(), slots)
+            seat.ravel()[slots] = last
+        by_seat = _slots(seat, columns, count)
+        listed.ravel()[by_seat] = np.arange(self._size, dtype=np.int16)[:, None]
+        member = look_up(self._members[:, first : self._begun].ravel(), by_seat)
+        return _InPlay(
+            rows=look_up(plan.start_rows, member),
+            seat=seat,
+            side=look_up(self._side_of, seat),
+            member=member,
+            first_swing=look_up(plan.first_swing, member),
+            position=seat.copy(),
+            listed=listed,
+            left=np.repeat(np.array(self._side_sizes, np.int16)[:, None], count, axis=1),
+            trial=(columns + first)[None],
+            round=np.zeros((1, count), np.int16),
+        )
+
+    def _seat(self, fights: _InPlay) -> None:
+        self._now, self._width = fights, fights.trial.shape[1]
+        self._rows = fights.rows.reshape(-1, fights.rows.shape[2])
+        self._columns = np.arange(self._width)
+        self._going = np.ones(self._width, bool)
+
+    def _ended(self, *, ticked: bool) -> Iterator[Ended]:
+        """The fights that have just ended, if any have."""
+        now = self._now
+        sides = (now.left > 0).sum(axis=0, dtype=np.int16)
+        ended = sides <= 1
+        if ticked:
+            ended |= now.round[0] == self._plan.rounds
+        (over,) = (ended & self._going).nonzero()
+        if len(over):
+            self._going[over] = False
+            rounds = now.round[0, over]
+            winner = np.where(sides[over] == 1, now.left[:, over].argmax(axis=0), len(self._side_sizes))
+            now.left[:, over] = 0
+            seats, rows = now.seat.take(over, axis=1), now.rows.take(over, axis=1)
+            yield Ended(now.trial[0, over], winner, rounds, rounds - (not ticked), seats, rows)
+
+    def _make_room(self) -> None:
+        """Give the columns of fights that are over to new ones. With none to come, drop them once that pays."""
+        (free,) = (~self._going).nonzero()
+        if len(free) and self._begun < self._members.shape[1]:
+            new = self._new(len(free))
+            free = free[: new.trial.shape[1]]
+            slots = _slots(np.arange(self._size)[:, None].repeat(len(free), axis=1), free, self._width).ravel()
+            put_rows(self._rows, slots, new.rows.reshape(len(slots), -1))
+            for old, fresh in zip(self._now[1:], new[1:], strict=True):
+                old.ravel()[slots[: fresh.size]] = fresh.ravel()
+            self._going[free] = True
+            if not self._plan.all_start_standing:
+                self._remove_fallen()
+        elif len(free) > self._width // 4:
+            (going,) = self._going.nonzero()
+            self._seat(_InPlay(*(array.take(going, axis=1) for array in self._now)))
+
+    # A turn
+
+    def _turn(self, turn: int) -> None:
+        """In each fight, whoever has this turn attacks if they stand."""
+        plan, now = self._plan, self._now
+        luck = _luck(self._random, self._width)
+        # The remainder is as good as independent of the high bits, which pick the target.
+        d20 = (luck - luck // NATURAL_20 * NATURAL_20).astype(np.int16) + 1
+        slots, acts = self._targets(turn, luck)
+        acts &= now.position[turn] != _OUT
+        targets = look_up(self._rows, slots)
+        swings = (now.first_swing[turn] + targets[:, plan.rows.label_at]).astype(np.intp)
+        if self._chooses_attack or self._some_unarmed:
+            attacks = look_up(plan.attack_count, now.member[turn])
+            acts &= attacks > 0
+            swings += _picked(_luck(self._random, self._width), attacks).astype(np.intp) * plan.targets
+        (landed,) = (plan.lands(d20, swings, now.rows[turn], targets) & acts).nonzero()
+
+        slots, struck = look_up(slots, landed), look_up(targets, landed)
+        swings = look_up(swings, landed) * 2 + (look_up(d20, landed) == NATURAL_20)
+        pairing = look_up(plan.pairing, swings).astype(np.intp)
+        results = plan.rows.hit(struck, self._random, pairing)
+        put_rows(self._rows, slots, struck)
+        if self._watch:
+            self._watch(Landed(now.trial[0, landed], now.round[0, landed], now.seat.take(slots), pairing, results))
+        (felled,) = (~plan.rows.standing(struck)).nonzero()
+        if len(felled):
+            self._remove(look_up(slots, felled), look_up(landed, felled))
+
+    def _targets(self, turn: int, luck: Ints) -> tuple[Ints, Ints]:
+        """The slot of each attacker's target, and whether they have one."""
+        now, own = self._now, self._now.side[turn]
+        enemies = [left * (own != side) for side, left in enumerate(now.left)]
+        total = sum(enemies[1:], enemies[0])
+        nth = _picked(luck, total.astype(np.uint32))
+        # To find the nth enemy in the list, pass over the fallen, and the attacker's own side, on the way.
+        position, passed = nth, 0
+        for count, size in zip(enemies[:-1], self._side_sizes, strict=False):
+            passed = passed + count
+            position = position + (nth >= passed) * (size - count)
+        target = look_up(now.listed.ravel(), _slots(position, self._columns, self._width))
+        if self._chooses_target:
+            self._choose_targets(turn, target)
+        return _slots(target, self._columns, self._width), total > 0
+
+    def _choose_targets(self, turn: int, target: Ints) -> None:
+        """Where the attacker goes for the first enemy or the weakest, put that one's turn in `target`."""
+        now = self._now
+        targeting = look_up(self._plan.targeting, now.member[turn])
+        by_vigor = targeting == TARGETING.index("weakest")
+        # The least of these has the least Vigor, if that counts, and then the first seat.
+        rank = (now.rows[:, :, 0] * by_vigor).astype(np.int32) * self._size + now.seat
+        rank |= ((now.position == _OUT) | (now.side == now.side[turn])) * np.int32(2**30)
+        chosen = ((rank == rank.min(axis=0)) * np.arange(self._size, dtype=np.int16)[:, None]).max(axis=0)
+        np.copyto(target, chosen, where=targeting != TARGETING.index("random"))
+
+    # Falling
+
+    def _remove(self, slots: Ints, columns: Ints) -> None:
+        """Take these out, at most one in each fight. The last of their side who stands takes their position."""
+        now, width = self._now, self._width
+        left, listed, position = now.left.ravel(), now.listed.ravel(), now.position.ravel()
+        sides = look_up(now.side.ravel(), slots)
+        cells = _slots(sides, columns, width)
+        left[cells] = remaining = look_up(left, cells) - 1
+        emptied = look_up(position, slots)
+        last = look_up(listed, _slots(look_up(self._side_starts, sides) + remaining, columns, width))
+        listed[_slots(emptied, columns, width)] = last
+        position[_slots(last, columns, width)] = emptied
+        position[slots] = _OUT
 
     def _remove_fallen(self) -> None:
         """Take out everyone whom the end of the round, or their state at the start, has put out."""
-        slots = np.flatnonzero((self.standing.position != _OUT) & ~self.copies.standing())
-        while len(slots):
-            first_in_trial = np.diff(slots // self.size, prepend=-1) != 0
-            self.standing.remove(slots[first_in_trial])
-            slots = slots[~first_in_trial]
-
-    def _count_ended(self, round_number: int, last: bool = False) -> None:
-        """Count the fights that are over, and drop them."""
-        present = self.standing.left > 0
-        sides = present.sum(axis=0, dtype=np.int16)
-        ended = (sides <= 1) | last
-        over = np.flatnonzero(ended)
-        if not len(over):
-            return
-        tally, won = self.tally, np.count_nonzero(present & (sides == 1), axis=1)
-        tally.wins[:] += [*won, len(over) - won.sum()]
-        tally.lengths[round_number] += len(over)
-        # A row for each character makes the sums run along memory.
-        slots = over * self.size + np.arange(self.size)[:, None]
-        death_risk, lasting_wound = self.plan.marks(self.copies, slots)
-        for count, happened in (
-            (tally.down, self.copies.pools[0].take(slots) <= 0),
-            (tally.out, self.standing.position.take(slots) == _OUT),
-            (tally.death_risk, death_risk),
-            (tally.lasting_wound, lasting_wound),
-        ):
-            count += happened.sum(axis=1, dtype=np.int32)
-        going = np.flatnonzero(~ended)
-        self.copies.keep(going)
-        self.standing.keep(going)
-        self.order = self.order.take(going, axis=1)
+        standing = self._plan.rows.standing(self._rows).reshape(self._size, -1)
+        for turn, fallen in enumerate((self._now.position != _OUT) & ~standing & self._going):
+            (columns,) = fallen.nonzero()
+            if len(columns):
+                self._remove(columns + turn * self._width, columns)

@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 from scarbook.dice import Dice, Die, chances, estimated_ways, every_way, parse_die
 from scarbook.errors import BadInput
-from scarbook.heroes_bane import Blow, Fighter, Hurt, Outcome, anatomy, locate, strike
+from scarbook.heroes_bane import Blow, Fighter, Hurt, Outcome, anatomy, locate, strike, suffer
 from scarbook.heroes_bane.armor import pieces_over
 from scarbook.heroes_bane.counters import Counter, CounterChange, blow_changes
 from scarbook.heroes_bane.fighter import check_known
@@ -34,9 +34,13 @@ _MARGIN = 0.9
 """A forecast is rough, and knows nothing of the blows that land once a piece is destroyed."""
 LASTING = Counter("level", "Lasting wound")
 """Set by a lasting wound. The capital keeps it apart from every condition, whose names are in lower case."""
+HEALING = Counter("timer", "Healing")
+"""The days that the slowest wound takes to heal."""
+UNTIL_THE_GM_SAYS = 1_000_000
+"""In place of the days, for a wound that does not heal by itself."""
 
-
-_NO_EFFECT = ("location", "raw", "severity", "heals_in", "words")
+_UNHURT = Fighter(1, 1, 1, 1, "any")
+_NO_EFFECT = ("location", "raw", "severity", "words")
 _effect_of = attrgetter(*(key for key in Hurt.__struct_fields__ if key not in _NO_EFFECT))
 """What a hurt does, without how it came about. Hurts that do the same need their changes worked out only once."""
 
@@ -75,6 +79,12 @@ def wear_of(outcome: Outcome) -> int:
 def is_lasting(rules: Ruleset, outcome: Outcome) -> bool:
     """Whether it leaves a wound that can scar."""
     return any(hurt.wounds and rules.bands[hurt.band].lasting for hurt in outcome.hurts)
+
+
+def days_to_heal(fighter: Fighter) -> int:
+    """The days until their last wound, and any condition that lasts for days, has gone."""
+    wounds = (wound.days_left or UNTIL_THE_GM_SAYS for wound in fighter.wounds)
+    return max((*wounds, *(held.days for held in fighter.conditions)), default=0)
 
 
 def damage_types(rules: Ruleset, blow: Blow) -> list[str]:
@@ -144,20 +154,23 @@ def _on_a_dummy(rules: Ruleset, target: Fighter, spot: Spot, layers: Sequence[in
 
 
 class Outcomes:
-    """The blows worked out so far for one question. `check_in` is called before each new piece of work."""
+    """The blows worked out so far under some rules. `check_in` is called before each new piece of work."""
 
     def __init__(self, rules: Ruleset, check_in: CheckIn = lambda: None) -> None:
         self.rules = rules
-        self._check_in = check_in
         self._known: dict[object, Weighted] = {}
-        self._runs = 0
-        self._next_forecast = _FIRST_FORECAST
-        self._expected: list[Iterable[tuple[Fighter, Spot]]] = []
-        self._to_come: dict[object, _Rule] = {}
         self._changes: dict[Weighted, dict[int, int]] = {}
         self._numbers: dict[object, int] = {}
         self.all_changes: list[tuple[CounterChange, ...]] = []
         self.spots = cache(partial(spots, rules))
+        self.begin(check_in)
+
+    def begin(self, check_in: CheckIn) -> None:
+        """Turn to another question, with the blows that are known so far."""
+        self._check_in = check_in
+        self._runs, self._next_forecast = 0, _FIRST_FORECAST
+        self._expected: list[Iterable[tuple[Fighter, Spot]]] = []
+        self._to_come: dict[object, _Rule] = {}
 
     def at_spot(self, target: Fighter, spot: Spot, layers: Sequence[int], face: int | None = None) -> Weighted:
         """What a blow at `spot` can do under just the pieces at `layers`. `face` is the severity die's, if known."""
@@ -188,13 +201,22 @@ class Outcomes:
         if weighted not in self._changes:
             weights = self._changes[weighted] = defaultdict(int)
             for outcome, weight in weighted.weights.items():
-                key = weighted.traits, *map(_effect_of, outcome.hurts)
-                if key not in self._numbers:
-                    self._numbers[key] = len(self.all_changes)
-                    maimed = (CounterChange(LASTING, "set", 1),) if is_lasting(self.rules, outcome) else ()
-                    self.all_changes.append(blow_changes(self.rules, outcome, weighted.traits) + maimed)
-                weights[self._numbers[key]] += weight
+                weights[self.number_of(outcome, weighted.traits)] += weight
         return self._changes[weighted]
+
+    def number_of(self, outcome: Outcome, traits: tuple[str, ...]) -> int:
+        """The place in `all_changes` of what an outcome does to someone with these traits."""
+        key = traits, *map(_effect_of, outcome.hurts)
+        if key not in self._numbers:
+            changes = blow_changes(self.rules, outcome, traits)
+            if is_lasting(self.rules, outcome):
+                changes += (CounterChange(LASTING, "set", 1),)
+            unworn = Outcome(tuple([replace(hurt, wear=0) for hurt in outcome.hurts]), ())
+            if days := days_to_heal(suffer(self.rules, _UNHURT, unworn)):
+                changes += (CounterChange(HEALING, "larger", days),)
+            self._numbers[key] = len(self.all_changes)
+            self.all_changes.append(changes)
+        return self._numbers[key]
 
     def _forecast(self, finished: int) -> None:
         """Refuse the question now if what is still to come, on top of the `finished` outcomes, looks too much."""

@@ -1,4 +1,4 @@
-"""Random blows on many copies of some fighters at once, as arrays."""
+"""Drawing the results of many blows at once, as arrays."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -7,12 +7,11 @@ import numpy as np
 
 from scarbook.odds.engine.condition_states import Ints, look_up
 from scarbook.odds.engine.tables import Model
-from scarbook.odds.progress import CheckIn, TooLarge
+from scarbook.odds.progress import TooLarge
 
 MAX_ROWS = 100_000
-EVERYONE = slice(None)
-_WORD_BITS = 31
-"""The bits of a 32-bit integer, less its sign."""
+_WORD_BITS = 15
+"""The bits of a 16-bit integer, less its sign."""
 _MIXED = -1
 """In place of a result's number, for a cell that holds more than one result."""
 _FINE_STEPS = 2**32
@@ -109,7 +108,7 @@ class Sampler:
 
     def _find_layers(self) -> list[_Layer]:
         zones = [zone for pairing in self.model.zones for zone in pairing]
-        bits: dict[tuple[int, int], Ints] = defaultdict(lambda: np.zeros(len(zones), np.int32))
+        bits: dict[tuple[int, int], Ints] = defaultdict(lambda: np.zeros(len(zones), np.int16))
         for number, zone in enumerate(zones):
             for depth, piece in enumerate(zone.pieces):
                 flag = self.armor.flags[piece]
@@ -142,7 +141,7 @@ class Sampler:
             destroyed = (look_up(layer.by_cell, among_pairings) & armor[layer.word]) != 0
             among_rows = among_rows + destroyed * np.int32(layer.rows_on * self._cells)
         found = look_up(self._result_in, among_rows)
-        mixed = np.flatnonzero(found == _MIXED)
+        (mixed,) = (found == _MIXED).nonzero()
         if len(mixed):
             point = (cell[mixed] + random.integers(0, _FINE_STEPS, len(mixed)) / _FINE_STEPS) / self._cells
             worn = [word[mixed] for word in armor]
@@ -157,93 +156,3 @@ class Sampler:
             destroyed = (layer.by_zone[zone] & armor[layer.word]) != 0
             row = row + destroyed * layer.rows_on
         return self._results[np.searchsorted(self._starts, row + point, "right") - 1]
-
-
-class Copies:
-    """The counters of every fighter in each of many trials. A slot is `trial * len(fighters) + fighter`."""
-
-    def __init__(self, sampler: Sampler, trials: int) -> None:
-        self._sampler, self._model = sampler, sampler.model
-        self.armor = [np.tile(start, trials) for start in sampler.armor.starts]
-        self.pools = [np.tile(np.array(left, np.int32), trials) for left in self._model.pools_left]
-        self.states = [np.tile(table.starts, trials) for table in self._model.state_tables]
-        self.trials = trials
-
-    def hit(self, random: np.random.Generator, slots: Ints | slice = EVERYONE, pairing: Ints | None = None) -> None:
-        """Land one blow on each of `slots`, none of which may be given twice."""
-        armor = [word[slots] for word in self.armor]
-        result = self._sampler.results(armor, self.trials if pairing is None else len(pairing), pairing, random)
-        for word, wear in zip(self.armor, self._sampler.armor.wear, strict=True):
-            word[slots] += look_up(wear, result)
-        for pool, losses in zip(self.pools, self._model.losses, strict=True):
-            pool[slots] -= look_up(losses, result)
-        for state, table in zip(self.states, self._model.state_tables, strict=True):
-            place = look_up(table.offset, result)
-            place += state[slots]
-            state[slots] = look_up(table.after_blow, place)
-
-    def end_round(self) -> None:
-        regained = []
-        for at, table in enumerate(self._model.state_tables):
-            state = self.states[at].astype(np.intp)
-            for pool, costs in zip(self.pools, table.costs, strict=True):
-                if costs.any():
-                    pool -= look_up(costs, state)
-            if self._model.regenerating and table.regained.any():
-                regained.append(look_up(table.regained, state))
-            self.states[at] = look_up(table.after_round, state)
-        for amounts in regained:
-            vigor = self.pools[0]
-            vigor += amounts * (vigor > 0)
-            by_trial = vigor.reshape(self.trials, len(self._model.fighters))
-            np.minimum(by_trial, np.array(self._model.pools_full[0], np.int32), out=by_trial)
-
-    def standing(self, slots: Ints | slice = EVERYONE) -> np.ndarray:
-        """Whether no watched pool is empty."""
-        up = self.pools[0][slots] > 0
-        for pool in self.pools[1:]:
-            up &= pool[slots] > 0
-        return up
-
-    def keep(self, trials: Ints) -> None:
-        """Drop every trial but these."""
-        for arrays in (self.armor, self.pools, self.states):
-            arrays[:] = [kept(array, self.trials, trials) for array in arrays]
-        self.trials = len(trials)
-
-
-def kept(slots: Ints, trials: int, chosen: Ints) -> Ints:
-    """The slots of the `chosen` among so many `trials`."""
-    return slots.reshape(trials, len(slots) // trials).take(chosen, axis=0, mode="wrap").ravel()
-
-
-def count_fallen(sampler: Sampler, rounds: int, trials: int, random: np.random.Generator, check_in: CheckIn) -> Ints:
-    """In how many trials the one target has fallen by the end of each round."""
-    copies = Copies(sampler, trials)
-    fallen = np.full(rounds, trials)
-    for number in range(rounds):
-        check_in()
-        copies.hit(random)
-        copies.end_round()
-        standing = copies.standing()
-        left = np.count_nonzero(standing)
-        fallen[number] -= left
-        if not left:
-            break
-        # The fallen stay fallen, so they can ride along until dropping them is worth the copy.
-        if left < 0.75 * copies.trials:
-            copies.keep(np.flatnonzero(standing))
-    return fallen
-
-
-def count_destroyed(
-    sampler: Sampler, rounds: int, horizon: int, trials: int, random: np.random.Generator, check_in: CheckIn
-) -> Ints:
-    """For each round and piece, the trials in which it is gone. It stops once past `rounds` and every median."""
-    copies = Copies(sampler, trials)
-    counts: list[list[int]] = []
-    while len(counts) < rounds or (len(counts) < horizon and min(counts[-1]) < trials / 2):
-        check_in()
-        copies.hit(random)
-        counts.append([int(np.count_nonzero(copies.armor[word] & bit)) for word, bit in sampler.armor.flags.values()])
-    return np.array(counts)

@@ -10,11 +10,13 @@ from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
-from scarbook.heroes_bane import Fighter, nature_of
+from scarbook.heroes_bane import Fighter, Outcome, nature_of
 from scarbook.heroes_bane.counters import EMPTIED, FEARLESS, MORALE, VIGOR, Counter, emptying_loss, read
-from scarbook.odds.engine.condition_states import FELLED, REGENERATION, Changes, ConditionStates, state_tables
-from scarbook.odds.engine.outcomes import Outcomes, Spot, Weighted
+from scarbook.odds.engine.condition_states import FELLED, REGENERATION, Changes, ConditionStates, numbered
+from scarbook.odds.engine.outcomes import HEALING, Outcomes, Spot, Weighted
+from scarbook.odds.engine.state_tables import Reader, state_tables
 from scarbook.odds.progress import TooLarge
 from scarbook.rulesets import BROKEN, Ruleset
 
@@ -93,6 +95,8 @@ class Model:
     """What blows do to `fighters`: a list of zones for each pairing, and arrays by result.
 
     An emptied pool and its condition given outright are the same thing here, a loss of `FELLED`.
+    With `readers`, states of conditions that cost the same and that none of those rules can tell apart are one state.
+    A `thorough` model follows the wear of every piece, and tells results apart by how long their wounds take to heal.
     """
 
     def __init__(
@@ -102,15 +106,18 @@ class Model:
         pairings: Sequence[Pairing],
         pools: Sequence[Counter],
         followed: Sequence[Sequence[Counter]],
+        *,
+        readers: Sequence[Reader] = (),
+        thorough: bool = False,
     ) -> None:
         rules = outcomes.rules
         self.fighters, self.pools = fighters, pools
-        self._outcomes = outcomes
+        self._outcomes, self._pairings, self._thorough = outcomes, pairings, thorough
         self._regenerates = [VIGOR in pools and nature_of(rules, one.traits).regenerates > 0 for one in fighters]
         self.regenerating = any(self._regenerates)
         """Whether anyone regains Vigor, which is then the first of `pools`."""
         followed = _with_traits(rules, fighters, followed) + ([REGENERATION] if self.regenerating else [])
-        self._followed = {counter for counters in followed for counter in counters}
+        self._followed = {counter for counters in followed for counter in counters} | ({HEALING} if thorough else set())
         self.pools_left = [
             [0 if one.has(EMPTIED[pool]) else emptying_loss(read(rules, one, pool)) for one in fighters]
             for pool in pools
@@ -139,8 +146,9 @@ class Model:
             piece: np.array([dict(one.wear).get(piece, 0) for one in self.results])
             for piece in sorted(set[int]().union(*self.breakable.values()))
         }
-        changes = [one.changes for one in self.results]
-        self.state_tables = state_tables((ConditionStates(rules, one, changes, fighters) for one in followed), pools)
+        changes, changes_of = numbered(one.changes for one in self.results)
+        conditions = [ConditionStates(rules, counters, changes, fighters) for counters in followed]
+        self.state_tables = state_tables(conditions, changes_of, pools, readers)
 
     def _all_zones(self, pairings: Sequence[Pairing]) -> list[list[Zone]]:
         """A piece may be out of reach until the one above it is gone, so this starts again until no more can break."""
@@ -150,7 +158,7 @@ class Model:
             found = [
                 (target, piece)
                 for target, piece in self.wear_rates
-                if piece not in self.breakable[target] and self._can_break(target, piece)
+                if piece not in self.breakable[target] and (self._thorough or self._can_break(target, piece))
             ]
             if not found:
                 return zones
@@ -191,18 +199,22 @@ class Model:
             self._reduced[weighted] = self._reduce(weighted)
         for result, chance in self._reduced[weighted].items():
             if result.wear:
-                worn = [(layers[at], wear) for at, wear in result.wear]
-                for piece, wear in worn:
-                    rates = self.wear_rates[target, piece]
-                    rates[:] = [
-                        max(rate, wear / loss if loss else inf) for rate, loss in zip(rates, result.losses, strict=True)
-                    ]
-                    if self._regenerates[target]:
-                        # Vigor that comes back sets no bound on wear.
-                        rates[0] = inf
-                wears = tuple(one for one in worn if one[0] in self.breakable[target])
-                result = Result(result.losses, wears, result.changes)
+                self._note_wear(result, target, layers)
+                result = self._worn(result, target, layers)
             yield result, chance
+
+    def _note_wear(self, result: Result, target: int, layers: Sequence[int]) -> None:
+        for at, wear in result.wear:
+            rates = self.wear_rates[target, layers[at]]
+            rates[:] = [max(rate, wear / loss if loss else inf) for rate, loss in zip(rates, result.losses, strict=True)]
+            if self._regenerates[target]:
+                # Vigor that comes back sets no bound on wear.
+                rates[0] = inf
+
+    def _worn(self, result: Result, target: int, layers: Sequence[int]) -> Result:
+        """A result with only the wear of breakable pieces, each by its place in the target's armor."""
+        wear = [(layers[at], wear) for at, wear in result.wear if layers[at] in self.breakable[target]]
+        return Result(result.losses, tuple(wear), result.changes)
 
     def _reduce(self, weighted: Weighted) -> dict[Result, float]:
         """Outcomes that do the same to the counters that matter are one result."""
@@ -225,3 +237,27 @@ class Model:
                 wear[int(counter.key)] -= value
         followed = tuple(change for change in changes if change.counter in self._followed)
         return Result(tuple(losses.values()), tuple(wear.items()), followed)
+
+    def outcomes_behind(self, pairing: int, destroyed: frozenset[int]) -> dict[int, dict[Outcome, float]]:
+        """For each result of a pairing once some pieces are destroyed, the real outcomes and their chances."""
+        target, spots = self._pairings[pairing]
+        found: dict[int, dict[Outcome, float]] = defaultdict(lambda: defaultdict(float))
+        for spot in spots:
+            layers = [at for at in spot.covering if at not in destroyed]
+            weighted = self._outcomes.at_spot(self.fighters[target], spot, layers)
+            for outcome, weight in weighted.weights.items():
+                result = self._kept[self._outcomes.number_of(outcome, weighted.traits)]
+                number = self._numbers[self._worn(result, target, layers)]
+                found[number][_placed(outcome, spot, layers)] += float(spot.chance) * weight / weighted.total
+        return found
+
+
+def _placed(outcome: Outcome, spot: Spot, layers: Sequence[int]) -> Outcome:
+    """A dummy's outcome, as it is on the real target."""
+    moved = spot.blow.natural_20 not in (None, "severity")
+    location = spot.blow.natural_20 if moved else spot.blow.at
+    hurts = (
+        replace(hurt, location=hurt.location and location, piece=None if hurt.piece is None else layers[hurt.piece])
+        for hurt in outcome.hurts
+    )
+    return Outcome(tuple(hurts), ())

@@ -1,6 +1,6 @@
 """Who wins a fight, how long it takes and what it costs, from playing it many times."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from math import sqrt
 from typing import Any, ClassVar
@@ -11,24 +11,19 @@ from scarbook.characters import Character
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import anatomy
 from scarbook.heroes_bane.attack import penalty_counts
-from scarbook.names import listed
-from scarbook.odds.engine.outcomes import Outcomes
+from scarbook.names import listed, pick
 from scarbook.odds.engine.policies import Policies, has_location
-from scarbook.odds.progress import Progress, TooLarge, unwatched
+from scarbook.odds.progress import Progress, unwatched
 from scarbook.odds.questions.assumptions import about_rules
 from scarbook.odds.report import Cell, Chart, Method, Report, ReportTable, Series, chance_cell, number_cell, percent
 from scarbook.odds.report.intervals import Z, check_count, chosen_seed, interval, margin_cell, simulated
 from scarbook.reading import load
 from scarbook.rulesets import Ruleset
 
-MAX_FIGHTERS = 2000
-MAX_SIDES = 50
 MAX_TRIAL_SLOTS = 2_000_000_000
 """Trials times characters."""
 USUAL_TRIALS = 100_000
 _USUAL_SLOTS = 2_000_000
-_BATCH_SLOTS = 1_000_000
-_BATCH = 25_000
 _FATES = {"down": "Down", "out": "Out", "death_risk": "Death risk", "lasting_wound": "Lasting wound"}
 _USUAL = Policies()
 
@@ -45,7 +40,7 @@ class Fate(Struct, frozen=True):
 
 
 class FightOdds(Struct, frozen=True):
-    """`lengths[n]` is the share of fights that end in round `n`."""
+    """`lengths[n]` is the share of fights that end in round `n`. `side_policies` has those of every side."""
 
     wins: dict[str, float]
     draws: float
@@ -55,6 +50,7 @@ class FightOdds(Struct, frozen=True):
     seed: int
     policies: Policies
     assumptions: tuple[str, ...]
+    side_policies: dict[str, Policies]
     method: ClassVar[Method] = "simulated"
 
     @property
@@ -90,6 +86,7 @@ class FightOdds(Struct, frozen=True):
                 for one in self.characters
             ],
             "policies": to_builtins(self.policies),
+            "side_policies": to_builtins(self.side_policies),
             "assumptions": self.assumptions,
         }
 
@@ -143,25 +140,30 @@ def fight_odds(
     trials: int | None = None,
     seed: int | None = None,
     policies: Policies = _USUAL,
+    side_policies: Mapping[str, Policies] = {},
     progress: Progress = unwatched,
     workers: int | None = None,
 ) -> FightOdds:
-    """Play out a fight among those `characters` who are in the fight. A seed gives one result for any `workers`."""
-    from scarbook.odds.engine import batches
-    from scarbook.odds.engine.fight import FightPlan
+    """Play out a fight among those `characters` who are in the fight. A seed gives one result for any `workers`.
+
+    A side that is named in `side_policies` follows those, and every other side follows `policies`.
+    """
+    from scarbook.odds.engine.arena import Arena, Lineup
 
     present = [one for one in characters if one.status == "in the fight"]
     sides = list(dict.fromkeys(one.side for one in present))
-    policies = load(to_builtins(policies), Policies, "policies")
-    _check(rules, present, sides, policies)
+    Lineup(present).check()
+    policies = _checked(rules, policies, present)
+    followed = dict.fromkeys(sides, policies)
+    for typed, own in side_policies.items():
+        side = pick(typed, sides, "side")
+        followed[side] = _checked(rules, own, [one for one in present if one.side != side])
     present.sort(key=lambda one: sides.index(one.side))
     trials = min(USUAL_TRIALS, _USUAL_SLOTS // len(present)) if trials is None else trials
     check_count("trials", trials, MAX_TRIAL_SLOTS // len(present))
     seed = chosen_seed(seed)
-    outcomes = Outcomes(rules, lambda: progress(0))
-    plan = FightPlan(outcomes, present, [sides.index(one.side) for one in present], policies)
-    counts = batches.run(plan.play, trials, min(_BATCH, _BATCH_SLOTS // len(present)), seed, progress, workers)
-    shares = plan.tally(counts / trials)
+    [tally] = Arena(rules).play([Lineup(present, followed)], trials, seed, progress=progress, workers=workers)
+    shares = tally._make(counts / trials for counts in tally)
     *wins, draws = shares.wins.tolist()
     lengths = shares.lengths.tolist()
     while not lengths[-1]:
@@ -171,28 +173,37 @@ def fight_odds(
         for at, one in enumerate(present)
     )
     by_side = dict(zip(sides, wins, strict=True))
-    assumptions = _assumptions(rules, present, policies)
-    return FightOdds(by_side, draws, tuple(lengths), fates, trials, seed, policies, assumptions)
+    assumptions = _assumptions(rules, present, followed)
+    return FightOdds(by_side, draws, tuple(lengths), fates, trials, seed, policies, assumptions, followed)
 
 
-def _assumptions(rules: Ruleset, present: list[Character], policies: Policies) -> tuple[str, ...]:
+def _assumptions(rules: Ruleset, present: list[Character], followed: dict[str, Policies]) -> tuple[str, ...]:
     unarmed = [one.name for one in present if not one.attacks]
     return (
-        "The attack roll is a house rule for simulation only: each round everyone able attacks once, in an order "
-        f"drawn for the fight, and lands on d20 + attack − penalties ≥ Defense ({rules.fight.defense} unless given).",
+        "The attack roll is a house rule: each round everyone able attacks once, in an order drawn for the fight, and "
+        f"lands on d20 + attack + accuracy − penalties ≥ Defense ({rules.fight.defense} unless given) + shield − "
+        f"penalties{' + the cost of the aim' * rules.fight.aim}. The attack and its aim are chosen before the roll.",
         *(
             f"The {kind} penalty counts for nothing here: the rules for simulated fights take it from neither "
             "the attack nor Defense."
             for kind in _penalty_kinds(rules, present)
             if not penalty_counts(rules, kind)
         ),
-        policies.in_words(),
+        *_policies_in_words(followed),
         "The down and the broken are out, and their conditions still tick. No one flees or is treated. The fight ends "
         f"the moment that one side is left. With none left, or after {rules.fight.rounds} rounds, it is a draw.",
         "A death risk is a question for the GM, not a death. Lasting wounds count only those from this fight.",
         *([f"With no saved attack, and so not attacking: {listed(unarmed, 'and')}."] if unarmed else []),
         *about_rules(rules),
     )
+
+
+def _policies_in_words(followed: dict[str, Policies]) -> list[str]:
+    sides_of = {one: [side for side in followed if followed[side] == one] for one in followed.values()}
+    return [
+        one.in_words(f"Among the {listed(sides, 'and')}, everyone") if len(sides_of) > 1 else one.in_words()
+        for one, sides in sides_of.items()
+    ]
 
 
 def _penalty_kinds(rules: Ruleset, present: list[Character]) -> list[str]:
@@ -203,15 +214,10 @@ def _penalty_kinds(rules: Ruleset, present: list[Character]) -> list[str]:
     return sorted(kind for kind in possible | held if kind)
 
 
-def _check(rules: Ruleset, present: list[Character], sides: list[str], policies: Policies) -> None:
-    if len(sides) < 2:
-        found = f"everyone here is on the side {sides[0]}" if sides else "no one here is in the fight"
-        raise BadInput(f"A fight needs two sides or more, and {found}.")
-    if len(present) > MAX_FIGHTERS or len(sides) > MAX_SIDES:
-        raise TooLarge(f"A simulated fight holds at most {MAX_FIGHTERS:,} characters on {MAX_SIDES} sides.")
-    if not any(one.attacks for one in present):
-        raise BadInput("No one here has a saved attack, so there is no fight: give them some, such as club or sword.")
+def _checked(rules: Ruleset, policies: Policies, targets: list[Character]) -> Policies:
+    policies = load(to_builtins(policies), Policies, "policies")
     aim = policies.aim
-    if aim not in ("rolled", "best") and not any(has_location(rules, one.fighter, aim) for one in present):
-        meant = anatomy(rules, present[0].fighter.body).location(aim)
+    if aim not in ("rolled", "best") and not any(has_location(rules, one.fighter, aim) for one in targets):
+        meant = anatomy(rules, targets[0].fighter.body).location(aim)
         raise BadInput(f"To aim there, write {meant}.")
+    return policies

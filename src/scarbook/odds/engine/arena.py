@@ -1,0 +1,191 @@
+"""The way in to simulated fights: many lineups under one ruleset, played together."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import partial
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from scarbook.characters import Character
+from scarbook.errors import BadInput
+from scarbook.heroes_bane import Fighter
+from scarbook.odds.engine import batches
+from scarbook.odds.engine.condition_states import Ints
+from scarbook.odds.engine.ends import Ends, Played
+from scarbook.odds.engine.fight import Fights
+from scarbook.odds.engine.outcomes import Outcomes
+from scarbook.odds.engine.plan import Attacker, FightPlan, Member, Target
+from scarbook.odds.engine.policies import Policies, attacks_used
+from scarbook.odds.engine.tally import Tally, counted, line_length, tally_of
+from scarbook.odds.progress import CheckIn, Progress, TooLarge, unwatched
+from scarbook.rulesets import Ruleset
+
+MAX_FIGHTERS = 2000
+MAX_SIDES = 50
+MAX_END_SLOTS = 2_000_000
+"""Trials times characters, where every end is kept."""
+_SHARED_FROM = 400_000
+_BATCH_SLOTS = 1_500_000
+_USUAL = Policies()
+
+
+class Lineup(NamedTuple):
+    """Who fights, and the policies of each side that does not have the usual ones. Sides are numbered as first met."""
+
+    characters: Sequence[Character]
+    policies: Mapping[str, Policies] = {}
+
+    @property
+    def sides(self) -> list[list[int]]:
+        """The places, in `characters`, of those on each side."""
+        found = defaultdict(list)
+        for at, one in enumerate(self.characters):
+            found[one.side].append(at)
+        return list(found.values())
+
+    def check(self) -> None:
+        sides = list(dict.fromkeys(one.side for one in self.characters))
+        if len(sides) < 2:
+            found = f"everyone here is on the side {sides[0]}" if sides else "no one here is in the fight"
+            raise BadInput(f"A fight needs two sides or more, and {found}.")
+        if len(self.characters) > MAX_FIGHTERS or len(sides) > MAX_SIDES:
+            raise TooLarge(f"A simulated fight holds at most {MAX_FIGHTERS:,} characters on {MAX_SIDES} sides.")
+        if not any(one.attacks for one in self.characters):
+            raise BadInput(
+                "No one here has a saved attack, so there is no fight: give them some, such as club or sword."
+            )
+
+
+class _Cast:
+    """Everyone in some lineups, with those who are alike as one member."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[Member, int] = {}
+
+    def number(self, lineup: Lineup, character: int, start: Fighter | None = None) -> int:
+        one = lineup.characters[character]
+        policies = lineup.policies.get(one.side, _USUAL)
+        attacker = Attacker(attacks_used(policies, one), one.attack_bonus, policies)
+        target = Target(_with_armor_as_in(one.fighter, start) if start else one.fighter, one.defense)
+        return self.numbers.setdefault(Member(attacker, target, start or one.fighter), len(self.numbers))
+
+
+def _with_armor_as_in(fighter: Fighter, start: Fighter) -> Fighter:
+    """All the ways that someone can start with the same pieces intact take the same blows, so they are one target."""
+    armor = tuple(replace(one, durability=one.max_durability or one.durability) if one.intact else one for one in start.armor)
+    return replace(fighter, body=start.body, traits=start.traits, armor=armor)
+
+
+def _seats(sides: list[list[int]]) -> list[int]:
+    """Each character's seat, where the seats go side by side."""
+    seats: list[int] = np.argsort([at for side in sides for at in side]).tolist()
+    return seats
+
+
+class Arena:
+    """Plays fights under `rules`. It keeps every blow that it has worked out, so a later call starts sooner.
+
+    It is for one thread at a time.
+    """
+
+    def __init__(self, rules: Ruleset) -> None:
+        self.outcomes = Outcomes(rules)
+
+    def play(
+        self,
+        lineups: Sequence[Lineup],
+        trials: int | Sequence[int],
+        seed: int,
+        *,
+        progress: Progress = unwatched,
+        workers: int | None = None,
+    ) -> list[Tally]:
+        """A tally for each lineup, of so many trials or of its own number of them.
+
+        Lineups whose sides are of the same sizes share their arrays, so many small fights cost what one large one does.
+        The same lineups, trials and seed give the same tallies for any number of `workers`.
+        """
+        counts = np.broadcast_to(trials, len(lineups))
+        cast, sides = _Cast(), [lineup.sides for lineup in lineups]
+        for lineup in lineups:
+            lineup.check()
+        fights = [[[cast.number(one, at) for at in side] for side in own] for one, own in zip(lineups, sides, strict=True)]
+        if not fights:
+            return []
+        self.outcomes.begin(lambda: progress(0))
+        plan = FightPlan(self.outcomes, list(cast.numbers), fights)
+        by_shape = defaultdict(list)
+        for number, fight in enumerate(fights):
+            by_shape[tuple(map(len, fight))].append(number)
+        work = []
+        for shape, numbers in by_shape.items():
+            members = np.array([[member for side in fights[at] for member in side] for at in numbers], np.int32).T
+            group = _Group(plan, shape, np.array(numbers), members, np.cumsum(counts[numbers]))
+            work += [partial(group.play, part) for part in group.parts()]
+        lines = [np.zeros(line_length(plan, len(own), sum(map(len, own))), int) for own in sides]
+        for found in batches.run(work, seed, progress, workers):
+            for number, line in zip(*found, strict=True):
+                lines[number] += line
+        return [tally_of(line, len(own), _seats(own)) for line, own in zip(lines, sides, strict=True)]
+
+    def ends(
+        self,
+        lineup: Lineup,
+        trials: int,
+        seed: int,
+        *,
+        starts: Mapping[int, Sequence[Fighter]] = {},
+        progress: Progress = unwatched,
+    ) -> Ends:
+        """Play one lineup, and keep how each character ended each trial.
+
+        `starts` has, for some characters by their place, the fighter as which they begin each trial. So the fighters
+        of one fight's ends, after whatever rest, can go on to the next.
+        """
+        lineup.check()
+        if not 1 <= trials <= (most := MAX_END_SLOTS // len(lineup.characters)):
+            raise TooLarge(f"The ends of this fight can be kept for 1 to {most:,} trials.")
+        if any(len(fighters) != trials for fighters in starts.values()):
+            raise BadInput("Someone who goes on from an earlier fight needs a start for each trial.")
+        cast, sides = _Cast(), lineup.sides
+        by_character = [
+            [cast.number(lineup, at, one) for one in starts[at]] if at in starts else [cast.number(lineup, at)]
+            for at in range(len(lineup.characters))
+        ]
+        members = np.array([np.broadcast_to(by_character[at], trials) for side in sides for at in side], np.int32)
+        self.outcomes.begin(lambda: progress(0))
+        fight = [[member for at in side for member in by_character[at]] for side in sides]
+        plan = FightPlan(self.outcomes, list(cast.numbers), [fight], thorough=True)
+        played = Played(list(cast.numbers), members, _seats(sides), len(sides))
+        fights = Fights(plan, [len(side) for side in sides], members, batches.stream(seed, 0), played.landed.append)
+        played.ended += fights.play(lambda: progress(sum(len(one.trial) for one in played.ended) / trials))
+        return Ends(self.outcomes.rules, plan, played, seed)
+
+
+class _Group(NamedTuple):
+    """Lineups of one `shape`, with their trials laid end to end. `members` is by `[seat, lineup]`."""
+
+    plan: FightPlan
+    shape: tuple[int, ...]
+    numbers: Ints
+    members: Ints
+    trials_up_to: Ints
+
+    def parts(self) -> list[range]:
+        """A small job is one batch. A large one is an even number of them, which two cores share fairly."""
+        trials = int(self.trials_up_to[-1])
+        slots = trials * sum(self.shape)
+        count = 1 if slots < _SHARED_FROM else 2 * ceil(slots / _BATCH_SLOTS / 2)
+        return batches.parts(trials, ceil(trials / count)) if trials else []
+
+    def play(self, trials: range, random: np.random.Generator, check_in: CheckIn) -> tuple[Ints, Ints]:
+        """The numbers of the lineups that these trials are of, and a line of counts for each."""
+        each = np.diff(self.trials_up_to.clip(trials.start, trials.stop), prepend=trials.start)
+        (present,) = each.nonzero()
+        fights = Fights(self.plan, self.shape, self.members.repeat(each, axis=1), random)
+        lineup_of = np.arange(len(present)).repeat(each[present])
+        lines = counted(self.plan, fights.play(check_in), lineup_of, len(self.shape), sum(self.shape))
+        return self.numbers[present], lines
