@@ -65,8 +65,12 @@ fighters = st.builds(
     st.dictionaries(st.sampled_from(KINDS), st.integers(1, 6)),
 )
 kinds = st.lists(st.sampled_from(KINDS), unique=True)
-weapons = st.builds(Attack, st.just("blunt"), at=st.sampled_from([None, "neck", "left arm"]), accuracy=st.integers(-3, 3))
-shields = st.lists(st.sampled_from([Piece("shield", "plate", ("torso",), None, 2, 2, defense=n) for n in (1, 3)]), max_size=2)
+weapons = st.builds(
+    Attack, st.just("blunt"), at=st.sampled_from([None, "neck", "left arm"]), accuracy=st.integers(-3, 3)
+)
+shields = st.lists(
+    st.sampled_from([Piece("shield", "plate", ("torso",), None, 2, 2, defense=n) for n in (1, 3)]), max_size=2
+)
 people = st.tuples(fighters, shields, weapons, st.integers(-3, 9), st.none() | st.integers(5, 25))
 
 
@@ -77,7 +81,9 @@ def test_the_simulator_lands_just_what_the_rule_does(people, on_attack, on_defen
     parts = {"neck": {"aim": 5}, "arm": {"aim": 2}}
     rules = house_rules({"fight": fight, "parts": parts, "conditions": {"slowed": {"defense": 3, "hinders": True}}})
     cast = [
-        Character("a", "A", "a", replace(one, armor=tuple(armor)), attacks=(attack,), attack_bonus=bonus, defense=defense)
+        Character(
+            "a", "A", "a", replace(one, armor=tuple(armor)), attacks=(attack,), attack_bonus=bonus, defense=defense
+        )
         for one, armor, attack, bonus, defense in people
     ]
     members = [

@@ -22,7 +22,9 @@ class BySide(Struct, frozen=True):
 
     target: Annotated[dict[Label, Targeting], about("Whom a side goes for", "As in raiders=weakest.", **_BY_SIDE)] = {}
     aim: Annotated[dict[Label, Aim], about("Where a side aims", "As in heroes=neck.", **_BY_SIDE)] = {}
-    natural_20: Annotated[dict[Label, TwentyChoice], about("A side’s natural 20", "As in heroes=best.", **_BY_SIDE)] = {}
+    natural_20: Annotated[
+        dict[Label, TwentyChoice], about("A side’s natural 20", "As in heroes=best.", **_BY_SIDE)
+    ] = {}
     attack: Annotated[dict[Label, AttackChoice], about("What a side uses", "As in raiders=random.", **_BY_SIDE)] = {}
 
     def over(self, usual: Policies, sides: list[str]) -> dict[str, Policies]:

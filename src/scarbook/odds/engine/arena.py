@@ -75,7 +75,9 @@ class _Cast:
 
 def _with_armor_as_in(fighter: Fighter, start: Fighter) -> Fighter:
     """All the ways that someone can start with the same pieces intact take the same blows, so they are one target."""
-    armor = tuple(replace(one, durability=one.max_durability or one.durability) if one.intact else one for one in start.armor)
+    armor = tuple(
+        replace(one, durability=one.max_durability or one.durability) if one.intact else one for one in start.armor
+    )
     return replace(fighter, body=start.body, traits=start.traits, armor=armor)
 
 
@@ -112,7 +114,9 @@ class Arena:
         cast, sides = _Cast(), [lineup.sides for lineup in lineups]
         for lineup in lineups:
             lineup.check()
-        fights = [[[cast.number(one, at) for at in side] for side in own] for one, own in zip(lineups, sides, strict=True)]
+        fights = [
+            [[cast.number(one, at) for at in side] for side in own] for one, own in zip(lineups, sides, strict=True)
+        ]
         if not fights:
             return []
         self.outcomes.begin(lambda: progress(0))

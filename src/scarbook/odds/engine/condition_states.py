@@ -118,5 +118,3 @@ def _at_start(rules: Ruleset, fighter: Fighter, counter: Counter) -> int:
     if counter == _AT_ZERO:
         return int(not fighter.vigor)
     return 0 if counter == LASTING else read(rules, fighter, counter)
-
-

@@ -39,7 +39,9 @@ class Ends:
         self._rules, self._played, self._seed = rules, played, seed
         self._model, seat_of = plan.model, played.seat_of
         seats, trials = self._shape = played.members.shape
-        self.tally = tally_of(counted(plan, played.ended, np.zeros(trials, int), played.sides, seats)[0], played.sides, seat_of)
+        self.tally = tally_of(
+            counted(plan, played.ended, np.zeros(trials, int), played.sides, seats)[0], played.sides, seat_of
+        )
         self.winner, self.rounds, self._round_ends = np.zeros((3, trials), int)
         rows = np.zeros((trials, seats, plan.start_rows.shape[1]), plan.start_rows.dtype)
         for one in played.ended:

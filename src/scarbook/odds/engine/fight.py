@@ -22,6 +22,7 @@ _COUNT_BITS = 11
 """A count of characters fits in these, which leaves the rest of 32 random bits to pick among them."""
 _OUT = -1
 """In place of a position in the list of those who stand."""
+_NEVER_CHOSEN = np.int32(2**30)
 
 
 class Ended(NamedTuple):
@@ -241,7 +242,7 @@ class Fights:
         by_vigor = targeting == TARGETING.index("weakest")
         # The least of these has the least Vigor, if that counts, and then the first seat.
         rank = (now.rows[:, :, 0] * by_vigor).astype(np.int32) * self._size + now.seat
-        rank |= ((now.position == _OUT) | (now.side == now.side[turn])) * np.int32(2**30)
+        rank += ((now.position == _OUT) | (now.side == now.side[turn])) * _NEVER_CHOSEN
         chosen = ((rank == rank.min(axis=0)) * np.arange(self._size, dtype=np.int16)[:, None]).max(axis=0)
         np.copyto(target, chosen, where=targeting != TARGETING.index("random"))
 

@@ -9,7 +9,15 @@ import numpy as np
 
 from scarbook.characters import blow_of
 from scarbook.heroes_bane import Blow, Fighter
-from scarbook.heroes_bane.attack import AttackRoll, Handicap, aim_cost, attack_roll, defense_penalty, handicap, shield_of
+from scarbook.heroes_bane.attack import (
+    AttackRoll,
+    Handicap,
+    aim_cost,
+    attack_roll,
+    defense_penalty,
+    handicap,
+    shield_of,
+)
 from scarbook.heroes_bane.counters import MORALE, VIGOR, Counter
 from scarbook.odds.engine.condition_states import Ints, look_up, numbered
 from scarbook.odds.engine.outcomes import LASTING, Outcomes

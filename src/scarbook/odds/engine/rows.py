@@ -35,7 +35,12 @@ class Rows:
         needed = self.label_at + (labels is not None)
         self._width = 4 if needed <= 4 else 8 * ceil(needed / 8)
 
-        starts = [*model.pools_left, *(table.starts for table in tables), *armor.starts, *most_vigor]
+        starts: list[Ints | Sequence[int]] = [
+            *model.pools_left,
+            *(table.starts for table in tables),
+            *armor.starts,
+            *most_vigor,
+        ]
         self.starts = self._side_by_side(len(model.fighters), starts + ([] if labels is None else [labels]))
         # A blow adds its offset to each state, which makes that a place in the table's `after_blow`.
         blows = [*(-losses for losses in model.losses), *(table.offset for table in tables), *armor.wear]
@@ -44,7 +49,9 @@ class Rows:
         self._round_ends = [self._side_by_side(table.size, [-costs for costs in table.costs]) for table in tables]
         for column, (changes, table) in enumerate(zip(self._round_ends, tables, strict=True), self._states_at):
             changes[:, column] = table.after_round - np.arange(table.size)
-        self._regained = {at: table.regained.astype(self._type) for at, table in enumerate(tables) if table.regained.any()}
+        self._regained = {
+            at: table.regained.astype(self._type) for at, table in enumerate(tables) if table.regained.any()
+        }
 
     def _side_by_side(self, count: int, columns: Sequence[Ints | Sequence[int]]) -> Ints:
         rows = np.zeros((count, self._width), self._type)

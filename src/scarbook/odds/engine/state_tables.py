@@ -43,7 +43,10 @@ class StateTable(NamedTuple):
 
 
 def state_tables(
-    conditions: Sequence[ConditionStates], changes_of: Sequence[int], pools: Sequence[Counter], readers: Sequence[Reader]
+    conditions: Sequence[ConditionStates],
+    changes_of: Sequence[int],
+    pools: Sequence[Counter],
+    readers: Sequence[Reader],
 ) -> list[StateTable]:
     """The conditions joined into a few small tables, leaving out those that no one ever has.
 

@@ -206,7 +206,9 @@ class Model:
     def _note_wear(self, result: Result, target: int, layers: Sequence[int]) -> None:
         for at, wear in result.wear:
             rates = self.wear_rates[target, layers[at]]
-            rates[:] = [max(rate, wear / loss if loss else inf) for rate, loss in zip(rates, result.losses, strict=True)]
+            rates[:] = [
+                max(rate, wear / loss if loss else inf) for rate, loss in zip(rates, result.losses, strict=True)
+            ]
             if self._regenerates[target]:
                 # Vigor that comes back sets no bound on wear.
                 rates[0] = inf

@@ -149,6 +149,7 @@ def fight_odds(
     A side that is named in `side_policies` follows those, and every other side follows `policies`.
     """
     from scarbook.odds.engine.arena import Arena, Lineup
+    from scarbook.odds.engine.tally import Tally
 
     present = [one for one in characters if one.status == "in the fight"]
     sides = list(dict.fromkeys(one.side for one in present))
@@ -163,7 +164,7 @@ def fight_odds(
     check_count("trials", trials, MAX_TRIAL_SLOTS // len(present))
     seed = chosen_seed(seed)
     [tally] = Arena(rules).play([Lineup(present, followed)], trials, seed, progress=progress, workers=workers)
-    shares = tally._make(counts / trials for counts in tally)
+    shares = Tally(*(counts / trials for counts in tally))
     *wins, draws = shares.wins.tolist()
     lengths = shares.lengths.tolist()
     while not lengths[-1]:

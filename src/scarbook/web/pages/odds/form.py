@@ -40,7 +40,7 @@ def controls(shape: type[Question], form: Form, state: State) -> list[Control]:
     """Each control, holding what was asked or, on a new form, what is usual."""
     offered, usual = _offered(state), _usual(state)
     found = []
-    for name, field in _on_the_form(shape):
+    for name, field in _one_by_one(shape, offered):
         options = _options(field, offered)
         if field.kind == "list" and not options:
             continue
@@ -55,7 +55,7 @@ def controls(shape: type[Question], form: Form, state: State) -> list[Control]:
 
 def question_of(form: Form) -> Question:
     shape = QUESTIONS[pick(form.get("_ask"), QUESTIONS, "question")]
-    data = form.data()
+    data = _data(shape, form)
     if data.pop("weapon", None):
         source, _, name = form.get("weapon").partition(":")
         data |= {source: name} if source in ("type", "attack") else {"by": source, "attack": name}
@@ -103,6 +103,31 @@ def _on_the_form(shape: type[Struct], prefix: str = "") -> Iterator[tuple[str, F
             yield prefix + name, field
 
 
+def _one_by_one(shape: type[Question], offered: Groups) -> Iterator[tuple[str, Field]]:
+    """The fields on the form, where a table has a field for each of its keys."""
+    for name, field in _on_the_form(shape):
+        if field.item and "each_of" in field.hints:
+            for key, label in offered[field.hints["each_of"]].items():
+                own = f"{label}: {field.item.label.lower()}"
+                yield f"{name}.{key}", replace(field.item, label=own, help="", hints=field.item.hints | field.hints)
+        else:
+            yield name, field
+
+
+def _data(shape: type[Question], form: Form) -> dict[str, Any]:
+    """The form's data. The key of a table can have dots in it, which do not nest."""
+    tables = tuple(f"{name}." for name, field in _on_the_form(shape) if "each_of" in field.hints)
+    data = Form(pair for pair in form.pairs if not pair[0].startswith(tables)).data()
+    for table in tables:
+        holder = data
+        for key in table.split(".")[:-1]:
+            holder = holder.setdefault(key, {})
+            if not isinstance(holder, dict):
+                raise BadInput(f"{key} is given twice.")
+        holder |= {name.removeprefix(table): value for name, value in form.pairs if name.startswith(table) and value}
+    return data
+
+
 def _options(field: Field, offered: Groups) -> dict[str, str]:
     hints = field.hints
     options = _labelled(*hints.get("also", ()), *field.choices) | hints.get("words", {})
@@ -117,6 +142,7 @@ def _offered(state: State) -> Groups:
     return {
         "characters": {one.id: one.name for one in everyone},
         "locations": _labelled(*(place for body in bodies for place in anatomy(rules, body).parts)),
+        "sides": _labelled(*(one.side for one in everyone)),
         "types": _labelled(*rules.types),
         "armor": _labelled(*rules.kits, *rules.armor),
     }
