@@ -9,6 +9,7 @@ from typer.core import TyperArgument, TyperCommand, TyperGroup
 from scarbook.campaign import Damaged
 from scarbook.campaign.actions import Action
 from scarbook.cli.declared import SHAPE, parameter_name
+from scarbook.cli.shortcut import take_shortcuts
 from scarbook.errors import FieldPath, ScarbookError, dotted
 from scarbook.names import listed
 
@@ -18,12 +19,20 @@ class Refused(Exception):
 
 
 class PlainGroup(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        take_shortcuts(self.params)
+        return super().parse_args(ctx, args)
+
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _name_values(self.get_params(ctx))
         super().format_help(ctx, formatter)
 
 
 class PlainCommand(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        take_shortcuts(self.params)
+        return super().parse_args(ctx, args)
+
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _name_values(self.get_params(ctx))
         super().format_help(ctx, formatter)
