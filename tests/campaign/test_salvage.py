@@ -154,11 +154,10 @@ def test_a_salvage_overwrites_nothing_and_invents_nothing(path, tmp_path):
 
 
 def test_a_file_cut_short_gives_every_sheet_that_is_in_it_and_counts_the_rest(tmp_path):
+    party = ("Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gil")
     with Campaign.create(whole := tmp_path / "whole") as campaign:
-        for name in ("Ada", "Bo", "Cy"):
+        for name in party:
             campaign.do(Add(Sheet(name, vigor=50, armor=("hauberk",))))
-        for _ in range(4):
-            campaign.do(Hit("Ada", "blunt", "torso", 8))
         campaign.do(Note("The ferryman lied"))
     data, cut, counts = whole.read_bytes(), tmp_path / "cut", set()
     for pages in range(len(data) // PAGE - 1, 11, -2):
@@ -166,9 +165,15 @@ def test_a_file_cut_short_gives_every_sheet_that_is_in_it_and_counts_the_rest(tm
         report = salvage(cut, tmp_path / f"{pages}")
         with Campaign.open(tmp_path / f"{pages}") as saved:
             names = {one.name for one in saved.state().characters.values()}
-            assert names == {name for name in ("Ada", "Bo", "Cy") if f'"name":"{name}"'.encode() in left}
+            assert names == {name for name in party if f'"name":"{name}"'.encode() in left}
             assert "ferryman lied" in str(saved.entry(9))
             assert all(step.audience == "gm" for number in report.lost for step in saved.entry(number).steps)
-        assert (f"Nothing is left of {3 - len(names)} sheet" in " ".join(report.notes)) == (len(names) < 3)
+        assert (f"Nothing is left of {7 - len(names)} sheet" in " ".join(report.notes)) == (len(names) < 7)
         counts.add(len(names))
-    assert {0, 3} <= counts
+    assert {0, 7} <= counts
+
+
+def test_rules_that_are_lost_are_said_to_be_the_shipped_ones_now(path, tmp_path):
+    sql(path, "DELETE FROM entries WHERE id = 1")
+    sql(path, "DELETE FROM records WHERE key = 'rules'")
+    assert "The shipped rules are now in force" in " ".join(salvage(path, tmp_path / "new").notes)

@@ -261,3 +261,13 @@ def test_a_players_view_reads_no_undone_entry(table):
     assert (still, after < before + 50) == (log, True)
     table.redo()
     assert work()[1][-1].lines[0].text == "Taken back"
+
+
+def test_the_log_of_a_name_says_who_else_has_had_it(cli):
+    cli("new", "ogres.scarbook")
+    for words in ("add Ogre", "set Ogre --status archived", "add Ogre"):
+        cli("-c", "ogres.scarbook", *words.split())
+    with Campaign.open("ogres.scarbook") as campaign:
+        (first,) = campaign.archived()
+    assert f"For an earlier one, give the id: {first.id}" in cli("-c", "ogres.scarbook", "log", "ogre")
+    assert "earlier" not in cli("-c", "ogres.scarbook", "log", first.id)

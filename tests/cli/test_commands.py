@@ -81,7 +81,7 @@ def test_the_option_outranks_the_variable_and_the_data_folder_comes_last(play, t
 def test_a_hit_loads_nothing_heavy(play):
     loaded = process("hit", "Archer", "--type", "fire", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "scarbook.cli.working" in loaded
-    assert [name for name in ("numpy", "rich", "fastapi", "tomlkit") if f" {name}\n" in loaded] == []
+    assert [name for name in ("numpy", "rich", "fastapi", "tomlkit", "pydantic") if f" {name}\n" in loaded] == []
 
 
 def test_output_survives_a_narrow_code_page(play):

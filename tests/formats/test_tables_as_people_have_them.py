@@ -95,6 +95,7 @@ def test_pasted_text_is_the_same_however_it_was_saved(name):
         "Result Near d20 Far d20\nScratch 1 1-2\nBruise that aches 2-10 3\nSprain 11-19 4\nBreak 20 5-20",
         "1 ........ Scratch\n2-10 . . . . Bruise that aches\n11-19……Sprain\n20 ... Break",
         "1 .... Scratch\n2-10 …… Bruise that aches\n11-19 ....... Sprain\n20.....Break",
+        "d20\n1 Scratch\n2-10 Bruise that aches\n11-19 Sprain\n20 Break\n* Armor does not help.\n† Nor does luck.",
         "Scratch ........ 1\nBruise that aches .... 2-10\nSprain ...... 11-19\nBreak ........ 20",
         "Result d20\nScratch 1\nBruise that aches 2-10\nSprain 11-19\nBreak 20",
         "d20\tResult\n1\tScratch\n2-10\tBruise that\naches\n11-19\tSprain\n20\tBreak",

@@ -122,3 +122,26 @@ def test_a_player_is_served_one_request_at_a_time_and_the_gm_never_waits(campaig
     with ThreadPoolExecutor() as apart_from_playwrights_loop:
         apart_from_playwrights_loop.submit(asyncio.run, crowd()).result()
     assert (entered.count("noisy"), statuses.count(429)) == (4, 1)
+
+
+def test_damage_that_one_page_meets_is_shown_on_the_others_with_the_way_out(campaign, gm):
+    for text in ("Spoiled", "Sound"):
+        campaign.do(Note(text))
+    sql(campaign.path, "UPDATE entries SET data = '{' WHERE id = 2")
+    assert "Salvage it" not in gm.get("/files").text
+    assert gm.get("/log", headers=PAGE).status_code == 503
+    assert "is damaged" in gm.get("/people").text and "Salvage it" in gm.get("/files").text
+    assert "could not be read: 2." in gm.post("/files/salvage").text
+    assert "is damaged" not in gm.get("/people").text
+
+
+def test_an_emptied_file_is_called_empty_and_only_a_readable_backup_is_offered(campaign, gm):
+    campaign.do(Add(Sheet("Ash")))
+    gm.get("/")
+    made = back_up(campaign.path)
+    made.with_name("test-auto-20200101-000000.scarbook").write_bytes(b"spoiled")
+    campaign.path.write_bytes(b"")
+    stopped = gm.get("/", headers=PAGE).text
+    assert "is empty" in stopped and "cannot be read" in stopped and stopped.count('aria-label="Restore: ') == 1
+    assert "up to entry 2" in gm.post("/files/go-back", data={"backup": made.name}).text
+    assert "Ash" in gm.get("/people").text

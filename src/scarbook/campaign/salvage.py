@@ -202,7 +202,9 @@ class _Mending:
             else:
                 self._note(key, stored.get(key) or self._from_log.get(key), "could not be saved")
             rules = value if isinstance(value, Ruleset) else rules
-        records.setdefault(RULES, plain(rules_record(rules)))
+        if RULES not in records:
+            records[RULES] = plain(rules_record(rules))
+            self._notes.append("The shipped rules are now in force, so adopt any house rules again.")
         records.setdefault(SCENE, plain(Scene("Salvaged campaign", joined=len(records))))
         return records
 

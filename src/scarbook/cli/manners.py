@@ -20,7 +20,7 @@ class Refused(Exception):
 
 class PlainGroup(TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        take_shortcuts(self.params)
+        take_shortcuts(self.get_params(ctx))
         return super().parse_args(ctx, args)
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
@@ -30,7 +30,7 @@ class PlainGroup(TyperGroup):
 
 class PlainCommand(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        take_shortcuts(self.params)
+        take_shortcuts(self.get_params(ctx))
         return super().parse_args(ctx, args)
 
     def format_help(self, ctx: Any, formatter: Any) -> None:

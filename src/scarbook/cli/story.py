@@ -4,14 +4,16 @@ from typing import Annotated
 
 import typer
 
+from scarbook.campaign import Campaign
 from scarbook.campaign.history import history
 from scarbook.campaign.rehearsal import plain
-from scarbook.campaign.wording import flares_line
+from scarbook.campaign.wording import flares_line, how_left
 from scarbook.cli import options
 from scarbook.cli.options import Who
 from scarbook.cli.output import AsJson, examples, hanging, print_json, printable
 from scarbook.cli.session import opened
 from scarbook.cli.working import print_entry, styled
+from scarbook.names import listed
 
 app = typer.Typer()
 
@@ -51,6 +53,8 @@ def log(
         return
     if not entries:
         print("No entry was found.")
+    if name:
+        _name_namesakes(opened(ctx), name)
     moment = None
     for entry in entries:
         if moment != (moment := (entry.day, entry.round)):
@@ -62,6 +66,14 @@ def log(
             typer.echo(styled(printable(title + ("" if entry.standing == "reversal" else " (undone)")), dim=True))
             if entry.note:
                 typer.echo(styled(f"  {hanging(entry.note, 2)}", dim=True))
+
+
+def _name_namesakes(campaign: Campaign, name: str) -> None:
+    """A name means one character, and a reader would not guess that others have had it."""
+    meant = campaign.character(name)
+    others = [f"{one.id} ({how_left(one.left)})" for one in campaign.archived(name)[::-1] if one.id != meant.id]
+    if others:
+        print(printable(f"This is the latest {meant.name}. For an earlier one, give the id: {listed(others)}."))
 
 
 @app.command("history")

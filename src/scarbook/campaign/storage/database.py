@@ -104,6 +104,8 @@ class Database:
     def format(self) -> int:
         """The file's format, once it is known to be a campaign that this release can read."""
         version: int = self.one("PRAGMA user_version")
+        if self._seen and not self._seen.size and not self.one("PRAGMA page_count"):
+            raise Unusable(f"{self.name} is empty, so it is not a Scarbook campaign. If it was one, restore a backup.")
         if self.one("PRAGMA application_id") != APPLICATION_ID or version < 1:
             raise not_a_campaign(self.name)
         if version > FORMAT:

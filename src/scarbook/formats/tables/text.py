@@ -26,6 +26,7 @@ from scarbook.names import fold, listed, quoted
 
 _PAGE_NUMBER = re.compile(r"[-–—\[( ]*+(?:(?:page|pg?\.) ?)?\d{1,4}(?: ?(?:of|/) ?\d{1,4})?[-–—\]) ]*+", re.IGNORECASE)
 _CONTINUED = re.compile(r"\((?:continued|cont\.?|cont['’]d)[^()]{0,30}\)$", re.IGNORECASE)
+_FOOTNOTE_MARKS = ("* ", "†", "‡")
 _LONGEST_HEADING = 80
 _MOST_ROLLS = 8
 
@@ -142,12 +143,13 @@ def _drop_furniture(rows: list[TextRow], preface: list[Line]) -> list[str]:
         pages = {line.number for line in row.rest if _PAGE_NUMBER.fullmatch(line.text)}
         for line in row.rest:
             parted = parted or line.after_break
-            text = line.text.strip()
+            text = line.text.strip().replace("\t", " ")
+            is_footnote = row is rows[-1] and text.startswith(_FOOTNOTE_MARKS)
             is_nested = line.indent > 0 and without_bullet(line.text) != line.text
             is_banner = text.isupper() and not pages.isdisjoint((line.number - 1, line.number + 1))
             is_pages = line.number in pages or is_banner or fold(text) in repeated or bool(_CONTINUED.search(text))
             goes_on = text[0].islower() or 0 < line.indent <= row.first.start or not (row.first.words or kept)
-            if is_pages or is_nested or (parted and not goes_on):
+            if is_pages or is_nested or is_footnote or (parted and not goes_on):
                 dropped.append(quoted(text))
                 parted = parted or not is_nested
             else:

@@ -8,7 +8,8 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from scarbook.campaign import GM, Gone, Unusable
+from scarbook.campaign import GM, Damaged, Gone, Unusable
+from scarbook.campaign.automatic import note_problem
 from scarbook.campaign.backups import backups_of
 from scarbook.errors import Forbidden, ScarbookError, Stale, StorageError
 from scarbook.fields import in_words
@@ -43,6 +44,9 @@ def refusal(request: Request, error: Exception) -> Response:
 def _stopped(request: Request, error: Unusable, for_program: bool) -> Response:
     """The campaign's file cannot be used. The GM is offered the ways to get it back, and a player waits."""
     campaign = table_of(request).campaign
+    if isinstance(error, Damaged) and campaign.path:
+        # Pages that do not need the spoiled part still open, and must not look as if all were well.
+        note_problem(campaign.path, str(error))
     for_gm = campaign.keys.last_seen_with(key_of(request)) == GM
     message = str(error) if for_gm else "The table has stopped until the GM has seen to the campaign's file."
     if for_program or "text/html" not in request.headers.get("accept", ""):
