@@ -25,6 +25,11 @@ class Attempt(Struct, frozen=True):
     attacker: Character | None = None
     bonus: int | None = None
 
+    @property
+    def by(self) -> str | None:
+        """Who or what deals it, such as `Mira's sword`."""
+        return "'s ".join(filter(None, (self.attacker.name if self.attacker else None, self.weapon.name))) or None
+
     def roll_against(self, rules: Ruleset, target: Character) -> AttackRoll[int]:
         aimed_at = self.weapon.at if any(kind.located for kind in self._kinds(rules)) else None
         roll = attack_roll(rules, self._rolling, target, accuracy=self.weapon.accuracy, at=aimed_at)

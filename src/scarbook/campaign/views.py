@@ -15,9 +15,8 @@ from scarbook.heroes_bane import (
     OneOff,
     Piece,
     Wound,
-    defense_of,
+    attack_roll,
     nature_of,
-    net_attack_bonus,
     protection_of,
     stopped_by,
 )
@@ -204,6 +203,7 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
     details = tuple(_condition(rules, [held for held in known if held.name == name], for_gm) for name in names)
     details += tuple(map(_one_off, fighter.one_offs))
     as_known = character if for_gm else _without_secrets(character)
+    own_roll = attack_roll(rules, as_known, as_known)
 
     def wounds(some: tuple[Wound, ...]) -> tuple[WoundView, ...]:
         return tuple(
@@ -256,8 +256,8 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
         clashed=hero.clashed or any((hero.position, hero.armor, hero.health)),
         gm=secrets if for_gm else {},
         fearless=bool(nature_of(rules, traits).fearless),
-        defense=defense_of(rules, as_known),
-        attack_bonus=net_attack_bonus(rules, as_known),
+        defense=own_roll.to_reach,
+        attack_bonus=own_roll.added,
         cannot_attack=tuple(stopped_by(rules, as_known.fighter)),
     )
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from scarbook.dice import D6, Dice
@@ -109,9 +109,13 @@ def pieces_over(armor: Sequence[Piece], location: str | None) -> tuple[int, ...]
 
 def layered(rules: Ruleset, layers: Sequence[tuple[Piece, int]]) -> int:
     """The Protection that some pieces give together, from what each gives alone."""
-    worn = [protection for piece, protection in layers if not piece.adds]
-    on_top = sum(protection for piece, protection in layers if piece.adds)
-    return on_top + (sum(worn) if rules.settings.layers == "sum" else max(worn, default=0))
+    added = best = 0
+    for piece, protection in layers:
+        if piece.adds or rules.settings.layers == "sum":
+            added += protection
+        elif protection > best:
+            best = protection
+    return added + best
 
 
 def repaired(piece: Piece, amount: int | None = None) -> Piece:
@@ -150,7 +154,7 @@ def _reclassed(rules: Ruleset, material: str) -> bool:
     return any(key in changes.get(name, ()) for name in names for key in ("class", "acts_as"))
 
 
-class Met(NamedTuple):
+class Met(Struct, frozen=True, gc=False):
     """The armor that a blow meets. `counts` and `wears` are places in it, and `label` names it in the working."""
 
     counts: int
@@ -176,9 +180,9 @@ def protect(
         given[at], step = _effective(rules, armor[at], damage, conduction)
         steps.append(step)
     if len(covering) == 1:
-        (only,) = covering
-        return Met(only, only, given[only], armor[only].name)
-    shields, worn = [at for at in covering if armor[at].adds], [at for at in covering if not armor[at].adds]
+        return Met(at, at, given[at], armor[at].name)
+    shields = [at for at in covering if armor[at].adds]
+    worn = [at for at in covering if at not in shields] if shields else covering
     counts = max(worn, key=given.__getitem__) if worn else shields[0]
     wears = shields[0] if shields else counts
     together = layered(rules, [(armor[at], given[at]) for at in covering])
@@ -187,8 +191,9 @@ def protect(
         return Met(counts, wears, together, "layers")
     if len(worn) > 1:
         steps.append(Step(f"Of the layers, the {armor[counts].name} counts", "house"))
-    label = listed([armor[at].name for at in dict.fromkeys([*shields, counts])], "and")
+    label = armor[counts].name
     if shields:
+        label = listed([armor[at].name for at in dict.fromkeys([*shields, counts])], "and")
         steps.append(Step(f"The {label} add up to {together}; the {armor[wears].name} takes the wear", "house"))
     return Met(counts, wears, together, label)
 

@@ -5,11 +5,12 @@ each state of the counters, and asks the same `AttackRoll.lands`, with arrays in
 """
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from scarbook.heroes_bane.body import anatomy
 from scarbook.heroes_bane.counters import EMPTIED, Counter, read
-from scarbook.heroes_bane.fighter import Fighter, Piece
+from scarbook.heroes_bane.fighter import Condition, Fighter, Piece, Wound
 from scarbook.names import fold
 from scarbook.rulesets import Ruleset
 from scarbook.rulesets.places import ROLLED
@@ -96,9 +97,9 @@ def attack_roll(
     shield = shield_of(target.fighter.armor)
     return AttackRoll(
         bonus=attacker.attack_bonus if attacker else 0,
-        attack_penalty=handicap(rules, counters_of(rules, attacker.fighter)).attack_penalty(rules) if attacker else 0,
+        attack_penalty=_burden(rules, attacker.fighter).attack if attacker else 0,
         defense=full_defense(rules, target.defense),
-        defense_penalty=defense_penalty(rules, counters_of(rules, target.fighter)),
+        defense_penalty=_burden(rules, target.fighter).defense,
         accuracy=accuracy,
         shield=shield.defense if shield else 0,
         aim=aim_cost(rules, target.fighter.body, at),
@@ -124,8 +125,31 @@ def d20_needed(rules: Ruleset, attacker: Combatant | None, target: Combatant, ac
 
 def stopped_by(rules: Ruleset, fighter: Fighter) -> list[str]:
     """The conditions that keep someone from attacking."""
-    in_force = conditions_in(rules, counters_of(rules, fighter))
-    return [name for name, rule in in_force.items() if rule.stops_attack or name in EMPTIED.values()]
+    return list(_burden(rules, fighter).stopped_by)
+
+
+class _Burden(NamedTuple):
+    """What wounds and conditions take from someone's attack and Defense."""
+
+    attack: int
+    defense: int
+    stopped_by: tuple[str, ...]
+
+
+def _burden(rules: Ruleset, fighter: Fighter) -> _Burden:
+    return _burden_of(rules, fighter.wounds, fighter.conditions)
+
+
+@lru_cache(maxsize=512)
+def _burden_of(rules: Ruleset, wounds: tuple[Wound, ...], conditions: tuple[Condition, ...]) -> _Burden:
+    """Remembered, because every page asks it of everyone, and few of them have changed."""
+    counters = counters_of(rules, Fighter(1, 1, 1, 1, "", wounds=wounds, conditions=conditions))
+    in_force = conditions_in(rules, counters)
+    return _Burden(
+        attack=handicap(rules, counters).attack_penalty(rules),
+        defense=defense_penalty(rules, counters),
+        stopped_by=tuple(name for name, rule in in_force.items() if rule.stops_attack or name in EMPTIED.values()),
+    )
 
 
 # The terms

@@ -219,8 +219,9 @@ def _severity(
     met, protection, label = None, 0, "Protection"
     if covering:
         met = protect(rules, target.armor, covering, damage, dice, steps, rider=landing.after is not None)
-        protection, label = max(0, met.protection - landing.pierces), met.label
-        if protection < met.protection:
+        protection, label = met.protection, met.label
+        if landing.pierces and protection:
+            protection = max(0, protection - landing.pierces)
             steps.append(
                 Step(f"The attack pierces {landing.pierces}: Protection {met.protection} → {protection}", "house")
             )

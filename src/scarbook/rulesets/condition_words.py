@@ -1,5 +1,7 @@
 """What a condition means, and what Scarbook does about it. The second follows from its numbers, so it stays true."""
 
+from functools import lru_cache
+
 from scarbook.names import counted, listed
 from scarbook.rulesets.check import BROKEN, COLLAPSED, DEATH_RISK
 from scarbook.rulesets.house import shipped
@@ -25,6 +27,7 @@ def condition_description(rules: Ruleset, name: str) -> str:
     return rules.conditions[name].description or str(shipped()["conditions"].get(name, {}).get("description", ""))
 
 
+@lru_cache(maxsize=1024)
 def condition_does(rules: Ruleset, name: str) -> str:
     """How long a condition lasts, and all that Scarbook does about it.
 

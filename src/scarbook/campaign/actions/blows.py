@@ -111,7 +111,7 @@ class Hit(Action, frozen=True):
             faces = for_all | dice[place] | share.dice | ({} if share.d20 is None else {D20: share.d20})
             # A face that was typed is among the dice, where it outranks a roll as any other does.
             d20 = ROLL if D20 in faces else None
-            if fold(str(faces.get(D20))) == ROLL:
+            if d20 and fold(str(faces[D20])) == ROLL:
                 del faces[D20]
             natural_20, override = share.natural_20 or self.natural_20, share.override or self.override
             shares.append(Share(faces, natural_20, override, d20, self.lands if share.lands is None else share.lands))
@@ -134,8 +134,8 @@ class Hit(Action, frozen=True):
 
     def blow(self, rules: Ruleset, attacker: Character | None) -> tuple[Blow, str | None]:
         """The blow before any target's share of it, and who or what deals it."""
-        weapon = self.weapon(rules, attacker)
-        return blow_of(weapon), "'s ".join(filter(None, (attacker.name if attacker else None, weapon.name))) or None
+        attempt = self.attempt(rules, attacker)
+        return blow_of(attempt.weapon), attempt.by
 
     def run(self, work: Work) -> str:
         work.require("heroes bane")
@@ -147,15 +147,15 @@ class Hit(Action, frozen=True):
         self._check_dice_names(work.rules)
         attacker = work.find(self.by) if self.by else None
         work.attacker = attacker.id if attacker else None
-        blow, by = self.blow(work.rules, attacker)
         attempt = self.attempt(work.rules, attacker)
+        by = attempt.by
         attempt.point_out_if_unable(work, targets[0])
         for place, (target, share) in enumerate(zip(targets, self.shares(), strict=True)):
             dice = _DiceOf(work.dice, place)
             for_the_roll = dice if share.d20 else None
             if landed := attempt.landing(work, target, for_the_roll, lands=share.lands, natural_20=share.natural_20):
                 _land(work, target, replace(landed, override=share.override or NO_OVERRIDE), by, dice)
-        return f"{_hit_and_missed(work, targets)} by {by or blow.type}"
+        return f"{_hit_and_missed(work, targets)} by {by or attempt.weapon.type}"
 
     def _check_dice_names(self, rules: Ruleset) -> None:
         """A misspelled die would be rolled by the machine without a word."""
