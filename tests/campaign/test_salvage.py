@@ -154,7 +154,8 @@ def test_a_salvage_overwrites_nothing_and_invents_nothing(path, tmp_path):
 
 
 def test_a_file_cut_short_gives_every_sheet_that_is_in_it_and_counts_the_rest(tmp_path):
-    party = ("Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gil")
+    # More sheets than fit on the one page that is near the file's start.
+    party = [f"Hero {letter}" for letter in "ABCDEFGHIJKL"]
     with Campaign.create(whole := tmp_path / "whole") as campaign:
         for name in party:
             campaign.do(Add(Sheet(name, vigor=50, armor=("hauberk",))))
@@ -166,11 +167,11 @@ def test_a_file_cut_short_gives_every_sheet_that_is_in_it_and_counts_the_rest(tm
         with Campaign.open(tmp_path / f"{pages}") as saved:
             names = {one.name for one in saved.state().characters.values()}
             assert names == {name for name in party if f'"name":"{name}"'.encode() in left}
-            assert "ferryman lied" in str(saved.entry(9))
+            assert "ferryman lied" in str(saved.entry(14))
             assert all(step.audience == "gm" for number in report.lost for step in saved.entry(number).steps)
-        assert (f"Nothing is left of {7 - len(names)} sheet" in " ".join(report.notes)) == (len(names) < 7)
+        assert (f"Nothing is left of {12 - len(names)} sheet" in " ".join(report.notes)) == (len(names) < 12)
         counts.add(len(names))
-    assert {0, 7} <= counts
+    assert {0, 12} <= counts
 
 
 def test_rules_that_are_lost_are_said_to_be_the_shipped_ones_now(path, tmp_path):
