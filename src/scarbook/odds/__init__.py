@@ -7,8 +7,10 @@ is done, and stops if that raises. NumPy and Matplotlib load only when they are 
 
 from scarbook.odds.engine.policies import Policies
 from scarbook.odds.progress import Cancelled, Progress, TooLarge
+from scarbook.odds.promises import PROMISES, Finding, Promise
 from scarbook.odds.questions.aim import AimOdds, Ranking, aim_odds
 from scarbook.odds.questions.bag import BagOdds, bag_odds
+from scarbook.odds.questions.balance import BalanceOdds, balance_odds
 from scarbook.odds.questions.blow import BlowOdds, blow_odds
 from scarbook.odds.questions.compare import AskUnderRules, Comparison, compare, parse_values, sweep
 from scarbook.odds.questions.endure import EndureOdds, Until, endure_odds
@@ -25,10 +27,12 @@ Question = AskUnderRules
 Table = ReportTable
 
 __all__ = [
+    "PROMISES",
     "AimOdds",
     "Answer",
     "AskUnderRules",
     "BagOdds",
+    "BalanceOdds",
     "BlowOdds",
     "Cancelled",
     "Cell",
@@ -36,11 +40,13 @@ __all__ = [
     "Comparison",
     "EndureOdds",
     "FightOdds",
+    "Finding",
     "ImageFormat",
     "MatchupOdds",
     "PerformanceOdds",
     "Policies",
     "Progress",
+    "Promise",
     "Question",
     "Ranking",
     "Report",
@@ -54,6 +60,7 @@ __all__ = [
     "as_csv",
     "as_image",
     "bag_odds",
+    "balance_odds",
     "blow_odds",
     "chosen_seed",
     "compare",

@@ -6,13 +6,22 @@ To add one, write a `Question` and list it in `QUESTIONS`.
 from scarbook.questions.answering import Answered, answer
 from scarbook.questions.attacks import AimQuestion, BlowQuestion, EndureQuestion, MatchupsQuestion
 from scarbook.questions.bag import BagQuestion
+from scarbook.questions.balance import BalanceQuestion
 from scarbook.questions.fight import FightQuestion
 from scarbook.questions.question import Compare, Question, Vary
 from scarbook.questions.sources import Files, Sources
 
 QUESTIONS: dict[str, type[Question]] = {
     question.command.words.split()[-1]: question
-    for question in (BlowQuestion, EndureQuestion, AimQuestion, MatchupsQuestion, BagQuestion, FightQuestion)
+    for question in (
+        BlowQuestion,
+        EndureQuestion,
+        AimQuestion,
+        MatchupsQuestion,
+        BagQuestion,
+        FightQuestion,
+        BalanceQuestion,
+    )
 }
 
 __all__ = ["QUESTIONS", "Answered", "Compare", "Files", "Question", "Sources", "Vary", "answer"]

@@ -68,7 +68,9 @@ def _steps_of_force(bench: Bench) -> dict[str, Estimate]:
 
 
 def _dread_of_fire(bench: Bench) -> dict[str, Estimate]:
-    return {"fire": _ratio(_average(bench, "fire", _MORALE), _average(bench, "blunt", _MORALE), "blunt costs no Morale")}
+    return {
+        "fire": _ratio(_average(bench, "fire", _MORALE), _average(bench, "blunt", _MORALE), "blunt costs no Morale")
+    }
 
 
 def _cold_at_once(bench: Bench) -> dict[str, Estimate]:
@@ -104,7 +106,9 @@ PROMISES = (
         least=0.5,
         unit="amount",
     ),
-    Promise("fire frightens", "fire's average Morale on bare flesh, over blunt's", _dread_of_fire, least=2, unit="ratio"),
+    Promise(
+        "fire frightens", "fire's average Morale on bare flesh, over blunt's", _dread_of_fire, least=2, unit="ratio"
+    ),
     Promise(
         "cold is gradual",
         "of the Vigor that cold costs a bare target within three round ends, the share that goes at once",

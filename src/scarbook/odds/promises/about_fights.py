@@ -105,7 +105,9 @@ PROMISES = (
         most=0.25,
     ),
     Promise("fights end", "the median rounds of the longest pairing", _lengths, most=14, unit="count", aiming=PAIRINGS),
-    Promise("fights last", "the median rounds of the shortest pairing", _lengths, least=4, unit="count", aiming=PAIRINGS),
+    Promise(
+        "fights last", "the median rounds of the shortest pairing", _lengths, least=4, unit="count", aiming=PAIRINGS
+    ),
     Promise(
         "cold keeps up",
         "plain cold against plain slashing, unarmored and rolling",

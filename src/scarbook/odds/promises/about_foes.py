@@ -65,7 +65,9 @@ def _chance_to_wound(bench: Bench) -> dict[str, Estimate]:
 
 
 def _felled_at_one_blow(bench: Bench) -> dict[str, Estimate]:
-    great = {name: foe for name, foe in _foes(bench).items() if foe.fighter.vigor >= _GREAT * bench.rules.settings.vigor}
+    great = {
+        name: foe for name, foe in _foes(bench).items() if foe.fighter.vigor >= _GREAT * bench.rules.settings.vigor
+    }
     if not great:
         raise BadInput(f"These rules have no foe preset with {_GREAT} times the usual Vigor.")
     attacks = [bench.person(weapon).attacks[0] for weapon in WEAPONS]

@@ -168,7 +168,10 @@ class Bench:
             return
         lineups = [
             Lineup(
-                [*self._people(first.weapon, first.armor, "first"), *self._people(second.weapon, second.armor, "second")],
+                [
+                    *self._people(first.weapon, first.armor, "first"),
+                    *self._people(second.weapon, second.armor, "second"),
+                ],
                 {"first": self._policies(first), "second": self._policies(second)},
             )
             for first, second in chosen
@@ -177,7 +180,7 @@ class Bench:
         for duel, tally in zip(chosen, tallies, strict=True):
             before = self._played.get(duel, _Played())
             lengths = tuple(map(sum, zip_longest(before.lengths, tally.lengths.tolist(), fillvalue=0)))
-            self._played[duel] = _Played(before.trials + trials, before.wins + tally.score() * trials, lengths)
+            self._played[duel] = _Played(before.trials + trials, before.wins + float(tally.score()) * trials, lengths)
 
     def played(self, duel: Duel) -> int:
         return self._played.get(duel, _Played()).trials

@@ -53,7 +53,9 @@ def _stage(progress: Progress, number: int) -> Progress:
 def _find_best_aims(bench: Bench, sides: Sequence[Side], trials: int, progress: Progress) -> None:
     choices = [Wins(tuple(bench.aims(side).values())) for side in sides]
     for number, part in enumerate(_STAGES):
-        duels = [duel for choice in choices if not number or _has_rivals(bench, choice) for duel in bench.deciding(choice)]
+        duels = [
+            duel for choice in choices if not number or _has_rivals(bench, choice) for duel in bench.deciding(choice)
+        ]
         bench.play(duels, ceil(trials * part), _stage(progress, number))
     for side, choice in zip(sides, choices, strict=True):
         bench.best_aims[side] = max(choice.duels, key=bench.wins).first.aim
@@ -70,7 +72,9 @@ def _settle(bench: Bench, cases: Mapping[Promise, Cases], trials: int, progress:
     for number, part in enumerate(_STAGES[1:], 1):
         enough = trials * sum(_STAGES[: number + 1])
         duels = [duel for promise, its in cases.items() for duel in _in_doubt(bench, promise, its)]
-        bench.play([duel for duel in duels if bench.played(duel) < enough], ceil(trials * part), _stage(progress, number))
+        bench.play(
+            [duel for duel in duels if bench.played(duel) < enough], ceil(trials * part), _stage(progress, number)
+        )
     close = {promise: its for promise, its in cases.items() if _finding(bench, promise, its).close}
     duels = [duel for promise, its in close.items() for duel in _in_doubt(bench, promise, its)]
     bench.play(duels, trials * CLOSE_CALL, _stage(progress, len(_STAGES)))

@@ -89,7 +89,9 @@ def verdict(finding: Finding) -> str:
     if finding.margin is None:
         return "not measured"
     distance = PROMISES[finding.name].distance
-    said = f"kept, with {distance(finding.margin)} to spare" if finding.kept else f"broken by {distance(finding.margin)}"
+    said = (
+        f"kept, with {distance(finding.margin)} to spare" if finding.kept else f"broken by {distance(finding.margin)}"
+    )
     return f"{said} (a close call)" if finding.close else said
 
 
