@@ -6,10 +6,10 @@ from typing import Annotated, Any
 import typer
 
 from scarbook.campaign.actions import UpgradeRules
+from scarbook.campaign.upgrading import upgrade_of
 from scarbook.cli.options import Force
-from scarbook.cli.output import AsJson, examples, print_json, printable
+from scarbook.cli.output import AsJson, can_ask, examples, print_json, printable
 from scarbook.cli.session import act, opened, rules_in_force
-from scarbook.cli.working import print_entry
 from scarbook.errors import located
 from scarbook.formats.saving import save
 from scarbook.names import counted, fold, pick
@@ -108,14 +108,23 @@ def set_rule(
 
 @rules.command()
 def upgrade(
-    ctx: typer.Context, preview: Annotated[bool, typer.Option("--preview", help="Only show the difference.")] = False
+    ctx: typer.Context,
+    preview: Annotated[bool, typer.Option("--preview", help="Only show the difference.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="At a terminal, upgrade without being asked.")] = False,
 ) -> None:
-    """Take this release's defaults, keeping the house rules on top."""
+    """Show how this release's defaults differ, and take them, keeping the house rules on top."""
     campaign = opened(ctx)
     entry = campaign.rehearse(UpgradeRules())
     if not entry.facts:
         print("The campaign already has this release's rules.")
-    elif preview:
-        print_entry(entry, f"Preview: {entry.title}")
+        return
+    state = campaign.state()
+    changes = upgrade_of(state.rules, state.characters.values()).changes
+    print(f"{'Preview: ' * preview}This release's rules bring {counted(len(changes), 'change')}.")
+    for change in changes:
+        became = f"{change.before} → {change.after}" if change.before else change.after
+        print(printable(f"  {'.'.join(change.path)}: {became}"))
+    if preview or (can_ask() and not yes and not typer.confirm("Upgrade?", default=False)):
+        print("Nothing was changed.")
     else:
-        print_entry(campaign.do(UpgradeRules()))
+        print(f"{campaign.do(UpgradeRules()).title}. `scarbook undo` takes it back.")

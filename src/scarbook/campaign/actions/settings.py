@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from scarbook.campaign.actions.base import Action
 from scarbook.campaign.state import Game, games_chosen
+from scarbook.campaign.upgrading import upgrade_of
 from scarbook.campaign.work import Work
 from scarbook.characters import Character
 from scarbook.errors import BadInput
@@ -44,10 +45,17 @@ class SetRule(Action, frozen=True):
 
 
 class UpgradeRules(Action, frozen=True):
-    """Take this release's defaults, keeping the house rules on top of them."""
+    """Take this release's defaults, keeping the house rules on top of them.
+
+    A saved attack that is still just as its preset was takes the preset's new numbers.
+    """
 
     def run(self, work: Work) -> str:
-        return f"Rules upgraded: {_adopt(work, house_rules(work.rules.house))}"
+        upgrade = upgrade_of(work.rules, work.characters.values())
+        for character in upgrade.rearmed:
+            work.put(character)
+        _adopt(work, upgrade.rules)
+        return f"Rules upgraded: {counted(len(upgrade.changes), 'change')}"
 
 
 def check_rules_suit_characters(rules: Ruleset, characters: Iterable[Character], before: Ruleset | None = None) -> None:

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from scarbook.errors import Stale
 from scarbook.questions import Answered
 from scarbook.web.pages.files.jobs import TableUpload
+from scarbook.web.pages.rules.balance import Scales
 from scarbook.web.server.jobs import MAX_JOBS, Job, Workers
 
 T = TypeVar("T")
@@ -41,6 +42,7 @@ class Backroom:
 
     def __init__(self) -> None:
         self.odds, self.files = Workers(2), Workers(1)
+        self.scales = Scales(self.odds)
         self.answers = Shelf[Job[Answered]](4 * MAX_JOBS, "That answer is no longer kept: ask again.")
         self.uploads = Shelf[TableUpload](2, "That table is no longer kept: upload it again.")
 
