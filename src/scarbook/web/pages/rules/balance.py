@@ -59,7 +59,7 @@ class Scales:
             return [self._column(title, keys[title], rules) for title, rules in rulesets.items()]
 
     def _drop_all_but(self, wanted: set[bytes]) -> None:
-        """Work on rules that have changed again is stopped, and a failure is tried again the next time."""
+        """Work on rules that have changed again is stopped. Of other rules, only the newest results are kept."""
         for key, job in list(self._jobs.items()):
             succeeded = job.finished() and not job.future.exception()
             if key not in wanted and (not succeeded or len(self._jobs) > _KEPT):
