@@ -42,7 +42,7 @@ def test_every_part_opens_with_house_entries_and_their_text_stays_text(gm, campa
     made = {"types": {odd: {}}, "conditions": {odd: {"lasts": "cleared"}}, "injuries": {odd: {"type": "control"}}}
     campaign.do(AdoptRules(made | {"materials": {odd: {"protection": 1}}, "foes": {"wolf": False}}))
     parts = re.findall(r'<a href="/rules\?part=(\w+)"', gm.get("/rules").text)
-    assert len(parts) == 15
+    assert len(parts) == 16
     for part in parts:
         response = gm.get("/rules", params={"part": part, "of": odd})
         assert response.status_code == 200 and "<i>" not in response.text

@@ -4,12 +4,12 @@ Workers measure them while the page is already on show, and each ruleset is meas
 """
 
 from collections.abc import Mapping
-from functools import partial
 from threading import Lock
 
 import msgspec
 from msgspec import Struct
 
+from scarbook.campaign.upgrading import Upgrade
 from scarbook.errors import ScarbookError
 from scarbook.fields import in_words
 from scarbook.odds import PROMISES, BalanceOdds, Finding, Progress, Promise, balance_odds
@@ -17,6 +17,7 @@ from scarbook.odds.questions.balance import figure_cell, verdict
 from scarbook.rulesets import Ruleset, assemble
 from scarbook.web.server.jobs import Job, Workers
 
+TAB = "balance"
 _SEED = 1
 """The same for every ruleset, so that the same rules always show the same figures."""
 _KEPT = 12
@@ -68,7 +69,7 @@ class Scales:
     def _column(self, title: str, key: bytes, rules: Ruleset) -> Measured:
         try:
             if key not in self._jobs:
-                self._jobs[key] = self._workers.start(partial(_measure, rules), watched=True)
+                self._jobs[key] = self._workers.start(_measure, rules, watched=True)
             job = self._jobs[key]
             return Measured(title, job.future.result()) if job.finished() else Measured(title, done=job.done)
         except ScarbookError as error:
@@ -79,11 +80,11 @@ def _measure(rules: Ruleset, progress: Progress) -> BalanceOdds:
     return balance_odds(rules, seed=_SEED, progress=progress)
 
 
-def to_compare(rules: Ruleset, upgraded: Ruleset | None) -> dict[str, Ruleset]:
+def to_compare(rules: Ruleset, upgrade: Upgrade | None) -> dict[str, Ruleset]:
     found = {OURS: rules}
     if rules.house:
         found["Without your changes"] = assemble(rules.base, {})
-    return found | ({"After the upgrade": upgraded} if upgraded else {})
+    return found | ({"After the upgrade": upgrade.rules} if upgrade else {})
 
 
 def rows(columns: list[Measured]) -> list[tuple[Promise, dict[str, Shown]]]:

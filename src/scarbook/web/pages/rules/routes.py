@@ -2,20 +2,20 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
 from msgspec import convert
 
-from scarbook.campaign import Campaign
+from scarbook.campaign import Campaign, State
 from scarbook.campaign.actions import AdoptRules
+from scarbook.campaign.upgrading import Upgrade, upgrade_of
 from scarbook.errors import BadInput
 from scarbook.fields import in_words
 from scarbook.formats.injury_tables import InjuryTables
 from scarbook.formats.reference import effect_words
 from scarbook.names import fold, listed
-from scarbook.rulesets import Ruleset, as_data, editing, house_rules, shipped
+from scarbook.rulesets import Ruleset, as_data, default_rules, editing
 from scarbook.rulesets.book import RuleBook, changes_between
 from scarbook.rulesets.condition_words import condition_words
 from scarbook.rulesets.files import house_file
@@ -23,10 +23,10 @@ from scarbook.rulesets.references import Data, at
 from scarbook.rulesets.schema import Effect
 from scarbook.web.downloads import download
 from scarbook.web.forms import Form, Sent
-from scarbook.web.pages.rules import injury_tables, layout
+from scarbook.web.pages.rules import balance, injury_tables, layout
 from scarbook.web.pages.rules.form import can_be_empty, field_name, path_of, typed_values
 from scarbook.web.rendering import done, page
-from scarbook.web.server.keys import AsGM
+from scarbook.web.server.keys import AsGM, table_of
 
 router = APIRouter(prefix="/rules")
 
@@ -40,6 +40,7 @@ def rules(request: Request, campaign: AsGM, part: str = "", of: str = "") -> Res
     titles = {name: sections[0].label for name, sections in tabs.items()}
     if "heroes bane" in state.scene.games:
         titles[injury_tables.TAB] = "Injury tables"
+        titles[balance.TAB] = "Balance"
     titles |= _OTHER_TABS
     part = part if part in titles else next(iter(titles))
     sections = tabs.get(part, [])
@@ -48,6 +49,8 @@ def rules(request: Request, campaign: AsGM, part: str = "", of: str = "") -> Res
     picked = of if of in entries else next(iter(entries), None)
     changes = book.changes()
     counts = {name: sum(one.path[0] == s.name for s in them for one in changes) for name, them in tabs.items()}
+    upgrade, obstacle = _upgrade(state)
+    compared = balance.to_compare(state.rules, upgrade) if part == balance.TAB else None
     return page(
         request,
         campaign,
@@ -62,7 +65,10 @@ def rules(request: Request, campaign: AsGM, part: str = "", of: str = "") -> Res
         picked=picked,
         panels=[panel for section in sections for panel in layout.panels(book, section, picked)],
         changes=changes,
-        **_upgrade(book),
+        upgrade=upgrade.changes if upgrade else () if obstacle else None,
+        obstacle=obstacle,
+        measured=compared and table_of(request).backroom.scales.columns(compared),
+        promise_rows=balance.rows,
         groups=partial(layout.groups, book),
         effect_at=lambda path: convert(at(book.data, path), Effect),
         asked_of_new=layout.asked_of_new,
@@ -140,11 +146,11 @@ def _adopted(campaign: Campaign, edit: Callable[[RuleBook], Data]) -> str:
     return f"{title}. Removed: {listed(gone, 'and')}" if gone else title
 
 
-def _upgrade(book: RuleBook) -> dict[str, Any]:
+def _upgrade(state: State) -> tuple[Upgrade | None, str]:
     """What this release's defaults would change, if they are newer, or why the house rules do not fit them."""
-    if book.rules.base == shipped():
-        return {"upgrade": None, "obstacle": ""}
+    if state.rules.base == default_rules().base:
+        return None, ""
     try:
-        return {"upgrade": list(changes_between(book.data, as_data(house_rules(book.rules.house)))), "obstacle": ""}
+        return upgrade_of(state.rules, state.characters.values()), ""
     except BadInput as error:
-        return {"upgrade": [], "obstacle": error.worded(in_words)}
+        return None, error.worded(in_words)
