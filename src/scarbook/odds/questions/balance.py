@@ -23,7 +23,7 @@ MAX_SIZE = 20
 
 
 class BalanceOdds(Struct, frozen=True):
-    """`best_aims` is by pairing. `fights` is how many were played in all, and `trials` is the setting that led to it."""
+    """`best_aims` is by pairing. `fights` is how many were played in all."""
 
     promises: tuple[Finding, ...]
     best_aims: dict[str, str]
