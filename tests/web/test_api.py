@@ -49,7 +49,7 @@ def test_every_route_of_the_app_checks_the_role(server, campaign, client_for, mi
             if not path.startswith("/play/") and player.request(method, own).status_code != 403:
                 reached.add(path)
     own_actions = {f"/api/actions/{tag}" for tag in ("edit", "take-injury", "share-injury", "choose-scar")}
-    assert reached == {"/api/me", "/api/me/log", "/api/draw", "/api/openapi.json", *own_actions}
+    assert reached == {"/api/me", "/api/me/log", "/api/me/attack", "/api/draw", "/api/openapi.json", *own_actions}
     assert {"/", "/rules", "/files/restore", *document()["paths"]} <= {route.path for route in routes}
     assert campaign.pulse() == before
 

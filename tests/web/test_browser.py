@@ -201,7 +201,7 @@ def test_keys_natural_20_and_dice_that_stay_put(campaign, device, axe):
     gm.tap("Psychic")
     gm.type("d12 for all", 13)
     gm.tap("Roll")
-    expect(gm.page.locator("#problem")).to_have_text("A d12 shows 1 to 12, so it cannot be 13.")
+    expect(gm.page.locator("#problem")).to_have_text("d12 for all: A d12 shows 1 to 12, so it cannot be 13.")
     gm.type("d12 for all", 4)
     gm.tap("Roll")
     gm.tap("Apply")
@@ -295,10 +295,10 @@ def test_a_gm_on_a_phone_outfits_a_character_and_invites_their_player(campaign, 
 
     gm.tap("Fight", role="link")
     gm.card("Mara")
-    gm.tap("Treat, flee or hide")
+    gm.tap("Heal, treat, flee or hide")
     gm.tap("Treat: Mara, bleeding")
     assert campaign.character("Mara").fighter.conditions == ()
-    gm.tap("Treat, flee or hide")
+    gm.tap("Heal, treat, flee or hide")
     gm.type("Vigor, of 12", 7)
     gm.tap("Set")
     assert vigor(campaign, "Mara") == 7

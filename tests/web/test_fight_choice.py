@@ -79,7 +79,7 @@ class Choosing(RuleBasedStateMachine):
     @precondition(lambda self: self.choice.attack.named)
     @rule(modifier=st.integers(1, 3))
     def adjust(self, modifier):
-        self.become(choosing.adjust_attack(self.choice, modifier, Rider("fire")))
+        self.become(choosing.adjust_attack(self.choice, ChosenAttack(modifier=modifier, rider=Rider("fire"))))
         self.adjusted = self.choice.attack.plain
 
     @precondition(lambda self: self.choice.targets)
@@ -161,7 +161,7 @@ def test_a_modifier_with_no_named_attacker_is_for_repeats_and_not_for_the_next_t
     with campaign:
         state = campaign.state()
     choice = choosing.choose_attack(state, choosing.pick_target(state, Choice(), tom), ChosenAttack(type="blunt"))
-    choice = choosing.applied(choosing.aim(choosing.adjust_attack(choice, 3, None), "head"))
+    choice = choosing.applied(choosing.aim(choosing.adjust_attack(choice, ChosenAttack(modifier=3)), "head"))
     assert choosing.aim(choice, choice.again).hit().modifier == 3
     assert choosing.pick_target(state, choice, mara).attack == ChosenAttack(type="blunt")
 
@@ -171,7 +171,9 @@ def test_a_blow_left_unapplied_does_not_follow_the_next_turn_to_its_target():
     with campaign:
         state = campaign.state()
         choice = choosing.pick_target(state, choosing.caught_up(state, Choice()), viper)
-        choice = choosing.type_die(choosing.aim(choosing.adjust_attack(choice, 3, None), "head"), viper, "d12", 9)
+        choice = choosing.type_die(
+            choosing.aim(choosing.adjust_attack(choice, ChosenAttack(modifier=3)), "head"), viper, "d12", 9
+        )
         assert choosing.pick_target(state, choice, tom).hit().by == mara
         campaign.do(NextTurn())
         campaign.do(NextTurn())

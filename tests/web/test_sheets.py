@@ -11,7 +11,8 @@ from tests.web.playing import add, home
 def test_a_plus_survives_the_form_and_the_api(campaign, gm):
     (ada,) = add(campaign, "Ada")
     campaign.do(Edit("Ada", vigor=5))
-    (control,) = re.findall(r'<input [^>]*name="vigor"[^>]*>', gm.get(f"/people/{ada}").text)
+    editing = gm.get(f"/people/{ada}").text.partition('<dialog id="edit"')[2]
+    (control,) = re.findall(r'<input [^>]*name="vigor"[^>]*>', editing)
     assert 'type="text"' in control
     gm.post("/do", data={"action": "edit", "name": ada, "vigor": "+2"})
     gm.post("/api/actions/edit", json={"name": "Ada", "vigor": "+3"})

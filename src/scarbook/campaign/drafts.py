@@ -34,7 +34,7 @@ class Drafts(Writer):
             holders = tuple(self.character(name).id for name in action.targets) if isinstance(action, Hit) else ()
             earlier, holders = _dice_passed_on(old, holders) if old else ((), holders)
             entry = self._rehearse(action, (*earlier, *kept), ask=ask)
-            draft = Draft(purpose, entry, _with_rolls((*earlier, *kept), entry), holders)
+            draft = Draft(purpose, entry, _with_rolls((*earlier, *kept), entry), holders, old.proposal if old else None)
             self.store.keep_draft(draft)
             return draft
 
@@ -59,15 +59,19 @@ class Drafts(Writer):
             action = parse_action(draft.entry.action)
             entry = self._rehearse(action, draft.kept, previewed=draft.entry)
             if entry.fingerprint == draft.entry.fingerprint:
-                self.store.drop_draft(purpose)
+                self._finish(draft, entry)
                 return self._commit(entry, request)
             self.preview(action, purpose)
         raise Stale("Things have changed since that preview, so it was previewed again with the same dice.")
 
     def discard(self, purpose: str = BLOW) -> None:
-        """Throw a draft away, dice and all."""
+        """Throw a draft away, dice and all. A player's attack goes back to them instead."""
         with self.store.writing():
-            self.store.drop_draft(purpose)
+            if draft := self.store.draft(purpose):
+                self._finish(draft, None)
+
+    def _finish(self, draft: Draft, applied: Entry | None) -> None:
+        self.store.drop_draft(draft.purpose)
 
     def take_over(self, purpose: str, new_purpose: str) -> None:
         """Move a draft, dice and all, to another purpose, in place of any that was there."""

@@ -16,6 +16,8 @@ GM = "gm"
 
 BLOW, DEVICE, DRAW = "blow", "device ", "draw "
 """The purpose of a preview that names none, and how those of each device's preview and each waiting draw start."""
+PROPOSAL = "player "
+"""How the purpose of a player's own attack starts."""
 
 Standing = Literal["live", "undone", "dropped", "reversal"]
 """`undone` can be redone and `dropped` no longer can. An undo or a redo is itself a `reversal`."""
@@ -81,6 +83,26 @@ class Entry(Struct, frozen=True, omit_defaults=True):
         return "\n".join([self.title, *(f"  {step}" for step in self.steps)])
 
 
+Stage = Literal["waiting", "opened", "sent back", "applied"]
+"""What has become of a player's attack. One that is `opened` has moved to a device of the GM's."""
+
+
+class Proposal(Struct, frozen=True):
+    """An attack as its player sent it. `by` is their character's id, and `target` a name."""
+
+    by: str
+    turn: str
+    target: str
+    attack: str
+    at: str | None
+    dice: tuple[Roll, ...]
+    spare: tuple[Roll, ...] = ()
+    """Dice that they rolled earlier in the turn, for an attack that was sent back, and that this one does not use."""
+    stage: Stage = "waiting"
+    entry: int | None = None
+    """The entry that applied it."""
+
+
 class Draft(Struct, frozen=True):
     """A preview, kept under its `purpose` with every die that the machine has rolled for it so far."""
 
@@ -89,8 +111,15 @@ class Draft(Struct, frozen=True):
     kept: tuple[Roll, ...]
     holders: tuple[str, ...] = ()
     """For a blow, whose each numbered set of dice is: the targets' ids, and then those of any who were taken off."""
+    proposal: Proposal | None = None
+    """If the blow is a player's, what they sent."""
 
 
 def draw_purpose(character_id: str) -> str:
     """The purpose under which a Hero's draw waits for judgment."""
     return DRAW + character_id
+
+
+def proposal_purpose(character_id: str) -> str:
+    """The purpose under which a player's attack waits for the GM."""
+    return PROPOSAL + character_id

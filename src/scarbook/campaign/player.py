@@ -3,18 +3,22 @@
 from collections.abc import Iterable, Iterator
 from heapq import merge
 from itertools import groupby, islice
+from typing import Literal
 
 from msgspec import Struct
 
 from scarbook.campaign.entries import Entry, draw_purpose
+from scarbook.campaign.proposals import targets_in_sight, turn_to_attack
 from scarbook.campaign.search import log_page
 from scarbook.campaign.service import Campaign
 from scarbook.campaign.state import Game, State
 from scarbook.campaign.storage.index import EVERYONE, seen_by
-from scarbook.campaign.turns import acting_places, sharing_turn
+from scarbook.campaign.turns import turn_in_sight
 from scarbook.campaign.views import SheetView, sheet
 from scarbook.characters import Character
+from scarbook.dice import Roll
 from scarbook.errors import Forbidden
+from scarbook.heroes_bane import anatomy
 from scarbook.rhuna import Token
 from scarbook.steps import Change, Kind, Origin
 
@@ -70,6 +74,38 @@ class Waiting(Struct, frozen=True):
     """A hand from a real bag as it was typed, which they can still correct."""
 
 
+class Target(Struct, frozen=True):
+    """Someone who can be attacked: their shape, and nothing of their armor, wounds or traits."""
+
+    name: str
+    body: str
+    locations: tuple[str, ...]
+
+
+class OwnAttack(Struct, frozen=True):
+    name: str
+    type: str
+    at: str | None
+
+
+class OwnTurn(Struct, frozen=True):
+    """What a player has to choose from, while they may attack."""
+
+    targets: tuple[Target, ...]
+    attacks: tuple[OwnAttack, ...]
+
+
+class SentAttack(Struct, frozen=True):
+    """The attack that a player has sent in this turn. Once it is `applied`, `outcome` is what they may read of it."""
+
+    stage: Literal["waiting", "sent back", "applied"]
+    target: str
+    attack: str
+    at: str | None
+    dice: tuple[Roll, ...]
+    outcome: PlayerEntry | None
+
+
 class PlayerView(Struct, frozen=True):
     title: str
     games: tuple[Game, ...]
@@ -80,6 +116,8 @@ class PlayerView(Struct, frozen=True):
     others: tuple[Other, ...]
     waiting: Waiting | None
     log: tuple[PlayerEntry, ...]
+    own_turn: OwnTurn | None = None
+    sent: SentAttack | None = None
 
 
 def check_seated(state: State, viewer: str) -> None:
@@ -105,6 +143,8 @@ def player_view(campaign: Campaign, viewer: str, entries: int = 20) -> PlayerVie
             tuple(_other(one) for one in state.characters.values() if one.id != viewer and not one.hidden),
             _waiting(campaign, me),
             tuple(islice(as_players_read(campaign, _entries_for(campaign, viewer), viewer), entries))[::-1],
+            _own_turn(state, viewer),
+            _sent(campaign, viewer),
         )
 
 
@@ -176,19 +216,33 @@ def _other(character: Character) -> Other:
 
 
 def _turn(state: State, viewer: str) -> str | None:
-    """A hidden character's turn looks like a longer turn for whoever went before, or else for whoever is next."""
     encounter = state.scene.encounter
     if not (encounter and encounter.order):
         return None
-    order = [state.characters.get(member) for member in encounter.order]
-    turn = encounter.turn
-    acting = acting_places(state.characters, encounter.order)
-    nearest = (turn, *(at for at in reversed(acting) if at < turn), *(at for at in acting if at > turn))
-    for holder in filter(None, (order[at] for at in nearest)):
-        if seen := [one for one in sharing_turn(state.characters, holder) if not one.hidden]:
-            # A player whose character shares the turn is told that it is theirs.
-            return next((one for one in seen if one.id == viewer), seen[0]).name
-    return None
+    acting = turn_in_sight(state.characters, encounter.order, encounter.turn)[1]
+    # A player whose character shares the turn is told that it is theirs.
+    return next((one for one in acting if one.id == viewer), acting[0]).name if acting else None
+
+
+def _own_turn(state: State, viewer: str) -> OwnTurn | None:
+    if turn_to_attack(state, viewer) is None:
+        return None
+    targets = tuple(
+        Target(one.name, one.fighter.body, tuple(anatomy(state.rules, one.fighter.body).parts))
+        for one in targets_in_sight(state, viewer)
+    )
+    attacks = tuple(OwnAttack(str(one.name), one.type, one.at) for one in state.characters[viewer].attacks)
+    return OwnTurn(targets, attacks)
+
+
+def _sent(campaign: Campaign, viewer: str) -> SentAttack | None:
+    sent = campaign.proposal(viewer)
+    if sent is None:
+        return None
+    applied = [campaign.entry(sent.entry)] if sent.entry and sent.stage == "applied" else []
+    outcome = next(as_players_read(campaign, applied, viewer), None)
+    stage = "waiting" if sent.stage == "opened" else sent.stage
+    return SentAttack(stage, sent.target, sent.attack, sent.at, sent.dice, outcome)
 
 
 def _waiting(campaign: Campaign, me: SheetView) -> Waiting | None:

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from scarbook.campaign.access import Keys, check_allowance, permit
 from scarbook.campaign.actions import Action, Configure, Perform, checked, parse_action
 from scarbook.campaign.automatic import AutomaticBackups
-from scarbook.campaign.drafts import Drafts
 from scarbook.campaign.entries import GM, Entry, draw_purpose
 from scarbook.campaign.facts import Fact
+from scarbook.campaign.proposals import Proposals
 from scarbook.campaign.rehearsal import now, plain, rules_record
 from scarbook.campaign.state import BOTH_GAMES, HEARD, RULES, SCENE, Game, Scene, games_chosen
 from scarbook.campaign.storage.problems import Damaged
@@ -26,7 +26,7 @@ from scarbook.rulesets import Ruleset, default_rules
 from scarbook.steps import Step
 
 
-class Campaign(Drafts):
+class Campaign(Proposals):
     """A campaign file. Any number of threads and processes may have it open.
 
     >>> from scarbook import Add, Hit, Sheet

@@ -30,3 +30,16 @@ def sharing_turn(characters: Mapping[str, Character], holder: Character) -> list
     mount = mount_of(characters, holder) or holder
     others = (*riders_of(characters, mount), mount)
     return [holder, *(one for one in others if one.id != holder.id and one.takes_turns)]
+
+
+def turn_in_sight(characters: Mapping[str, Character], order: Sequence[str], turn: int) -> tuple[int, list[Character]]:
+    """The place in `order` that players are shown as the turn, and those whom they see acting in it.
+
+    A hidden character's turn looks like a longer turn for whoever went before, or else for whoever is next.
+    """
+    acting = acting_places(characters, order)
+    for at in (turn, *(at for at in reversed(acting) if at < turn), *(at for at in acting if at > turn)):
+        holder = characters.get(order[at])
+        if holder and (seen := [one for one in sharing_turn(characters, holder) if not one.hidden]):
+            return at, seen
+    return turn, []

@@ -44,25 +44,49 @@ def grade(rules: Ruleset, band: str) -> int:
     return ceil(WORST_GRADE * (wounding.index(band) + 1) / len(wounding)) if band in wounding else 0
 
 
-def diagram(rules: Ruleset, sheet: SheetView, attributes: Callable[[str], Mapping[str, str]] | None = None) -> str:
+Attributes = Callable[[str], Mapping[str, str]]
+
+
+def diagram(
+    rules: Ruleset, sheet: SheetView, attributes: Attributes | None = None, notes: Mapping[str, str] | None = None
+) -> str:
     """A character's body as an SVG element. It is colored for paper, and has classes for a screen's own colors.
 
     With `attributes`, each location's group gets those that are returned for it, and can be made a control.
+    `notes` has a few characters to write above the names of locations.
     """
     regions = figure(rules, sheet.body)
-    height = max(HEIGHT, *(region.label[1] + 20 for region in regions.values()))
     armor = msgspec.convert(sheet.armor, list[Piece], from_attributes=True)
+    marked = {location: _marks(rules, sheet, armor, location) for location in regions}
+    return _svg(sheet.name, regions, marked, attributes, notes or {})
+
+
+def bare_diagram(rules: Ruleset, name: str, body: str, attributes: Attributes, notes: Mapping[str, str]) -> str:
+    """The same for someone of whom only the shape may be shown."""
+    regions = figure(rules, body)
+    marked = {location: Marks("", 0, None, location.capitalize()) for location in regions}
+    return _svg(name, regions, marked, attributes, notes)
+
+
+def _svg(
+    name: str,
+    regions: Mapping[str, Region],
+    marked: Mapping[str, Marks],
+    attributes: Attributes | None,
+    notes: Mapping[str, str],
+) -> str:
+    height = max(HEIGHT, *(region.label[1] + 20 for region in regions.values()))
     summaries, groups = [], []
     for location, region in regions.items():
-        marks = _marks(rules, sheet, armor, location)
+        marks, note = marked[location], notes.get(location, "")
         armored = marks.protection is not None
         if marks.wounds or armored:
             summaries.append(marks.summary)
         own = {"class": f"place grade-{marks.grade}{' armored' * armored}{' inside' * region.inside}"}
         own |= attributes(location) if attributes else {}
-        drawing = _drawn(region, location, marks)
-        groups.append(f"<g{_attributes(own)}><title>{escape(marks.summary)}</title>{drawing}</g>")
-    about = f"{sheet.name}'s body" if attributes else ". ".join([f"{sheet.name}'s body", *summaries])
+        title = escape(f"{marks.summary}; {note}" if note else marks.summary)
+        groups.append(f"<g{_attributes(own)}><title>{title}</title>{_drawn(region, location, marks, note)}</g>")
+    about = f"{name}'s body" if attributes else ". ".join([f"{name}'s body", *summaries])
     root = {
         "xmlns": "http://www.w3.org/2000/svg",
         "class": "body",
@@ -99,11 +123,11 @@ def _attributes(values: Mapping[str, str]) -> str:
 
 
 @lru_cache(maxsize=2048)
-def _drawn(region: Region, location: str, marks: Marks) -> str:
-    return "".join(_elements(region, location, marks))
+def _drawn(region: Region, location: str, marks: Marks, note: str) -> str:
+    return "".join(_elements(region, location, marks, note))
 
 
-def _elements(region: Region, location: str, marks: Marks) -> Iterator[str]:
+def _elements(region: Region, location: str, marks: Marks, note: str) -> Iterator[str]:
     wounds, protection = marks.wounds, marks.protection
     (x, y), (label_x, label_y) = region.spot, region.label
     fill = "#dde5ea" if protection is not None and not marks.grade else _FILLS[marks.grade]
@@ -128,6 +152,8 @@ def _elements(region: Region, location: str, marks: Marks) -> Iterator[str]:
         yield f'<text y="4" fill="#fff" font-weight="bold">{protection}</text></g>'
     name_y = label_y + (-2 if wounds else 4)
     yield f'<text class="name" x="{label_x}" y="{name_y}">{escape(location.capitalize())}</text>'
+    if note:
+        yield f'<text class="note" x="{label_x}" y="{name_y - 13}" font-weight="bold">{escape(note)}</text>'
     if wounds:
         yield f'<text class="hurt" x="{label_x}" y="{label_y + 12}" font-size="11" font-weight="bold">'
         yield f"{escape(wounds)}</text>"

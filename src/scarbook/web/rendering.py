@@ -14,13 +14,15 @@ from scarbook.campaign.accounts import account_of
 from scarbook.campaign.actions import ACTIONS
 from scarbook.campaign.player import PlayerEntry
 from scarbook.fields import fields_of
-from scarbook.formats.diagram import diagram, grade
+from scarbook.formats.diagram import bare_diagram, diagram, grade
 from scarbook.names import counted, listed
 from scarbook.odds.report import percent
 from scarbook.rhuna import worth, write_bag
 from scarbook.rulesets import DEATH_RISK
 from scarbook.rulesets.trait_words import trait_effects
+from scarbook.steps import signed
 from scarbook.web.chances import need_odds, reach_odds
+from scarbook.web.pages.fight.controls import die_label, place_words
 
 
 class _Templates(Environment):
@@ -41,6 +43,7 @@ templates.filters |= {
     "counted": counted,
     "listed": listed,
     "percent": percent,
+    "signed": lambda number: signed(number).replace(" ", ""),
     "bag": write_bag,
     "sentence": lambda text: text[:1].upper() + text[1:],
 }
@@ -54,6 +57,9 @@ templates.globals |= {
     "change_words": lambda change: wording.change_words(change, wording.rule_name),
     "trait_effects": trait_effects,
     "body": lambda *arguments: Markup(diagram(*arguments)),
+    "bare_body": lambda *arguments: Markup(bare_diagram(*arguments)),
+    "die_label": die_label,
+    "place_words": place_words,
     "grade": grade,
     "worth": worth,
     "need_odds": need_odds,

@@ -11,6 +11,7 @@ from scarbook.campaign.actions import ACTIONS, Action, Perform
 from scarbook.campaign.departed import ArchiveSearch, archived_on
 from scarbook.campaign.history import Mark, history
 from scarbook.campaign.player import PlayerLog, player_log
+from scarbook.campaign.proposals import PlayerAttack
 from scarbook.campaign.search import Day, Words
 from scarbook.campaign.views import Overview, overview
 from scarbook.errors import Forbidden
@@ -206,7 +207,10 @@ def apply(caller: Caller, query: Applying) -> Entry:
 
 @operations.add("POST /discard", "Previews and draws")
 def discard(caller: Caller, query: Purposed) -> list[Draft]:
-    """Throw a preview or a draw away, dice and all, and list those that still wait."""
+    """Throw a preview or a draw away, dice and all, and list those that still wait.
+
+    A player's attack goes back to them, and keeps its dice.
+    """
     caller.campaign.discard(query.purpose)
     return caller.campaign.drafts()
 
@@ -227,6 +231,21 @@ def draw(caller: Caller, body: Perform) -> Draft | PlayerView:
     if caller.viewer == GM:
         return caller.campaign.draw(body)
     caller.campaign.draw(_by_id(caller, body), by=caller.viewer)
+    return player_view(caller.campaign, caller.viewer)
+
+
+@operations.add("POST /me/attack", "Previews and draws", "player")
+def attack(caller: Caller, query: Once, body: PlayerAttack) -> PlayerView:
+    """On a player's turn, send the GM their attack as a preview. `own_turn` in their view has what they can choose.
+
+    Nothing changes until the GM applies it, and `sent` in their view follows it. Asking again rerolls nothing.
+    """
+
+    def send() -> str:
+        caller.campaign.propose(body, by=caller.viewer)
+        return "Your attack is sent"
+
+    caller.campaign.once(query.request, send, by=caller.viewer)
     return player_view(caller.campaign, caller.viewer)
 
 

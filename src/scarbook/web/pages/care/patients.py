@@ -50,3 +50,8 @@ def _patient(rules: Ruleset, sheet: SheetView) -> Patient:
 def _urgency(sheet: SheetView) -> tuple[bool, ...]:
     pressing = any(held.pressing for held in sheet.condition_details)
     return DEATH_RISK not in sheet.conditions, not pressing, sheet.gm["foe"], not sheet.offers, not sheet.down
+
+
+def is_drained(sheet: SheetView) -> bool:
+    """Whether healing could give them back any Vigor or Morale."""
+    return sheet.vigor < sheet.max_vigor or (sheet.morale < sheet.max_morale and not sheet.fearless)

@@ -9,7 +9,7 @@ from scarbook.errors import BadInput
 from scarbook.fields import in_words
 from scarbook.rulesets import DEATH_RISK
 from scarbook.web.forms import Asked
-from scarbook.web.pages.care.patients import on_the_mend, patients
+from scarbook.web.pages.care.patients import is_drained, on_the_mend, patients
 from scarbook.web.rendering import page
 from scarbook.web.server.keys import AsGM
 
@@ -33,6 +33,8 @@ def care(request: Request, campaign: AsGM, form: Asked) -> Response:
     living = [sheet(state.rules, character) for character in state.characters.values() if character.status != "dead"]
     party = [one for one in living if not one.gm["foe"]]
     can_hunger = party if DEPRIVED in state.rules.conditions else []
+    in_triage = patients(state.rules, living)
+    seen_to = {patient.sheet.id for patient in in_triage}
     return page(
         request,
         campaign,
@@ -44,7 +46,9 @@ def care(request: Request, campaign: AsGM, form: Asked) -> Response:
         hungry=[one for one in can_hunger if DEPRIVED in one.conditions],
         fed=[one for one in can_hunger if DEPRIVED not in one.conditions],
         death_risk=any(DEATH_RISK in one.conditions for one in living),
-        patients=patients(state.rules, living),
+        patients=in_triage,
+        is_drained=is_drained,
+        only_drained=[one for one in party if is_drained(one) and one.id not in seen_to],
         mending=on_the_mend(living),
         asked=asked,
         preview=preview,

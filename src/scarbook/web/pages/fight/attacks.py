@@ -1,5 +1,6 @@
 """The attacks that the blow's panel offers, and the letters that pick things."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from msgspec import Struct
@@ -9,10 +10,12 @@ from scarbook.campaign import State
 from scarbook.characters import Character
 from scarbook.rulesets import Attack
 from scarbook.web.pages.fight.choice import ChosenAttack, turn_now
+from scarbook.web.pages.fight.combatants import sheet_of
 from scarbook.web.pages.fight.form import as_field
 
 ROLL_KEY = "r"
 ATTACKS_SHOWN = 6
+MOST_BONUS = 99
 
 
 class Offer(Struct, frozen=True):
@@ -56,22 +59,28 @@ def attacks_on(state: State, target: Character, chosen: ChosenAttack, *, keyed: 
 
 
 def _saved_attacks(state: State, target: Character) -> list[Offer]:
-    """The likeliest first: those of whoever's turn it is, then of the target's enemies. Six bandits offer one club."""
+    """The likeliest first: those of whoever's turn it is, then of the target's enemies. Six bandits offer one club.
+
+    Those whose wounds have left them with another attack bonus offer theirs apart.
+    """
     turn = turn_now(state).of
     able = [one for one in state.taking_part() if one.takes_turns and one.id != target.id]
-    alike: dict[tuple[str, Attack], list[Character]] = {}
+    alike: dict[tuple[str, Attack, int], list[Character]] = {}
     for one in sorted(able, key=lambda one: (one.id != turn, one.side == target.side)):
         kind = one.name if one.id == turn else one.name.rstrip("0123456789").strip() or one.name
+        bonus = max(-MOST_BONUS, min(MOST_BONUS, sheet_of(state.rules, one).attack_bonus))
         for attack in one.attacks:
-            alike.setdefault((kind, attack), []).append(one)
+            alike.setdefault((kind, attack, bonus), []).append(one)
+    groups = Counter((kind, attack) for (kind, attack, _), some in alike.items() if len(some) > 1)
     offers = []
-    for (kind, attack), (first, *others) in alike.items():
+    for (kind, attack, bonus), (first, *others) in alike.items():
         name = str(attack.name)
         likely = first.id == turn or first.side != target.side
         preset = state.rules.attacks.get(name)
         # No one has said which of them struck, so the log should not either.
         if others and preset and replace(preset, name=name) == attack:
-            offers.append(Offer(ChosenAttack(name=name), name, kind, likely))
+            who = f"{kind} ({bonus:+})" if groups[kind, attack] > 1 else kind
+            offers.append(Offer(ChosenAttack(name=name, bonus=bonus), name, who, likely))
         else:
             offers.append(Offer(ChosenAttack(first.id, name), name, first.name, likely))
     return offers

@@ -11,11 +11,14 @@ from msgspec.structs import replace
 from scarbook.campaign import State
 from scarbook.campaign.actions import Hit
 from scarbook.campaign.actions.blows import MAX_TARGETS, Share
+from scarbook.campaign.attempts import D20
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Override, anatomy
+from scarbook.heroes_bane.attack import NATURAL_20
 from scarbook.reading import Label, Modifier, Name
 from scarbook.rulesets import Rider
 from scarbook.rulesets.places import ROLLED
+from scarbook.rulesets.schema import Amount
 
 SEVERITY = "severity"
 """The natural 20's choice that moves nothing."""
@@ -23,13 +26,17 @@ PLACING_DICE = ("location", "side")
 
 
 class ChosenAttack(Struct, frozen=True, omit_defaults=True):
-    """A saved attack, a preset or a plain damage type. A modifier or rider is part of it, and goes when it does."""
+    """A saved attack, a preset or a plain damage type. What the GM adds is part of it, and goes when it does."""
 
     by: Label | None = None
     name: Label | None = None
     type: Name | None = None
     modifier: Modifier | None = None
     rider: Rider | None = None
+    accuracy: Modifier | None = None
+    pierces: Amount | None = None
+    bonus: Modifier | None = None
+    """The attack bonus, when it is one of several alike who strikes and no one has said which."""
 
     @property
     def named(self) -> bool:
@@ -38,7 +45,10 @@ class ChosenAttack(Struct, frozen=True, omit_defaults=True):
     @property
     def plain(self) -> "ChosenAttack":
         """Without what the GM added to it."""
-        return replace(self, modifier=None, rider=None)
+        return self.adjusted_like(ChosenAttack())
+
+    def adjusted_like(self, other: "ChosenAttack") -> "ChosenAttack":
+        return replace(self, modifier=other.modifier, rider=other.rider, accuracy=other.accuracy, pierces=other.pierces)
 
 
 class Turn(Struct, frozen=True, omit_defaults=True):
@@ -53,7 +63,7 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     """All that has been chosen so far. The machine's dice are not chosen, and stay in the campaign's draft."""
 
     targets: dict[Label, Share] = {}
-    """Each target's id, with their real dice, natural 20 and overrides."""
+    """Each target's id, with their real dice, natural 20, overrides and the GM's word on whether it lands."""
     attack: ChosenAttack = ChosenAttack()
     at: Name | None = None
     turn: Turn = Turn()
@@ -66,6 +76,12 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     """As they do straight after a target is picked. From then on, they pick the location."""
     number: int = 0
     """Counts this device's blows, so that a page which still shows a finished one cannot bring it back."""
+    rolls_d20: bool = False
+    """Whether the machine rolls the attack for each target whose d20 is not typed."""
+    usually_rolls: bool = False
+    """What `rolls_d20` is for the next blow, even if this one came from elsewhere and is rolled otherwise."""
+    begun: bool = False
+    """Whether the GM has touched this blow. Until then, a player's attack can take its place on the screen."""
 
     @property
     def whole(self) -> bool:
@@ -75,6 +91,14 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     @property
     def several(self) -> bool:
         return self.adding or (self.whole and len(self.targets) > 1)
+
+    def has_d20(self, target: str) -> bool:
+        share = self.targets[target]
+        return self.rolls_d20 or bool(share.d20) or D20 in share.dice
+
+    def blank(self) -> "Choice":
+        """Nothing chosen, on the same device."""
+        return Choice(number=self.number, rolls_d20=self.usually_rolls, usually_rolls=self.usually_rolls)
 
     def hit(self) -> Hit:
         attack = self.attack
@@ -87,6 +111,10 @@ class Choice(Struct, frozen=True, omit_defaults=True):
             attack=attack.name,
             by=attack.by,
             each={target: share for target, share in self.targets.items() if share != Share()},
+            d20="roll" if self.rolls_d20 else None,
+            accuracy=attack.accuracy,
+            pierces=attack.pierces,
+            attack_bonus=attack.bonus,
         )
 
 
@@ -117,7 +145,7 @@ def pick_target(state: State, choice: Choice, target: str) -> Choice:
     """One target alone. Named in another's stead they take that one's dice, as when a wrong card was tapped."""
     if choice.whole and choice.turn != turn_now(state) and target not in choice.targets:
         # That blow was an earlier turn's, so this is a new one and no slip of the finger.
-        choice = caught_up(state, replace(choice, targets={}))
+        choice = caught_up(state, replace(choice, targets={}, rolls_d20=choice.usually_rolls))
     share = choice.targets.get(target) or Share()
     if choice.targets and target not in choice.targets:
         first = next(iter(choice.targets))
@@ -142,7 +170,9 @@ def toggle_target(state: State, choice: Choice, target: str) -> Choice:
     if target not in targets:
         if len(targets) >= MAX_TARGETS:
             raise BadInput(f"An attack can have at most {MAX_TARGETS} targets.")
-        targets[target] = Share()
+        # With a real d20 for the others, one who had none would be hit without a roll.
+        rolled_for = not choice.rolls_d20 and any(map(choice.has_d20, targets))
+        targets[target] = Share(d20="roll" if rolled_for else None)
     elif len(targets) > 1:
         del targets[target]
     return _aimed_to_fit(state, replace(choice, targets=targets, adding=True, letters_pick_attack=True))
@@ -162,12 +192,12 @@ def choose_attack(state: State, choice: Choice, attack: ChosenAttack) -> Choice:
         return choice
     if not choice.attack.named:
         # These were typed ahead, for whichever attack was about to be chosen.
-        attack = replace(attack, modifier=choice.attack.modifier, rider=choice.attack.rider)
+        attack = attack.adjusted_like(choice.attack)
     return replace(_all_landing_elsewhere(choice), attack=attack)
 
 
-def adjust_attack(choice: Choice, modifier: int | None, rider: Rider | None) -> Choice:
-    return replace(choice, attack=replace(choice.attack, modifier=modifier, rider=rider))
+def adjust_attack(choice: Choice, adjustments: ChosenAttack) -> Choice:
+    return replace(choice, attack=choice.attack.adjusted_like(adjustments))
 
 
 def aim(choice: Choice, at: str) -> Choice:
@@ -176,7 +206,37 @@ def aim(choice: Choice, at: str) -> Choice:
         choice = _all_landing_elsewhere(choice)
     unused = () if at in ROLLED else PLACING_DICE
     targets = {target: _without_dice(share, unused) for target, share in choice.targets.items()}
+    if choice.whole and all(share.lands is False for share in targets.values()):
+        # To say where it lands is to say that it is no miss after all.
+        targets = {target: replace(share, lands=None) for target, share in targets.items()}
     return replace(choice, targets=targets, at=at, letters_pick_attack=False)
+
+
+# Whether it lands
+
+
+def roll_d20(choice: Choice, rolls: bool) -> Choice:
+    """Have the machine roll the attack, for this blow and those after it, or stop. A real d20 stands either way."""
+    targets = {target: replace(share, d20=None) for target, share in choice.targets.items()}
+    changed = replace(choice, targets=targets, rolls_d20=rolls, usually_rolls=rolls)
+    for target, share in targets.items():
+        if rolls and share.natural_20 and not choice.has_d20(target):
+            changed = type_die(changed, target, D20, NATURAL_20)
+    return changed
+
+
+def say_whether_it_lands(choice: Choice, target: str, lands: bool | None) -> Choice:
+    """The GM's word, or with `None`, the d20's again. A miss needs no location."""
+    if lands is False and choice.at is None and len(choice.targets) == 1:
+        choice = aim(choice, "random")
+    return _with_share(choice, target, replace(choice.targets[target], lands=lands))
+
+
+def call_natural_20(choice: Choice, target: str, natural: bool) -> Choice:
+    """Say that it was a natural 20, or take that back. Where there is a d20, that is what it shows."""
+    if choice.has_d20(target) and (natural or choice.targets[target].dice.get(D20) == NATURAL_20):
+        choice = type_die(choice, target, D20, NATURAL_20 if natural else None)
+    return choose_natural_20(choice, target, SEVERITY if natural else None)
 
 
 # One target's share
@@ -189,6 +249,8 @@ def type_die(choice: Choice, target: str, die: str, face: int | None) -> Choice:
     share = choice.targets[target]
     if die in PLACING_DICE:
         share = _landing_elsewhere(share)
+    if die == D20:
+        share = replace(share, lands=None, natural_20=share.natural_20 if face == NATURAL_20 else None)
     share = _without_dice(share, [die]) if face is None else replace(share, dice=share.dice | {die: face})
     return _with_share(choice, target, share)
 
@@ -216,7 +278,8 @@ def toggle_effect(choice: Choice, target: str, effect: str) -> Choice:
 def applied(choice: Choice) -> Choice:
     """The same attack on the same targets, ready for a repeat."""
     targets = dict.fromkeys(choice.targets, Share())
-    return Choice(targets, choice.attack, turn=choice.turn, again=choice.at, number=choice.number + 1)
+    following = replace(choice.blank(), number=choice.number + 1)
+    return replace(following, targets=targets, attack=choice.attack, turn=choice.turn, again=choice.at)
 
 
 def discarded(choice: Choice) -> Choice:
@@ -227,7 +290,7 @@ def caught_up(state: State, choice: Choice) -> Choice:
     """The choice as it stands after whatever has happened since. A blow that has been rolled outlasts its turn."""
     now = turn_now(state)
     if choice.turn.encounter not in (None, now.encounter):
-        choice = Choice(number=choice.number + 1)
+        choice = replace(choice.blank(), number=choice.number + 1)
     present = {target: share for target, share in choice.targets.items() if target in state.characters}
     choice = replace(choice, targets=present, at=choice.at if present else None)
     if choice.attack.named and chosen_blow(state, choice) is None:
@@ -235,9 +298,10 @@ def caught_up(state: State, choice: Choice) -> Choice:
     if choice.whole or choice.turn == now:
         return _aimed_to_fit(state, choice)
     if now.of is None:
-        return replace(choice, attack=choice.attack.plain, at=None, turn=now)
-    targets = {target: share for target, share in choice.targets.items() if target != now.of}
-    return Choice(targets, _attack_on_turn(state, targets), turn=now, number=choice.number)
+        return replace(choice, attack=choice.attack.plain, at=None, turn=now, begun=False)
+    # A d20 was rolled for an attack of that turn, and would decide the next without a word.
+    targets = {target: _unrolled(share) for target, share in choice.targets.items() if target != now.of}
+    return replace(choice.blank(), targets=targets, attack=_attack_on_turn(state, targets), turn=now)
 
 
 def _attack_on_turn(state: State, targets: Mapping[str, Share]) -> ChosenAttack:
@@ -262,11 +326,16 @@ def _body(state: State, target: str) -> str:
 
 def _landing_elsewhere(share: Share) -> Share:
     """Overrides and a natural 20's move were about another result."""
-    return Share(share.dice, share.natural_20 and SEVERITY)
+    return replace(share, natural_20=share.natural_20 and SEVERITY, override=None)
 
 
 def _all_landing_elsewhere(choice: Choice) -> Choice:
     return replace(choice, targets={target: _landing_elsewhere(share) for target, share in choice.targets.items()})
+
+
+def _unrolled(share: Share) -> Share:
+    natural_20 = None if D20 in share.dice else share.natural_20
+    return replace(_without_dice(share, [D20]), d20=None, lands=None, natural_20=natural_20)
 
 
 def _without_dice(share: Share, dice: Container[str]) -> Share:

@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from scarbook.campaign import State, sheet
+from scarbook.campaign import SheetView, State, sheet
 from scarbook.campaign.turns import mount_of, sharing_turn
 from scarbook.characters import Character
 from scarbook.heroes_bane import pressing
@@ -59,9 +59,14 @@ def _urgent(rules: Ruleset, folded: list[Character]) -> Counter[str]:
 
 
 @lru_cache(maxsize=2048)
+def sheet_of(rules: Ruleset, character: Character) -> SheetView:
+    return sheet(rules, character)
+
+
+@lru_cache(maxsize=2048)
 def card(rules: Ruleset, character: Character, mount: str | None = None) -> Markup:
     """A blow changes one card in fifty."""
-    return Markup(render("fight/card.html", rules=rules, one=sheet(rules, character), mount=mount))
+    return Markup(render("fight/card.html", rules=rules, one=sheet_of(rules, character), mount=mount))
 
 
 @lru_cache(maxsize=2048)

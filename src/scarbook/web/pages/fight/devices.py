@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from scarbook.campaign import BLOW, Campaign, Draft, Entry
 from scarbook.campaign.actions import Hit, parse_action
 from scarbook.campaign.actions.blows import Share
-from scarbook.campaign.entries import DEVICE
+from scarbook.campaign.attempts import D20
+from scarbook.campaign.entries import DEVICE, Proposal
 from scarbook.campaign.rehearsal import plain
 from scarbook.errors import BadInput, Stale
 from scarbook.heroes_bane import anatomy
@@ -36,7 +37,10 @@ class Look(Struct, frozen=True):
     """Whose dice these are: the device's own, unless it is showing the offer."""
     result: Entry | None = None
     offer: Draft | None = None
-    """A blow that was previewed elsewhere, which this device can take over."""
+    """The blow that is shown, if it was previewed elsewhere or sent by a player. To touch it is to take it over."""
+    other_offers: tuple[Draft, ...] = ()
+    proposal: Proposal | None = None
+    """What a player sent, if the blow that is shown is theirs."""
 
 
 class Device:
@@ -66,14 +70,20 @@ class Device:
             return caught_up(self.campaign.state(), choice)
 
     def look(self) -> Look:
-        """A device on which no one is picked shows the offer as if it were its own."""
+        """A device that is not in the middle of a blow shows an offer as if it were its own."""
         with self.campaign.reading():
-            choice, offer = self.choice(), self.campaign.draft(BLOW)
-            offered = offer and self._choice_in(offer)
-            draft = self.campaign.draft(self.purpose)
-        if offered and not choice.targets:
-            choice, draft = replace(offered, number=choice.number), offer
-        look = Look(choice, draft.purpose if draft else self.purpose, offer=offer if offered else None)
+            choice, offers, draft = self.choice(), self._offers(), self.campaign.draft(self.purpose)
+        shown = next((one for one in offers if _gives_way(choice, one[0])), None)
+        others = tuple(one[0] for one in offers if one is not shown)
+        if shown:
+            draft, choice = shown[0], _on_device(shown[1], choice)
+        look = Look(
+            choice,
+            draft.purpose if draft else self.purpose,
+            offer=draft if shown else None,
+            other_offers=others,
+            proposal=draft.proposal if draft and choice.whole else None,
+        )
         if not (draft and choice.whole):
             return look
         try:
@@ -81,6 +91,10 @@ class Device:
         except (BadInput, Stale):
             # The rules have changed under it, so it goes back to before the roll.
             return Look(replace(choice, at=None, targets=dict.fromkeys(choice.targets, Share())), self.purpose)
+
+    def _offers(self) -> list[tuple[Draft, Choice]]:
+        drafts = filter(None, (*self.campaign.proposals(), self.campaign.draft(BLOW)))
+        return [(draft, choice) for draft in drafts if (choice := self._choice_in(draft))]
 
     def _result_now(self, draft: Draft, choice: Choice) -> Entry:
         """What the same dice would do now, if a round has ended or the like since they were rolled."""
@@ -99,11 +113,9 @@ class Device:
         try:
             hit = parse_action(draft.entry.action)
             assert isinstance(hit, Hit)
-            attack = ChosenAttack(
-                hit.by and self.campaign.character(hit.by).id, hit.attack, hit.type, hit.modifier, hit.rider
-            )
+            attack = self._attack_in(hit)
             shares = dict(zip(targets, map(_answered, hit.shares()), strict=True))
-            choice = Choice(shares, attack, hit.at, turn_now(state))
+            choice = Choice(shares, attack, hit.at, turn_now(state), begun=True)
             if (blow := chosen_blow(state, choice)) is None:
                 return None
             at = blow.at or "random"
@@ -113,6 +125,20 @@ class Device:
             return None
         return replace(choice, at=at)
 
+    def _attack_in(self, hit: Hit) -> ChosenAttack:
+        attacker = self.campaign.character(hit.by) if hit.by else None
+        rider = hit.rider if hit.rider_modifier is None else hit.weapon(self.campaign.state().rules, attacker).rider
+        return ChosenAttack(
+            by=attacker.id if attacker else None,
+            name=hit.attack,
+            type=hit.type,
+            modifier=hit.modifier,
+            rider=rider,
+            accuracy=hit.accuracy,
+            pierces=hit.pierces,
+            bonus=hit.attack_bonus,
+        )
+
     # Choosing. Call these inside `campaign.writing()`.
 
     def check(self, shown: Choice) -> None:
@@ -121,15 +147,14 @@ class Device:
         if renumbered or (shown.whole and self.campaign.draft(self.purpose) is None):
             raise Stale("That blow has already been applied or discarded, so nothing more was done.")
 
-    def take_offer(self, fingerprint: str) -> Choice:
+    def take_offer(self, name: str) -> Choice:
         """Make the offer that was seen this device's own, dice and all."""
-        offer = self.campaign.draft(BLOW)
-        offered = self._choice_in(offer) if offer and offer.entry.fingerprint == fingerprint else None
-        if offered is None:
-            raise Stale("That preview is no longer waiting, so nothing was done.")
-        choice = replace(offered, number=self.choice().number)
-        self.campaign.take_over(BLOW, self.purpose)
-        return choice
+        for offer, offered in self._offers():
+            if offer_name(offer) == name:
+                choice = _on_device(offered, self.choice())
+                self.campaign.take_over(offer.purpose, self.purpose)
+                return choice
+        raise Stale("That preview is no longer waiting, so nothing was done.")
 
     def choose(self, choice: Choice) -> Entry | None:
         """Keep a choice. As soon as it is whole, the dice are rolled."""
@@ -146,11 +171,26 @@ class Device:
         self.choose(discarded(choice))
 
 
+def offer_name(offer: Draft) -> str:
+    """How a page names an offer. Two players' misses can read the same, so theirs also says whose it is."""
+    return offer.entry.fingerprint + (offer.proposal.by if offer.proposal else "")
+
+
 def _answered(share: Share) -> Share:
     """A terminal asks for a natural 20's choice as it does for a die, and keeps the answer among the dice."""
     dice = dict(share.dice)
     answer = dice.pop("natural 20", None)
-    return replace(share, dice=dice, natural_20=str(answer) if share.natural_20 == "ask" else share.natural_20)
+    natural_20 = (str(answer) if answer else None) if share.natural_20 == "ask" else share.natural_20
+    return replace(share, dice=dice, natural_20=natural_20, d20=None if D20 in dice else share.d20)
+
+
+def _gives_way(choice: Choice, offer: Draft) -> bool:
+    """A player waits for an answer, so their attack also takes the place of targets that are left from the last."""
+    return not choice.targets or bool(offer.proposal and not (choice.begun or choice.whole))
+
+
+def _on_device(offered: Choice, own: Choice) -> Choice:
+    return replace(offered, number=own.number, usually_rolls=own.usually_rolls)
 
 
 async def _this_device(request: Request, campaign: AsGM) -> Device:

@@ -7,17 +7,22 @@ from msgspec.structs import replace
 
 from scarbook.campaign import State
 from scarbook.campaign.actions.blows import Face, numbered_die, whose_die
+from scarbook.campaign.attempts import D20
+from scarbook.dice import TableDice, parse_die
 from scarbook.errors import BadInput, Stale, within
 from scarbook.heroes_bane import Override
 from scarbook.reading import Name, load, tidy
+from scarbook.rulesets import Ruleset
 from scarbook.web.forms import Form
 from scarbook.web.pages.fight import choice as choosing
-from scarbook.web.pages.fight.choice import SEVERITY, Choice, ChosenAttack
+from scarbook.web.pages.fight.choice import Choice, ChosenAttack
 
 T = TypeVar("T")
 
 NOT_NATURAL = "no"
 """What a button sends to take a natural 20 back."""
+_WORDS = {"hit": True, "miss": False}
+"""What a button sends for the GM's word on whether a blow lands. Any other leaves it to the d20."""
 
 
 def as_field(value: Choice | ChosenAttack) -> str:
@@ -36,22 +41,24 @@ def shown_choice(form: Form) -> Choice | None:
     return _from_field(form.get("choice"), Choice) if form.get("choice") else None
 
 
-def with_typing(choice: Choice, form: Form) -> Choice:
+def with_typing(rules: Ruleset, choice: Choice, form: Form) -> Choice:
     """The choice with whatever was typed over it. An empty field clears, and one that was not sent stays as it is."""
     before, fields = choice, dict(form.pairs)
     if "modifier" in fields:
         rider = {"type": form.get("rider.type"), "modifier": form.get("rider.modifier") or 0}
-        typed = {"modifier": form.get("modifier") or None, "rider": rider if rider["type"] else None}
-        attack = load(typed, ChosenAttack)
-        choice = choosing.adjust_attack(choice, attack.modifier, attack.rider)
-    if "d12" in fields and (face := _face(form, "d12")) != d12_of_all(before):
-        for target in choice.targets:
-            choice = choosing.type_die(choice, target, "d12", face)
+        numbers = {name: form.get(name) or None for name in ("modifier", "accuracy", "pierces")}
+        typed = load({**numbers, "rider": rider if rider["type"] else None}, ChosenAttack)
+        choice = choosing.adjust_attack(choice, typed)
+    for die in (D20, "d12"):
+        if die in fields and (face := _face(rules, form, die, die)) != face_of_all(before, die):
+            for target in choice.targets:
+                choice = choosing.type_die(choice, target, die, face)
     targets = dict(enumerate(before.targets))
     for field in fields:
-        if field.startswith("dice."):
-            die, place = whose_die(field.removeprefix("dice."))
-            if place in targets and (face := _face(form, field)) != before.targets[targets[place]].dice.get(die):
+        die, place = whose_die(field.removeprefix("dice."))
+        if field.startswith("dice.") and place in targets:
+            face = _face(rules, form, field, die)
+            if face != before.targets[targets[place]].dice.get(die):
                 choice = choosing.type_die(choice, targets[place], die, face)
     for target, share in before.targets.items():
         was = share.override or Override()
@@ -60,9 +67,9 @@ def with_typing(choice: Choice, form: Form) -> Choice:
     return choice
 
 
-def d12_of_all(choice: Choice) -> int | str | None:
-    """The real d12 that every target has, if they have the same."""
-    faces = {share.dice.get("d12") for share in choice.targets.values()}
+def face_of_all(choice: Choice, die: str) -> int | str | None:
+    """What a real die shows for every target, if they have the same."""
+    faces = {share.dice.get(die) for share in choice.targets.values()}
     return faces.pop() if len(faces) == 1 else None
 
 
@@ -70,8 +77,13 @@ def die_field(die: str, place: int) -> str:
     return f"dice.{numbered_die(die, place)}"
 
 
-def _face(form: Form, field: str) -> int | None:
+def _face(rules: Ruleset, form: Form, field: str, die: str) -> int | None:
+    """The two dice that are typed ahead are checked at once, since a miss would never look at the d12."""
     face: int | None = tidy(form.get(field) or None, Face | None, field)
+    known = {D20: D20, "d12": rules.settings.severity_die}
+    if face is not None and die in known:
+        with within(field):
+            TableDice(given={die: face}).roll(die, parse_die(known[die]))
     return face
 
 
@@ -99,13 +111,21 @@ def with_press(state: State, choice: Choice, form: Form) -> Choice:
         choice = choosing.aim(choice, tidy(at, Name, "at"))
     if for_all := form.get("natural_20_for_all"):
         for target in choice.targets:
-            choice = choosing.choose_natural_20(choice, target, None if for_all == NOT_NATURAL else SEVERITY)
+            choice = choosing.call_natural_20(choice, target, for_all != NOT_NATURAL)
     if form.get("natural_20"):
         target, use = _about_target(choice, form, "natural_20")
-        choice = choosing.choose_natural_20(choice, target, None if use == NOT_NATURAL else use)
+        if use == NOT_NATURAL:
+            choice = choosing.call_natural_20(choice, target, False)
+        else:
+            choice = choosing.choose_natural_20(choice, target, use)
+    if rolls := form.get("roll_d20"):
+        choice = choosing.roll_d20(choice, rolls == "yes")
+    if form.get("lands"):
+        target, word = _about_target(choice, form, "lands")
+        choice = choosing.say_whether_it_lands(choice, target, _WORDS.get(word))
     if form.get("skip"):
         choice = choosing.toggle_effect(choice, *_about_target(choice, form, "skip"))
-    return choice
+    return replace(choice, begun=True)
 
 
 def _about_target(choice: Choice, form: Form, button: str) -> tuple[str, str]:

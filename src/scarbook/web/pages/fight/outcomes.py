@@ -5,25 +5,18 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scarbook.campaign import Campaign, Entry, State
-from scarbook.campaign.actions.blows import Share, whose_die
+from scarbook.campaign import Campaign, State
+from scarbook.campaign.actions.blows import Share, numbered_die, whose_die
+from scarbook.campaign.attempts import D20
 from scarbook.characters import Character
 from scarbook.errors import Stale
 from scarbook.heroes_bane import Blow, Hurt, Override, anatomy, nature_of
+from scarbook.heroes_bane.attack import NATURAL_20
 from scarbook.steps import Step
 from scarbook.web.pages.fight.choice import SEVERITY, Choice, choose_natural_20
+from scarbook.web.pages.fight.controls import DieBox, die_label
 from scarbook.web.pages.fight.devices import Look
 from scarbook.web.pages.fight.form import die_field
-
-
-class DieBox(Struct, frozen=True):
-    """A field for a real die. Until one is `typed`, it shows what the machine `rolled`."""
-
-    id: str
-    field: str
-    label: str
-    typed: int | str | None
-    rolled: int | None
 
 
 class Use(Struct, frozen=True):
@@ -39,7 +32,7 @@ class Use(Struct, frozen=True):
 
 
 class Outcome(Struct, frozen=True):
-    """Before the roll, a target has only `dice`."""
+    """Before the roll, a target has only `dice`. One who is missed has `steps` and no `hurts`."""
 
     target: Character
     share: Share
@@ -48,6 +41,15 @@ class Outcome(Struct, frozen=True):
     steps: list[Step]
     uses: list[Use]
     fearless: bool
+
+    @property
+    def missed(self) -> bool:
+        return bool(self.steps) and not self.hurts
+
+    @property
+    def natural_20(self) -> str | None:
+        """How their natural 20 is used, if they take one."""
+        return self.share.natural_20 or (SEVERITY if self.uses else None)
 
     @property
     def override(self) -> Override:
@@ -72,7 +74,7 @@ def outcomes_of(campaign: Campaign, state: State, look: Look, blow: Blow | None)
     outcomes = []
     for place, (key, share) in enumerate(look.choice.targets.items()):
         if target := state.characters.get(key):
-            dice = _die_boxes(state, target, place, share, look.result, blow)
+            dice = _die_boxes(state, look, target, place, blow)
             hurts = look.result.hurts[key] if look.result else ()
             steps = [step for step in look.result.steps if step.who == key] if look.result else []
             fearless = bool(nature_of(state.rules, target.fighter.traits).fearless)
@@ -80,35 +82,47 @@ def outcomes_of(campaign: Campaign, state: State, look: Look, blow: Blow | None)
     return outcomes
 
 
-def _die_boxes(
-    state: State, target: Character, place: int, share: Share, result: Entry | None, blow: Blow | None
-) -> dict[str, DieBox]:
-    """The two dice that can be typed before the roll, and then every other that the blow asked for."""
-    rules, dice, rolled = state.rules, {}, {}
+def _die_boxes(state: State, look: Look, target: Character, place: int, blow: Blow | None) -> dict[str, DieBox]:
+    """The dice that can be typed before the roll, and then every other that the blow asked for."""
+    rules, share, dice, rolled = state.rules, look.choice.targets[target.id], {D20: D20}, {}
     body = anatomy(rules, target.fighter.body)
     if len(body.parts) > 1 and (blow is None or rules.types[blow.type].located):
         dice["location"] = body.die.name
     dice["d12"] = rules.settings.severity_die
-    for roll in result.rolls if result else ():
+    for roll in look.result.rolls if look.result else ():
         name, whose = whose_die(roll.name)
         if whose == place:
             dice[name], rolled[name] = roll.die, roll.face
+    # A real die that this result has no use for keeps its box, since the next may take it for a smaller one.
+    dice |= {name: "" for name in share.dice if name not in dice}
     return {
         name: DieBox(
             id=f"die-{target.id}-{name.replace(' ', '-')}",
             field=die_field(name, place),
-            label=f"{name.removesuffix('d12').strip().capitalize()} {die}".strip(),
+            label=die_label(name, die),
             typed=share.dice.get(name),
             rolled=None if name in share.dice else rolled.get(name),
+            hint="skip" if name == D20 and not look.choice.has_d20(target.id) else "roll",
         )
         for name, die in dice.items()
     }
 
 
+def _lucky(look: Look) -> list[str]:
+    """The targets who take a natural 20: by their d20, or where there is none, by the GM's word."""
+    result, lucky = look.result, []
+    faces = {roll.name: roll.face for roll in result.rolls} if result else {}
+    for place, (target, share) in enumerate(look.choice.targets.items()):
+        d20 = faces.get(numbered_die(D20, place))
+        if result and result.hurts[target] and (share.natural_20 if d20 is None else d20 == NATURAL_20):
+            lucky.append(target)
+    return lucky
+
+
 def _natural_20_uses(campaign: Campaign, state: State, look: Look) -> dict[str, list[Use]]:
     """What +1 and each move would do to each target who took a natural 20, with the same dice."""
-    lucky = [target for target, share in look.choice.targets.items() if share.natural_20]
-    if not (look.result and lucky):
+    lucky = _lucky(look)
+    if not lucky:
         return {}
     (unmoved,) = campaign.alternatives([_using(look.choice, dict.fromkeys(lucky, SEVERITY)).hit()], look.purpose)
     names = {}

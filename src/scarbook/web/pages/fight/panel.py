@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scarbook.campaign import Campaign, SheetView, State, sheet
+from scarbook.campaign import Campaign, SheetView, State
 from scarbook.formats.diagram import grade
 from scarbook.heroes_bane import Anatomy, Blow, anatomy
 from scarbook.odds.report import percent
@@ -15,9 +15,12 @@ from scarbook.rulesets.places import ROLLED
 from scarbook.web.chances import Spread, blow_spreads
 from scarbook.web.pages.fight.attacks import Attacks, attacks_on, letters
 from scarbook.web.pages.fight.choice import Choice, chosen_blow
+from scarbook.web.pages.fight.combatants import sheet_of
+from scarbook.web.pages.fight.controls import DieBox, place_button
 from scarbook.web.pages.fight.devices import Look
-from scarbook.web.pages.fight.form import d12_of_all
-from scarbook.web.pages.fight.outcomes import DieBox, Outcome, outcomes_of
+from scarbook.web.pages.fight.form import face_of_all
+from scarbook.web.pages.fight.outcomes import Outcome, outcomes_of
+from scarbook.web.pages.fight.to_hit import ToHit, to_hit
 
 GRAVE = 3
 """The odds before the roll sum up the bands of this grade and worse."""
@@ -58,6 +61,7 @@ class Panel(Struct, frozen=True):
     bars: list[Bar]
     outcomes: list[Outcome]
     located: bool
+    to_hit: ToHit | None
 
     @property
     def several(self) -> bool:
@@ -65,7 +69,7 @@ class Panel(Struct, frozen=True):
 
     @property
     def natural_20(self) -> bool:
-        return any(one.share.natural_20 for one in self.outcomes)
+        return any(one.natural_20 for one in self.outcomes)
 
     @property
     def reveals(self) -> str:
@@ -73,26 +77,28 @@ class Panel(Struct, frozen=True):
         return "natural" if self.natural_20 else "result"
 
     @property
-    def d12(self) -> DieBox:
-        """The box that sets every target's d12 at once."""
-        first = self.outcomes[0].dice["d12"]
+    def rolls_d20(self) -> bool:
+        return self.choice.rolls_d20 or any(one.share.d20 for one in self.outcomes)
+
+    def for_all(self, die: str) -> DieBox:
+        """The box that sets a die for every target at once."""
+        first = self.outcomes[0].dice[die]
         label, rolled = (f"{first.label} for all", None) if self.several else (first.label, first.rolled)
-        return DieBox("d12", "d12", label, d12_of_all(self.choice), rolled)
+        return DieBox(die, die, label, face_of_all(self.choice, die), rolled, first.hint)
 
     @property
     def roll_button(self) -> tuple[str, str]:
         """Its words, and where it aims. Until a location is chosen, an attack that has its own aim uses that."""
         own = self.blow.at if self.blow and not self.choice.at else None
-        if not self.located:
-            return "Roll", own or "random"
-        return f"Its own aim: {own}" if own and own not in ROLLED else "Roll the location", own or "random"
+        if self.located and own and own not in ROLLED:
+            return f"Its own aim: {own}", own
+        return "Roll the location" if self.located else "Roll", own or "random"
 
     def place_marks(self, place: str) -> dict[str, str]:
         """What makes a place on the drawn body a button."""
         hurts = self.outcomes[0].hurts
         struck = hurts[0].location if hurts else self.choice.at
-        marks = {"role": "button", "tabindex": "0", "aria-pressed": str(place == struck).lower()}
-        marks |= {"data-for": "blow", "data-name": "at", "data-value": place, "data-reveal": self.reveals}
+        marks = place_button("blow", place, chosen=place == struck, reveal=self.reveals)
         key = self.part_keys.get(self.body.parts[place])
         if key and place == self._next_for_key(place, struck):
             marks["data-key"] = key.upper() if self.body.places[place].side == "right" else key
@@ -122,16 +128,18 @@ def panel_of(campaign: Campaign, state: State, look: Look) -> Panel | None:
     spreads: tuple[Spread, ...] = ()
     if blow and not look.result:
         spreads = blow_spreads(rules, target.fighter, replace(blow, natural_20=outcomes[0].share.natural_20))
+    located = blow is None or rules.types[blow.type].located
     return Panel(
         choice=choice,
-        target=sheet(rules, target),
+        target=sheet_of(rules, target),
         body=body,
         blow=blow,
         attacks=attacks_on(state, target, choice.attack, keyed=letters_pick_attack),
         part_keys={} if letters_pick_attack else letters(body.parts.values()),
         bars=[_bar(rules, spread.where, tuple(spread.bands.items())) for spread in spreads],
         outcomes=outcomes,
-        located=blow is None or rules.types[blow.type].located,
+        located=located,
+        to_hit=to_hit(state, choice, target, located=located) if blow else None,
     )
 
 

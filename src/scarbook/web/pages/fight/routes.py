@@ -12,7 +12,7 @@ from scarbook.steps import Change
 from scarbook.web.forms import Form, Sent
 from scarbook.web.pages.fight.choice import Choice
 from scarbook.web.pages.fight.combatants import card, card_marks, roster
-from scarbook.web.pages.fight.devices import Device, ThisDevice
+from scarbook.web.pages.fight.devices import Device, ThisDevice, offer_name
 from scarbook.web.pages.fight.form import as_field, shown_choice, with_press, with_typing
 from scarbook.web.pages.fight.panel import panel_of
 from scarbook.web.pages.welcome.routes import welcome_page
@@ -43,7 +43,7 @@ def choose(request: Request, device: ThisDevice, form: Sent) -> Response:
         if offer := form.get("open"):
             device.choose(device.take_offer(offer))
         else:
-            typed = with_typing(_looked_at(device, form), form)
+            typed = with_typing(device.campaign.state().rules, _looked_at(device, form), form)
             device.choose(with_press(device.campaign.state(), typed, form))
     return _screen(request, device)
 
@@ -53,7 +53,7 @@ def apply(request: Request, device: ThisDevice, form: Sent) -> Response:
     """Apply the result that was on the screen, whose fingerprint is `shown`, or else show how it goes now."""
 
     def result_now() -> Entry | None:
-        return device.choose(with_typing(_looked_at(device, form), form))
+        return device.choose(with_typing(device.campaign.state().rules, _looked_at(device, form), form))
 
     def as_shown() -> str:
         result = result_now()
@@ -73,8 +73,10 @@ def apply(request: Request, device: ThisDevice, form: Sent) -> Response:
 @router.post("/blow/discard")
 def discard(request: Request, device: ThisDevice, form: Sent) -> Response:
     def throw_away() -> str:
-        device.discard(_looked_at(device, form))
-        return "The blow is discarded"
+        choice = _looked_at(device, form)
+        draft = device.campaign.draft(device.purpose)
+        device.discard(choice)
+        return "The attack is sent back" if draft and draft.proposal else "The blow is discarded"
 
     form.once(device.campaign, throw_away)
     return _screen(request, device)
@@ -103,6 +105,7 @@ def _screen(request: Request, device: Device) -> Response:
         look=look,
         choice_field=as_field(look.choice),
         piece=partial(drawn_once, "fight/pieces.html"),
+        offer_name=offer_name,
         card=card,
         card_marks=card_marks,
         panel=panel_of(campaign, state, look),

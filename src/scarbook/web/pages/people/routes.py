@@ -8,10 +8,12 @@ from markupsafe import Markup
 from msgspec.structs import asdict
 
 from scarbook.campaign import SheetView, sheet
+from scarbook.campaign.accounts import account_of
 from scarbook.campaign.actions import parse_action
 from scarbook.campaign.departed import ArchiveSearch, archive_page
 from scarbook.campaign.history import history
 from scarbook.characters import Sheet, attack_words
+from scarbook.errors import BadInput
 from scarbook.heroes_bane import anatomy
 from scarbook.reading import load
 from scarbook.rhuna import words_for
@@ -48,6 +50,20 @@ def add_foes(campaign: AsGM, form: Sent) -> Response:
     return done(form.once(campaign, lambda: campaign.do(parse_action({"action": "add", "characters": foes})).title))
 
 
+@router.post("/people/heal")
+def heal(campaign: AsGM, form: Sent) -> Response:
+    """Say what the dice came to, since neither the Care page nor a sheet shows the log."""
+
+    def deed() -> str:
+        healing = form.data()
+        if not healing.keys() & {"vigor", "morale", "ends"}:
+            raise BadInput("Say how much is regained, or which condition ends.", field="vigor")
+        entry = campaign.do(parse_action({**healing, "action": "heal"}))
+        return ". ".join([entry.title, *(step.text for step in account_of(entry.steps).working)])
+
+    return done(form.once(campaign, deed))
+
+
 @router.get("/people/{name}")
 def person(request: Request, campaign: AsGM, name: str) -> Response:
     with campaign.reading():
@@ -75,6 +91,7 @@ def person(request: Request, campaign: AsGM, name: str) -> Response:
 def _blank_forms(rules: Ruleset, character_id: str, body: str) -> dict[str, Markup]:
     """They list every preset, which is much of the page, and no blow changes them."""
     context = {"rules": rules, "character_id": character_id, "places": list(anatomy(rules, body).parts)}
+    context["attack_words"] = attack_words
     return {name: Markup(render(f"people/{name}.html", **context)) for name in ("add_armor", "add_attack")}
 
 

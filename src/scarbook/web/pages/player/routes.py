@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, RedirectResponse
 
 from scarbook.campaign import GM, draw_purpose, player_log, player_view
 from scarbook.campaign.actions import Perform
@@ -12,6 +12,7 @@ from scarbook.campaign.player import PlayerView, check_seated
 from scarbook.errors import Forbidden, Stale
 from scarbook.web.forms import Asked, Sent
 from scarbook.web.pages.people.catalogue import catalogue
+from scarbook.web.pages.player.aiming import aiming, attack_in
 from scarbook.web.pages.shared.shown import fingerprint, require_shown
 from scarbook.web.rendering import done, render
 from scarbook.web.server.keys import Viewer, key_of, link_path, table_of
@@ -55,8 +56,10 @@ class Seat:
 
     def look(self) -> str:
         """The page, without the frame around it."""
-        # Most changes are to the GM's preview, which is in neither of these.
-        source = self.campaign.state(), self.campaign.draft(draw_purpose(self.viewer))
+        # Most changes are to the GM's preview, which is in none of these.
+        campaign = self.campaign
+        with campaign.reading():
+            source = campaign.state(), campaign.draft(draw_purpose(self.viewer)), campaign.proposal(self.viewer)
         if source != self._html_of:
             self._html, self._html_of = render("player/seat.html", **self.context()).strip(), source
         return self._html
@@ -114,3 +117,30 @@ def draw(seat: AsPlayer, form: Sent) -> Response:
 
     form.once(seat.campaign, deed, by=seat.viewer)
     return done()
+
+
+@router.get("/attack")
+def choose_attack(seat: AsPlayer, form: Asked) -> Response:
+    with seat.campaign.reading():
+        view, rules = seat.view(entries=0), seat.campaign.state().rules
+    turn, sent = view.own_turn, view.sent
+    if not (turn and turn.targets and turn.attacks) or (sent and sent.stage == "waiting"):
+        return RedirectResponse(seat.home, 303)
+    aim, shown = aiming(rules, turn, sent, form), fingerprint(_moment(view))
+    context = {"aim": aim, "turn": turn, "rules": rules, "shown": shown}
+    return HTMLResponse(render("player/attack.html", name=view.me.name, home=seat.home, **context))
+
+
+@router.post("/attack")
+def send_attack(seat: AsPlayer, form: Sent) -> Response:
+    def deed() -> str:
+        now = _moment(seat.view(entries=0))
+        require_shown(form, now, "The fight has moved on since this page showed it, so nothing was sent.")
+        seat.campaign.propose(attack_in(form), by=seat.viewer)
+        return "Your attack is sent"
+
+    return done(form.once(seat.campaign, deed, by=seat.viewer), seat.home)
+
+
+def _moment(view: PlayerView) -> object:
+    return view.day, view.round, view.sent
