@@ -213,6 +213,7 @@ def _conduction(rules: Ruleset, pieces: Sequence[Piece], damage: str, dice: Dice
     return dice.roll("rider conducts" if rider else "conducts", D6, tuple(sorted(cuts))) if cuts else 0
 
 
+@lru_cache(maxsize=4096)
 def _effective(rules: Ruleset, piece: Piece, damage: str, conduction: int) -> tuple[int, Step]:
     label = f"{piece.name} ({piece.material})"
     if rules.types[damage].needs_seal and not piece.sealed:
