@@ -155,3 +155,13 @@ def test_a_question_that_is_too_large_is_refused_after_little_work(monkeypatch, 
         with pytest.raises(BadInput, match="past the limit"):
             ask(rules, *about)
         assert 0 < blows["n"] < 25_000
+
+
+def test_aim_works_out_a_moved_blow_once_and_shares_its_hurts(monkeypatch):
+    monkeypatch.setattr(outcomes, "strike", struck := Mock(wraps=strike))
+    rules, blow = house_rules({"settings": {"severity_die": "d4"}}), Blow("blunt", "head", rider=Rider("poison"))
+    aim_odds(rules, fighter(rules), blow)
+    assert {call.args[2].natural_20 for call in struck.call_args_list} == {None, "severity"}
+    [(_, weighted)] = outcomes.Outcomes(rules).of_blow(fighter(rules), blow)
+    hurts = [hurt for outcome in weighted.weights for hurt in outcome.hurts]
+    assert (len(hurts), len(set(map(id, hurts)))) == (32, 8)

@@ -46,9 +46,22 @@ class Toll:
 def best_on_twenty(outcomes: Outcomes, toll: Toll, target: Fighter, blow: Blow) -> list[Spot]:
     """For each face of the severity die, the aimed blow's natural 20 with the highest toll. The bonus wins ties."""
     return [
-        max(options, key=lambda spot: round(outcomes.at_spot(target, spot, spot.covering).mean(toll), 9))
+        max(options, key=lambda spot: round(toll_on_twenty(outcomes, toll, target, spot), 9))
         for options in _twenties(outcomes, target, blow)
     ]
+
+
+def toll_on_twenty(outcomes: Outcomes, toll: Toll, target: Fighter, spot: Spot) -> float:
+    """The average toll of one choice of a natural 20, on one face of the severity die."""
+    return outcomes.at_spot(target, _as_it_lands(outcomes, target, spot), spot.covering).mean(toll)
+
+
+def _as_it_lands(outcomes: Outcomes, target: Fighter, spot: Spot) -> Spot:
+    """A blow that is moved falls like one aimed there, so all the moves to one part are worked out once."""
+    if spot.blow.natural_20 in (None, "severity"):
+        return spot
+    [aimed] = outcomes.spots(target, replace(spot.blow, at=spot.blow.natural_20, natural_20=None))
+    return replace(aimed, face=spot.face)
 
 
 def _twenties(outcomes: Outcomes, target: Fighter, blow: Blow) -> list[list[Spot]]:
@@ -66,4 +79,4 @@ def every_aim(outcomes: Outcomes, target: Fighter, blow: Blow, *, twenties: bool
     for at in anatomy(outcomes.rules, target.body).parts:
         aimed = replace(blow, at=at)
         for options in (outcomes.spots(target, aimed), *(_twenties(outcomes, target, aimed) if twenties else ())):
-            yield from ((target, spot) for spot in options)
+            yield from ((target, _as_it_lands(outcomes, target, spot)) for spot in options)

@@ -234,8 +234,13 @@ class Outcomes:
     def _enumerate(self, rule: _Rule, traits: tuple[str, ...]) -> Weighted:
         found: dict[tuple[Outcome, int], int] = defaultdict(int)
         finished = self._runs
+        shared: dict[Hurt, Hurt] = {}
         for outcome, weight, total in every_way(rule):
-            found[Outcome(outcome.hurts, ()), total] += weight
+            hurts = outcome.hurts
+            if len(hurts) > 1:
+                # A blow and its rider pair off in very many ways, but each has few of its own.
+                hurts = tuple(map(shared.setdefault, hurts, hurts))
+            found[Outcome(hurts, ()), total] += weight
             self._runs += 1
             if self._runs >= self._next_forecast:
                 self._forecast(finished)

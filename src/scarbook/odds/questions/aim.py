@@ -12,7 +12,7 @@ from scarbook.dice import runs
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Fighter, anatomy
 from scarbook.names import listed, pick
-from scarbook.odds.engine.blow_cost import ABOUT_TOLL, Toll, best_on_twenty, every_aim
+from scarbook.odds.engine.blow_cost import ABOUT_TOLL, Toll, best_on_twenty, every_aim, toll_on_twenty
 from scarbook.odds.engine.outcomes import Outcomes, is_lasting, is_located, wear_of
 from scarbook.odds.progress import Progress, TooLarge, share, unwatched
 from scarbook.odds.questions.assumptions import about_rules, about_target, attack_name
@@ -187,5 +187,5 @@ def _mean_rounds(fallen: list[float]) -> tuple[float, float]:
 def _twenty(outcomes: Outcomes, toll: Toll, fighter: Fighter, blow: Blow) -> Twenty:
     best = best_on_twenty(outcomes, toll, fighter, blow)
     choices = {spot.face or 0: str(spot.blow.natural_20) for spot in best}
-    chosen = sum(spot.chance * outcomes.at_spot(fighter, spot, spot.covering).mean(toll) for spot in best)
+    chosen = sum(spot.chance * toll_on_twenty(outcomes, toll, fighter, spot) for spot in best)
     return Twenty(str(blow.at), choices, outcomes.mean(fighter, replace(blow, natural_20="severity"), toll), chosen)
