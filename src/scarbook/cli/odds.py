@@ -15,7 +15,7 @@ class _Questions(PlainGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         from scarbook.questions import QUESTIONS
 
-        return [*QUESTIONS, *self.commands]
+        return [*QUESTIONS, *([] if self.name == "compare" else ["tune"]), *self.commands]
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         from scarbook.cli.odds_asking import command_for
@@ -24,6 +24,10 @@ class _Questions(PlainGroup):
         if cmd_name not in names and ctx.resilient_parsing:
             return None
         name = pick(cmd_name, names, "question")
+        if name == "tune":
+            from scarbook.cli.odds_tune import tune_command
+
+            return tune_command()
         return self.commands.get(name) or command_for(name, comparing=self.name == "compare")
 
 

@@ -15,7 +15,7 @@ from scarbook.errors import BadInput
 from scarbook.fields import fields_of
 from scarbook.names import fold, quoted
 from scarbook.odds import Report, as_csv, as_image
-from scarbook.questions import QUESTIONS, Files, Sources, answer
+from scarbook.questions import QUESTIONS, Answered, Files, Question, Sources, answer
 from scarbook.reading import load
 from scarbook.rulesets import read_rules
 
@@ -61,36 +61,53 @@ def command_for(question_name: str, *, comparing: bool) -> Any:
         csv: Csv = False,
         plot: Plot = None,
     ) -> None:
-        from scarbook.cli.odds_output import print_report, progress_bar
-
-        if json and csv:
-            raise BadInput("Give --json or --csv, not both.")
-        if plot:
-            _check_plot(plot)
+        shown = Output(json=json, csv=csv, plot=plot)
         question = load(given | {"compare": _variation(vary or [], rules or [])}, shape)
         files = Files()
-        sources = _under(rules or [], _in_force(ctx, files, cores), comparing=comparing and not vary)
-        try:
-            with progress_bar() as progress:
-                found = answer(question, sources, progress)
-        except KeyboardInterrupt:
-            print("Stopped.", file=sys.stderr)
-            raise typer.Exit(130) from None
-        finally:
-            print_notes(files.notes(), sys.stderr)
-        if plot:
-            _draw(found.report, plot)
-        if json:
-            print_json(found.data)
-        elif csv:
-            print("\n".join(map(printable, as_csv(found.report).split("\n"))), end="")
-        else:
-            print_report(found.report)
+        sources = _under(rules or [], in_force(ctx, files, cores), comparing=comparing and not vary)
+        shown.print(answered(question, sources, files))
 
     return commands_of(app)[question_name]
 
 
-def _in_force(ctx: typer.Context, files: Files, cores: int | None) -> Sources:
+class Output:
+    """How an answer goes out. It is checked before the work begins."""
+
+    def __init__(self, *, json: bool, csv: bool, plot: Path | None) -> None:
+        if json and csv:
+            raise BadInput("Give --json or --csv, not both.")
+        if plot:
+            _check_plot(plot)
+        self._json, self._csv, self._plot = json, csv, plot
+
+    def print(self, found: Answered) -> None:
+        from scarbook.cli.odds_output import print_report
+
+        if self._plot:
+            _draw(found.report, self._plot)
+        if self._json:
+            print_json(found.data)
+        elif self._csv:
+            print("\n".join(map(printable, as_csv(found.report).split("\n"))), end="")
+        else:
+            print_report(found.report)
+
+
+def answered(question: Question, sources: Sources | dict[str, Sources], files: Files) -> Answered:
+    """The answer, with a progress bar meanwhile and Ctrl-C to stop it."""
+    from scarbook.cli.odds_output import progress_bar
+
+    try:
+        with progress_bar() as progress:
+            return answer(question, sources, progress)
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr)
+        raise typer.Exit(130) from None
+    finally:
+        print_notes(files.notes(), sys.stderr)
+
+
+def in_force(ctx: typer.Context, files: Files, cores: int | None) -> Sources:
     if not campaign_path(ctx).exists():
         return replace(Sources.of(None), files=files, cores=cores)
     campaign = opened(ctx)
@@ -115,15 +132,15 @@ def _under(names: list[str], usual: Sources, *, comparing: bool) -> Sources | di
     if comparing and not names:
         raise BadInput("Say what to compare: --rules FILE, or --vary with a setting and its values.")
     if len(names) < 2 and not comparing:
-        return _named(names[0], usual) if names and names[0] != "usual" else usual
+        return under_named(names[0], usual) if names and names[0] != "usual" else usual
     stems_differ = len({fold(Path(name).stem) for name in names}) == len(names)
-    sides = {Path(name).stem if stems_differ else name: _named(name, usual) for name in names}
+    sides = {Path(name).stem if stems_differ else name: under_named(name, usual) for name in names}
     if len(names) == 1:
-        return {"usual rules" if "usual" in sides else "usual": _named("usual", usual), **sides}
+        return {"usual rules" if "usual" in sides else "usual": under_named("usual", usual), **sides}
     return sides
 
 
-def _named(name: str, usual: Sources) -> Sources:
+def under_named(name: str, usual: Sources) -> Sources:
     if name in ("usual", "shipped"):
         meant = usual if name == "usual" else Sources.of(None)
         return usual.under(meant.rules, meant.rules_name)

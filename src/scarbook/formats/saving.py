@@ -16,14 +16,14 @@ def save(files: Mapping[Path, str | bytes], *, force: bool = False) -> None:
     path = Path()
     try:
         for path in files:
-            _check_way(path, force)
+            check_way(path, force)
         for path, content in files.items():
             _write(path, content.encode() if isinstance(content, str) else content)
     except OSError as error:
         raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
 
 
-def _check_way(path: Path, force: bool) -> None:
+def check_way(path: Path, force: bool) -> None:
     if not path.exists():
         return
     if not path.is_file():

@@ -138,7 +138,7 @@ class EndureQuestion(_Attacking, frozen=True, kw_only=True):
     ] = None
     seed: Seed = None
 
-    def ask(self, sources: Sources, progress: Progress) -> Answer:
+    def ask(self, sources: Sources, progress: Progress, *, details: bool = True) -> odds.EndureOdds:
         name, fighter = sources.target(self.target)
         return odds.endure_odds(
             sources.rules,
@@ -147,6 +147,7 @@ class EndureQuestion(_Attacking, frozen=True, kw_only=True):
             self.rounds,
             until=self.until,
             simulate=self.simulate,
+            details=details,
             seed=self.seed,
             name=name,
             workers=sources.cores,

@@ -22,13 +22,7 @@ _DICE = ("d20", "d12", "location", "side", "conducts", "natural 20", "wound text
 def check(rules: Ruleset, data: Data) -> None:
     """Raise `BadInput` at the first fault, with the field that holds it. `data` is the same rules as plain data."""
     with within(shape=Tables):
-        for path, field, value in walk(data):
-            if field.kind == "table":
-                with within(*path):
-                    _entries(field, value)
-            elif field.struct is Effect:
-                with within(*path):
-                    _effect(Effect(**value))
+        _tables_and_effects(data)
         _conditions(rules)
         _clashes(rules)
         for mention in dangling(data):
@@ -44,6 +38,28 @@ def check(rules: Ruleset, data: Data) -> None:
         _gear(rules)
         with within("rhuna"):
             _rhuna(rules)
+
+
+def check_numbers(rules: Ruleset, sections: Data) -> None:
+    """Those checks that a number within its own bounds can fail, for rules that were sound before numbers moved.
+
+    `sections` is the plain data of the sections that they are in. How many parts a body has is not such a number.
+    """
+    with within(shape=Tables):
+        _tables_and_effects(sections)
+        _conditions(rules)
+        with within("rhuna"):
+            _rhuna(rules)
+
+
+def _tables_and_effects(data: Data) -> None:
+    for path, field, value in walk(data):
+        if field.kind == "table":
+            with within(*path):
+                _entries(field, value)
+        elif field.struct is Effect:
+            with within(*path):
+                _effect(Effect(**value))
 
 
 def _entries(table: Field, entries: Data) -> None:

@@ -59,9 +59,14 @@ _EXAMPLES = """\
 
 def house_file(rules: Ruleset) -> str:
     """The text of a house file that gives these rules, with examples in comments."""
+    return _EXAMPLES + (f"\n{house_tables(rules)}" if rules.house else "")
+
+
+def house_tables(rules: Ruleset) -> str:
+    """The house changes of these rules, as TOML."""
     import tomlkit
 
-    return _EXAMPLES + (f"\n{tomlkit.dumps(_in_toml(rules.house))}" if rules.house else "")
+    return tomlkit.dumps(_in_toml(rules.house))
 
 
 def _in_toml(data: dict[str, Any]) -> dict[str, Any]:

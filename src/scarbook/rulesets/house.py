@@ -11,7 +11,7 @@ from scarbook.errors import BadInput, located
 from scarbook.fields import follow
 from scarbook.names import counted, fold, quoted
 from scarbook.reading import parse_toml, read_toml, tidy
-from scarbook.rulesets.check import check
+from scarbook.rulesets.check import check, check_numbers
 from scarbook.rulesets.references import drop_mentions
 from scarbook.rulesets.schema import TIMED, InjuryTable, Ruleset, Tables
 from scarbook.steps import Origin
@@ -97,6 +97,15 @@ def with_value(rules: Ruleset, path: str, value: Any) -> Ruleset:
     for key in reversed(keys):
         value = {key: value}
     return with_changes(rules, value)
+
+
+def with_numbers(rules: Ruleset, changes: Mapping[str, Any]) -> Ruleset:
+    """As `with_changes` and several times as quick, where the changes are only numbers, each within its bounds."""
+    if "bodies" in changes:
+        return with_changes(rules, changes)
+    changed = assemble(rules.base, _merged(rules.house, changes, (), set(), removing=False))
+    check_numbers(changed, msgspec.to_builtins({section: getattr(changed, section) for section in changes}))
+    return changed
 
 
 def as_data(rules: Ruleset) -> dict[str, Any]:

@@ -115,8 +115,10 @@ def _overlaid(charts: Mapping[str, Chart], setting: str | None) -> Chart:
     )
 
 
-def parse_values(text: str) -> list[str]:
+def parse_values(text: str, most: int = MAX_VARIANTS) -> list[str]:
     """The values of a sweep: a list, in which `2..5` stands for a run of whole numbers.
+
+    A run is cut short just past the `most` that the caller will take.
 
     >>> parse_values("0, 2..4"), parse_values("best, sum")
     (['0', '2', '3', '4'], ['best', 'sum'])
@@ -125,7 +127,7 @@ def parse_values(text: str) -> list[str]:
     for item in filter(None, map(str.strip, text.split(","))):
         if run := re.fullmatch(r"([-+]?\d{1,4}) ?(?:\.\.|to) ?([-+]?\d{1,4})", item):
             low, high = sorted(map(int, run.groups()))
-            found += [str(value) for value in range(low, high + 1)[: MAX_VARIANTS + 1]]
+            found += [str(value) for value in range(low, high + 1)[: most + 1]]
         else:
             found.append(item)
     return found

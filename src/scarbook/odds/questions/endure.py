@@ -52,6 +52,8 @@ class EndureOdds(Struct, frozen=True):
     trials: int | None
     seed: int | None
     assumptions: tuple[str, ...]
+    pieces_exact: bool = True
+    """The life of armor can be simulated though the rest is exact."""
 
     @property
     def method(self) -> Method:
@@ -221,4 +223,5 @@ def endure_odds(
         trials,
         used,
         (*assumptions, *about_rules(rules)),
+        exactly,
     )

@@ -235,5 +235,5 @@ class Tuning(Struct, frozen=True, kw_only=True):
             return Series(outcome.target.name, tuple(swings.get(path, 0) / total for path in self.names))
 
         series = tuple(map(shares, self.outcomes))
-        kind, caption = "bars" if len(series) == 1 else "grid", "Each number's share in moving each goal"
-        return Chart("bars" if kind == "bars" else "grid", "Number", caption, tuple(self.names.values()), series)
+        caption = "Each number's share in moving each goal"
+        return Chart("bars" if len(series) == 1 else "grid", "Number", caption, tuple(self.names.values()), series)

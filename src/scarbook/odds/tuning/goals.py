@@ -24,7 +24,7 @@ class Reading(Struct, frozen=True):
     text: str
     exact: bool = True
     error: float = 0
-    cases: dict[str, float] = {}
+    cases: tuple[float, ...] = ()
 
 
 class Effort(Struct, frozen=True):
@@ -49,6 +49,8 @@ class Target(Struct, frozen=True, eq=False):
     word: str | None = None
     wanted: str = ""
     """The bounds in words."""
+    slow: bool = False
+    """Whether one reading plays so many fights that only a few variants can be tried."""
 
     @property
     def scale(self) -> float:
@@ -63,7 +65,9 @@ class Target(Struct, frozen=True, eq=False):
     def gap(self, reading: Reading) -> float:
         if self.word is not None:
             return -1 if fold(reading.text) == fold(self.word) else 1
-        return _NO_FIGURE if reading.value is None else max(self.gaps(reading.value))
+        if reading.value is None:
+            return _NO_FIGURE
+        return max(gap for value in reading.cases or [reading.value] for gap in self.gaps(value))
 
     def is_met(self, reading: Reading) -> bool:
         return self.gap(reading) <= _ROUNDING

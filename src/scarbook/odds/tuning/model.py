@@ -110,9 +110,8 @@ def _gap_columns(target: Target, readings: list[Reading]) -> Iterator[tuple[Sequ
     if target.word is not None or None in values:
         yield [min(1, target.gap(reading)) for reading in readings], error
         return
-    shared = [case for case in readings[0].cases if all(case in reading.cases for reading in readings)]
-    cases = [[reading.cases[case] for reading in readings] for case in shared]
-    is_whole = shared and all(len(reading.cases) == len(shared) for reading in readings)
-    for series in cases if is_whole else [*cases, [value or 0 for value in values]]:
+    cases = [reading.cases for reading in readings]
+    line_up = cases[0] and all(len(its) == len(cases[0]) for its in cases)
+    for series in zip(*cases, strict=True) if line_up else [[value or 0 for value in values]]:
         for gaps in zip(*map(target.gaps, series), strict=True):
             yield gaps, error

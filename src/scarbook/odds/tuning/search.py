@@ -19,6 +19,7 @@ MAX_GOALS = 60
 MAX_TRIES = 100_000
 EXACT_TRIES = 5000
 SIMULATED_TRIES = 500
+SLOW_TRIES = 120
 _MOST_MODELED = 300
 """Fitting the model takes time with the cube of this."""
 _EXACT_GUESSES = 8
@@ -44,14 +45,17 @@ def tune(
         check_count("tries", tries, MAX_TRIES)
     variants = Variants(numbers)
     known = Measurements(rules, variants, targets, chosen_seed(seed), progress)
-    before = {target: known.reading(variants.start, target) for target in targets}
+    for target in targets:
+        reading = known.reading(variants.start, target)
+        if reading.value is None and target.word is None:
+            raise BadInput(f"“{target.name}” cannot be measured under the rules in force. {reading.text}")
     search = _Search(known, tries)
     matters = influences(known)
     best = search.run()
     changes = variants.changes(best)
     outcomes = tuple(
         Outcome(
-            target, known.known(variants.start, target) or before[target], known.reading(best, target), matters[target]
+            target, known.reading(variants.start, target), known.reading(best, target), matters[target]
         )
         for target in targets
     )
@@ -80,7 +84,8 @@ class _Search:
     def __init__(self, known: Measurements, tries: int | None) -> None:
         self._known, self._targets = known, known.targets
         self._simulated = any(map(known.is_simulated, known.targets))
-        self._tries = tries or (SIMULATED_TRIES if self._simulated else EXACT_TRIES)
+        usual = SIMULATED_TRIES if self._simulated else EXACT_TRIES
+        self._tries = tries or (SLOW_TRIES if any(target.slow for target in known.targets) else usual)
         self._meeting: list[Variant] = []
         self.walked = Walk(None, False, False, [])
         self.conflict: Conflict | None = None
