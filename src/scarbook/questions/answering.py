@@ -11,10 +11,12 @@ from scarbook.errors import BadInput, located
 from scarbook.names import fold, listed
 from scarbook.odds import Answer, Progress, Report
 from scarbook.odds.progress import share
+from scarbook.odds.questions.compare import check_variants
 from scarbook.odds.questions.grid import Grid
 from scarbook.questions.question import Compare, Question, Vary
 from scarbook.questions.sources import SHIPPED, Sources
-from scarbook.rulesets import assemble
+from scarbook.questions.varying import OwnValue, is_about_a_character
+from scarbook.rulesets import assemble, differences
 
 _REMADE = (
     "Any character from the campaign is made again under these rules. They keep their wounds, conditions and losses, "
@@ -45,9 +47,22 @@ def answer(question: Question, sources: Sources | Mapping[str, Sources], progres
         sides = list(sources.values())
     report, state = found.report(), sides[0].state
     report = replace(report, basis=f"{report.basis}. Under {listed([side.rules_name for side in sides], 'and')}")
-    if state and (question.compare or sides[0].remaking):
+    if state and (sides[0].remaking or question.changes_rules or _varies_a_rule(question.compare)):
         report = replace(report, assumptions=(*report.assumptions, _REMADE))
-    return Answered(state.revision if state else 0, found.method, found.data(), report)
+    return Answered(state.revision if state else 0, found.method, _with_rules(found.data(), sources), report)
+
+
+def _varies_a_rule(compare: Compare | None) -> bool:
+    return any(vary and not is_about_a_character(vary.setting) for vary in (compare, compare and compare.also))
+
+
+def _with_rules(data: dict[str, Any], sources: Sources | Mapping[str, Sources]) -> dict[str, Any]:
+    """An answer's data, saying under which rules it was asked. Where several were compared, each side says its own."""
+    if not isinstance(sources, Sources):
+        return data | {"answers": {name: _with_rules(data["answers"][name], side) for name, side in sources.items()}}
+    rules = sources.rules
+    changed = differences(assemble(rules.base, {}), rules) if rules.house else []
+    return data | {"rules": {"name": sources.rules_name, "changed": {path: new for path, _, new in changed}}}
 
 
 def _with_and_without_house_rules(sources: Sources) -> dict[str, Sources]:
@@ -74,12 +89,25 @@ def _varied(question: Question, sources: Sources, progress: Progress) -> Answer:
 
 def _across(vary: Vary, question: Question, sources: Sources, progress: Progress) -> odds.Comparison:
     variants, name = _variants(vary, sources), sources.name_rule(vary.setting)
-    return odds.compare(question.ask, variants, setting=vary.setting, setting_name=name, progress=progress)
+
+    def ask(variant: Sources, progress: Progress) -> Answer:
+        found = question.ask(variant, progress)
+        for value in variant.own_values:
+            value.check_used()
+        return found
+
+    return odds.compare(ask, variants, setting=vary.setting, setting_name=name, progress=progress)
 
 
 def _variants(vary: Vary, sources: Sources) -> dict[str, Sources]:
     """The sources with each value of one setting."""
     if not vary.setting:
         raise BadInput("Say which setting those values are for.")
-    swept = odds.sweep(sources.rules, vary.setting, odds.parse_values(vary.values))
+    values = odds.parse_values(vary.values)
+    if is_about_a_character(vary.setting):
+        check_variants(len(values))
+        with located(sources.name_rule(vary.setting)):
+            own = {value: OwnValue(vary.setting, value) for value in values}
+        return {value: replace(sources, own_values=(*sources.own_values, one)) for value, one in own.items()}
+    swept = odds.sweep(sources.rules, vary.setting, values)
     return {value: sources.under(rules, sources.rules_name) for value, rules in swept.items()}

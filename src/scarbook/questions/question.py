@@ -29,7 +29,7 @@ UNOFFERED = about("", "This has no effect on this question.", form=False, comman
 class Vary(Struct, frozen=True):
     """Ask again for each of the `values` of a `setting`."""
 
-    setting: Annotated[_Line, about("Setting", "A rule's path, such as bands.light.vigor.")] = ""
+    setting: Annotated[_Line, about("Setting", "A rule, such as bands.light.vigor, or a value such as character.Mira.vigor.")] = ""
     values: Annotated[_Line, about("Values", "A run such as 2..5, or a list such as best, sum.")] = ""
 
 
@@ -50,6 +50,8 @@ class Question(Struct, frozen=True, kw_only=True):
     command: ClassVar[Command]
     game: ClassVar[str] = "heroes bane"
     needs_people: ClassVar[bool] = False
+    changes_rules: ClassVar[bool] = False
+    """Whether it tries other rules than those that it is given."""
 
     compare: Annotated[Compare | None, about("Compare rules", form=False, command=False)] = None
     seed: Annotated[_Seed | None, UNOFFERED] = None

@@ -50,9 +50,9 @@ def _remade_pools(fighter: Fighter, sheet: Sheet, in_force: Ruleset, rules: Rule
     more_morale = new.max_morale - undeprived.max_morale
     return replace(
         new,
-        vigor=_moved(fighter.vigor, new.max_vigor - fighter.max_vigor),
-        morale=_moved(fighter.morale, more_morale),
-        max_morale=_moved(fighter.max_morale, more_morale),
+        vigor=left_after(fighter.vigor, new.max_vigor - fighter.max_vigor),
+        morale=left_after(fighter.morale, more_morale),
+        max_morale=left_after(fighter.max_morale, more_morale),
     )
 
 
@@ -64,10 +64,10 @@ def _remade_piece(piece: Piece, body: str, in_force: Ruleset, rules: Ruleset) ->
     new = _following(piece, keys, lambda r: make_armor(r, body, [armor])[0], in_force, rules)
     if piece.durability is None or piece.max_durability is None or new.max_durability is None:
         return replace(new, durability=0 if piece.durability == 0 else new.max_durability)
-    return replace(new, durability=_moved(piece.durability, new.max_durability - piece.max_durability))
+    return replace(new, durability=left_after(piece.durability, new.max_durability - piece.max_durability))
 
 
-def _moved(left: int, by: int) -> int:
+def left_after(left: int, by: int) -> int:
     """What is left after the same loss from a maximum that moved. Remaking neither empties nor revives anything."""
     return max(1, left + by) if left else 0
 

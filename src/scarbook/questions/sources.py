@@ -14,6 +14,7 @@ from scarbook.errors import BadInput, located
 from scarbook.heroes_bane import Fighter
 from scarbook.odds import Scenario, read_scenario
 from scarbook.questions.remaking import remade, remade_attacks
+from scarbook.questions.varying import OwnValue
 from scarbook.reading import read_bytes
 from scarbook.rulesets import Ruleset, default_rules
 
@@ -63,6 +64,8 @@ class Sources(Struct, frozen=True):
     """How many a simulation may use, if not all."""
     remaking: bool = False
     """Whether the campaign's characters are made again under `rules`."""
+    own_values: tuple[OwnValue, ...] = ()
+    """What a comparison puts in place of characters' own values."""
 
     @classmethod
     def of(cls, state: State | None) -> "Sources":
@@ -73,16 +76,16 @@ class Sources(Struct, frozen=True):
         return replace(self, rules=rules, rules_name=name, remaking=True)
 
     def character(self, name: str) -> Character:
-        """One of the campaign's, just as they stand."""
-        return self.look_up(name) if self.look_up else find(self._campaign().characters, lambda _: [], name)
+        """One of the campaign's, who is not made again under these rules."""
+        return self._varied(self._found(name))
 
     def attacker(self, name: str) -> Character:
         """Only their attacks matter, so these rules need not have their body or their armor."""
-        character = self.character(name)
+        character = self._found(name)
         attacks = character.attacks
         if self.remaking:
             attacks = remade_attacks(character, self._campaign().rules, self.rules)
-        return replace(character, attacks=attacks)
+        return self._varied(replace(character, attacks=attacks))
 
     def scenario(self, subject: str) -> Scenario | None:
         """The scenario that a subject names, unless it names a character."""
@@ -90,23 +93,33 @@ class Sources(Struct, frozen=True):
 
     def target(self, subject: str) -> tuple[str, Fighter]:
         """A character or a scenario's target, with their name."""
-        if scenario := self.scenario(subject):
-            return scenario.target.name, scenario.fighter(self.rules)
-        character = self._fitted(self.character(subject))
-        return character.name, character.fighter
+        scenario = self.scenario(subject)
+        character = scenario.character(self.rules) if scenario else self._fitted(self._found(subject))
+        return character.name, self._varied(character, is_target=True).fighter
 
     def fighters(self, subjects: Iterable[str]) -> list[Character]:
         """These characters and those of these rosters. With no subjects, the encounter, or else everyone."""
         subjects = list(subjects)
         rosters = [self.files.roster(one) for one in subjects if self.files and self._is_file(one)]
         names = [one for one in subjects if not (self.files and self._is_file(one))]
-        named = map(self.character, names) if subjects else self._campaign().taking_part()
+        named = map(self._found, names) if subjects else self._campaign().taking_part()
         own = {one.id: self._fitted(one) if one.status == "in the fight" else one for one in named}.values()
         for roster in rosters:
             roster.check(self.rules)
         sheets = [sheet for roster in rosters for sheet in roster.sheets]
         with located(", ".join(roster.source for roster in rosters)):
-            return [*own, *muster(self.rules, sheets, taken=[one.name for one in own])]
+            everyone = [*own, *muster(self.rules, sheets, taken=[one.name for one in own])]
+        for value in self.own_values:
+            everyone = value.counted(everyone)
+        return list(map(self._varied, everyone))
+
+    def _found(self, name: str) -> Character:
+        return self.look_up(name) if self.look_up else find(self._campaign().characters, lambda _: [], name)
+
+    def _varied(self, character: Character, *, is_target: bool = False) -> Character:
+        for value in self.own_values:
+            character = value.applied(character, is_target=is_target)
+        return character
 
     def _is_file(self, subject: str) -> bool:
         path = Path(subject)

@@ -25,6 +25,7 @@ class TuneQuestion(Question, frozen=True, kw_only=True):
     """The smallest change to some numbers of the rules that meets every goal, or else which goals conflict."""
 
     heading = "Which numbers would do it?"
+    changes_rules = True
 
     vary: Annotated[
         dict[Text, Any], about("What may move", 'The values that each rule may take, by its path: "1..6", or a list.')

@@ -15,7 +15,7 @@ from scarbook.names import listed, pick
 from scarbook.odds.engine.blow_cost import ABOUT_TOLL, Toll, best_on_twenty, every_aim, toll_on_twenty
 from scarbook.odds.engine.outcomes import Outcomes, is_lasting, is_located, wear_of
 from scarbook.odds.progress import Progress, TooLarge, share, unwatched
-from scarbook.odds.questions.assumptions import about_rules, about_target, attack_name
+from scarbook.odds.questions.assumptions import about_rules, about_target, attack_name, has_morale
 from scarbook.odds.report import Cell, Chart, Method, Report, ReportTable, Series, chance_cell, number_cell
 from scarbook.odds.report.intervals import Z, chosen_seed
 from scarbook.rulesets import Ruleset
@@ -63,6 +63,7 @@ class AimOdds(Struct, frozen=True):
     natural_20: tuple[Twenty, ...]
     seed: int | None
     assumptions: tuple[str, ...]
+    has_morale: bool = True
 
     @property
     def method(self) -> Method:
@@ -84,6 +85,8 @@ class AimOdds(Struct, frozen=True):
     def report(self) -> Report:
         scores = tuple(_score(aim, self.by) for aim in self.ranked)
         columns = {"rounds": self._rounds_title, **_TITLES}
+        if not self.has_morale:
+            del columns["morale"]
         ranked_by = self.by if self.by in _TITLES else "rounds"
         rows = tuple(
             (
@@ -144,6 +147,8 @@ def aim_odds(
         pick(by, get_args(Ranking), "ranking")
     if not is_located(rules, blow):
         raise BadInput(f"A blow of {attack_name(blow)} has no location, so there is nowhere to aim.")
+    if by == "morale" and not has_morale(rules, fighter):
+        raise BadInput(f"{name} is fearless, so no aim costs them any Morale.")
     blow, seed = replace(blow, natural_20=None), chosen_seed(seed)
     outcomes, toll = Outcomes(rules, lambda: progress(0)), Toll(rules, fighter)
     outcomes.expect(every_aim(outcomes, fighter, blow, twenties=True))
@@ -165,7 +170,7 @@ def aim_odds(
     aims.sort(key=lambda aim: (round(_score(aim, by), 9) * (-1 if by in _TITLES else 1), -round(aim.toll, 9)))
     twenties = tuple(_twenty(outcomes, toll, fighter, replace(blow, at=one.at)) for one in aims if one.at != "reckless")
     assumptions = (
-        about_target(fighter, name),
+        about_target(rules, fighter, name),
         f"Rounds are the average until {until}, counting at most {HORIZON}, if one blow lands there every round, "
         "with no natural 20s and no treatment. The other columns are averages for the first blow.",
         ABOUT_TOLL,
@@ -174,7 +179,8 @@ def aim_odds(
         *about_rules(rules),
     )
     used = seed if any(aim.margin is not None for aim in aims) else None
-    return AimOdds(f"{name}: where to aim {attack_name(blow)}", by, tuple(aims), twenties, used, assumptions)
+    title = f"{name}: where to aim {attack_name(blow)}"
+    return AimOdds(title, by, tuple(aims), twenties, used, assumptions, has_morale(rules, fighter))
 
 
 def _mean_rounds(fallen: list[float]) -> tuple[float, float]:

@@ -2,7 +2,7 @@
 
 from scarbook.characters import attack_words
 from scarbook.fields import in_words
-from scarbook.heroes_bane import Blow, Fighter, Piece
+from scarbook.heroes_bane import Blow, Fighter, Piece, nature_of
 from scarbook.names import counted, fold, listed
 from scarbook.odds.engine.outcomes import is_located
 from scarbook.rulesets import Attack, Ruleset, assemble, differences
@@ -26,10 +26,16 @@ def about_blow(rules: Ruleset, target: Fighter, blow: Blow) -> str:
     )
 
 
-def about_target(target: Fighter, name: str) -> str:
+def has_morale(rules: Ruleset, target: Fighter) -> bool:
+    """The fearless lose none, so a report leaves it out."""
+    return not nature_of(rules, target.traits).fearless
+
+
+def about_target(rules: Ruleset, target: Fighter, name: str) -> str:
     armor = listed([_piece(piece) for piece in target.armor if piece.intact], "and") or "no armor"
     held = listed(list(dict.fromkeys(condition.name for condition in target.conditions)), "and")
-    start = f"{name} starts with Vigor {target.vigor}, Morale {target.morale} and {armor}."
+    morale = f", Morale {target.morale}" if has_morale(rules, target) else ""
+    start = f"{name} starts with Vigor {target.vigor}{morale} and {armor}."
     if target.traits:
         start += f" Traits: {listed(target.traits, 'and')}."
     return f"{start} Already in force: {held}." if held else start

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from scarbook.heroes_bane import Blow, Fighter
 from scarbook.odds.engine.outcomes import Outcomes, wear_of
-from scarbook.odds.questions.assumptions import about_blow, about_rules, about_target, attack_name
+from scarbook.odds.questions.assumptions import about_blow, about_rules, about_target, attack_name, has_morale
 from scarbook.odds.report import Cell, Chart, Method, Report, ReportTable, Series, chance_cell, number_cell
 from scarbook.rulesets import Ruleset
 
@@ -25,6 +25,7 @@ class BlowOdds(Struct, frozen=True):
     wear: dict[int, Fraction]
     conditions: dict[str, Fraction]
     assumptions: tuple[str, ...]
+    has_morale: bool = True
     method: ClassVar[Method] = "exact"
 
     def _spreads(self) -> dict[str, Mapping[Any, Fraction]]:
@@ -39,6 +40,8 @@ class BlowOdds(Struct, frozen=True):
 
     def figures(self) -> dict[str, Cell]:
         amounts = {"Vigor": self.vigor, "Morale": self.morale, "wear": self.wear}
+        if not self.has_morale:
+            del amounts["Morale"]
         means = {f"average {name}": number_cell(mean(spread)) for name, spread in amounts.items()}
         return means | {name: chance_cell(chance) for name, chance in (*self.band.items(), *self.conditions.items())}
 
@@ -51,10 +54,11 @@ class BlowOdds(Struct, frozen=True):
                 tuple((Cell(str(value)), Cell(str(p)), chance_cell(p, bar=True)) for value, p in spread.items()),
             )
             for title, spread in zip(titles, self._spreads().values(), strict=True)
-            if spread
+            if spread and (self.has_morale or spread is not self.morale)
         )
         vigor, morale, wear = (float(mean(spread)) for spread in (self.vigor, self.morale, self.wear))
-        note = f"On average it costs {vigor:.2f} Vigor, {morale:.2f} Morale and {wear:.2f} Durability at once."
+        of_morale = f", {morale:.2f} Morale" if self.has_morale else ""
+        note = f"On average it costs {vigor:.2f} Vigor{of_morale} and {wear:.2f} Durability at once."
         bands = Series("chance", tuple(map(float, self.band.values())))
         chart = Chart("bars", "Band", "Chance", tuple(self.band), (bands,))
         return Report(self.title, "Exact", (note,), tables, chart, self.assumptions)
@@ -90,7 +94,7 @@ def blow_odds(rules: Ruleset, fighter: Fighter, blow: Blow, *, name: str = "The 
     )
     assumptions = (
         about_blow(rules, fighter, blow),
-        about_target(fighter, name),
+        about_target(rules, fighter, name),
         "Amounts are those dealt at once, before stopping at 0, and conditions leave out those of an emptied pool.",
         *(["The band is the first wound's. All else includes the rider."] if blow.rider else []),
         *about_rules(rules),
@@ -103,4 +107,5 @@ def blow_odds(rules: Ruleset, fighter: Fighter, blow: Blow, *, name: str = "The 
         by_wear,
         {key: Fraction(weight, total) for key, weight in conditions.most_common()},
         assumptions,
+        has_morale(rules, fighter),
     )

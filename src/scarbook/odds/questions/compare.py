@@ -136,14 +136,14 @@ def parse_values(text: str, most: int = MAX_VARIANTS) -> list[str]:
 def sweep(rules: Ruleset, setting: str, values: Iterable[object]) -> dict[str, Ruleset]:
     """These rules with each value of one setting, such as `materials.mail.protection`."""
     values = list(values)
-    _check(len(values))
+    check_variants(len(values))
     return {
         str(value): with_value(rules, setting, typed_value(value) if isinstance(value, str) else value)
         for value in values
     }
 
 
-def _check(variants: int) -> None:
+def check_variants(variants: int) -> None:
     if not 2 <= variants <= MAX_VARIANTS:
         raise BadInput(f"A comparison takes from 2 to {MAX_VARIANTS} different rulesets or values.")
 
@@ -157,7 +157,7 @@ def compare(
     progress: Progress = unwatched,
 ) -> Comparison:
     """Ask `question` under each of the named rulesets. Give a simulated question one seed for them all."""
-    _check(len(variants))
+    check_variants(len(variants))
     answers = {}
     for number, (name, variant) in enumerate(variants.items()):
         with located(f"Under {setting_name or setting} = {name}" if setting else f"Under {quoted(name)}"):

@@ -181,7 +181,7 @@ def endure_odds(
     endurance = Endurance(Outcomes(rules, lambda: progress(0)), fighter, blow, rounds, chosen_seed(seed), workers)
     assumptions = [
         about_blow(rules, fighter, blow),
-        about_target(fighter, name),
+        about_target(rules, fighter, name),
         "One such blow lands each round, and then conditions tick. Nothing is treated or repaired.",
         "Down means collapsed, and out means down or broken.",
     ]

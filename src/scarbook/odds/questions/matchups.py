@@ -14,7 +14,7 @@ from scarbook.names import listed
 from scarbook.odds.engine.blow_cost import ABOUT_TOLL, Toll
 from scarbook.odds.engine.outcomes import MAX_OUTCOMES, Outcomes, Weighted, faces, spots, wear_of
 from scarbook.odds.progress import Progress, TooLarge, unwatched
-from scarbook.odds.questions.assumptions import about_rules, about_target
+from scarbook.odds.questions.assumptions import about_rules, about_target, has_morale
 from scarbook.odds.questions.dead_rules import never_firing
 from scarbook.odds.report import Cell, Chart, Method, Report, ReportTable, Series, number_cell
 from scarbook.rulesets import Ruleset
@@ -37,6 +37,8 @@ class MatchupOdds(Struct, frozen=True):
     never_fire: tuple[str, ...]
     idle: tuple[str, ...]
     assumptions: tuple[str, ...]
+    fearless: tuple[str, ...] = ()
+    """The targets that have no Morale to lose."""
     method: ClassVar[Method] = "exact"
 
     def _cells(self) -> list[tuple[str, str, Matchup]]:
@@ -54,10 +56,11 @@ class MatchupOdds(Struct, frozen=True):
         tables = tuple(
             ReportTable(
                 title,
-                ("Type", *armors),
-                tuple((Cell(kind), *(_cell(one, key) for one in row.values())) for kind, row in self.grid.items()),
+                ("Type", *shown),
+                tuple((Cell(kind), *(_cell(row[armor], key) for armor in shown)) for kind, row in self.grid.items()),
             )
             for key, title in (("toll", "Toll in Vigor"), ("morale", "Morale lost"), ("wear", "Wear"))
+            if (shown := [armor for armor in armors if key != "morale" or armor not in self.fearless])
         )
         notes = [
             f"Armor makes things worse: {damage} on {armor}, by {listed(one.worse, 'and')}."
@@ -120,12 +123,13 @@ def matchup_odds(
     usual = f"The target is a {settings.body} with Vigor {settings.vigor}. Each material covers it whole, unsealed."
     assumptions = (
         f"One blow has hit, at a rolled location, with modifier {modifier:+} and no natural 20. Figures are averages.",
-        *([about_target(one, name.capitalize()) for name, one in targets.items()] if targets else [usual]),
+        *([about_target(rules, one, name.capitalize()) for name, one in targets.items()] if targets else [usual]),
         ABOUT_TOLL,
         "Armor is flagged (!) if, for some location and severity roll, it raises a loss or a condition's chance.",
         *about_rules(rules),
     )
-    return MatchupOdds(grid, tuple(dead), idle, assumptions)
+    fearless = tuple(name for name, fighter in columns.items() if not has_morale(rules, fighter))
+    return MatchupOdds(grid, tuple(dead), idle, assumptions, fearless)
 
 
 class _Survey:

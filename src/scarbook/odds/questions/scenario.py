@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scarbook.characters import Sheet, blow_of, make_attack, make_character
+from scarbook.characters import Character, Sheet, blow_of, make_attack, make_character
 from scarbook.errors import BadInput, located
 from scarbook.heroes_bane import Blow, Fighter
 from scarbook.names import fold
@@ -32,10 +32,13 @@ class Scenario(Struct, frozen=True):
     attack: Label | ScenarioAttack
     target: Target = Target()
 
-    def fighter(self, rules: Ruleset) -> Fighter:
+    def character(self, rules: Ruleset) -> Character:
         if (self.target.count or 1) > 1:
             raise BadInput("A scenario has one target: leave out its count, or use a roster with `odds fight`.")
-        return make_character(rules, self.target).fighter
+        return make_character(rules, self.target)
+
+    def fighter(self, rules: Ruleset) -> Fighter:
+        return self.character(rules).fighter
 
     def made(self, rules: Ruleset) -> tuple[Fighter, Blow]:
         """The target and the blow, under these rules."""
