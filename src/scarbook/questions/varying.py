@@ -113,8 +113,7 @@ class OwnValue:
         if self._key != "durability":
             return replace(piece, **{self._key: self._value})
         if not self._value:
-            # As on a sheet, a Durability of 0 is that of a piece that never wears.
-            return replace(piece, durability=None, max_durability=None)
+            return replace(piece, durability=0)
         if piece.durability is None or piece.max_durability is None:
             return replace(piece, durability=self._value, max_durability=self._value)
         left = left_after(piece.durability, self._value - piece.max_durability)
