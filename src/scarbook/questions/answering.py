@@ -16,7 +16,7 @@ from scarbook.odds.questions.grid import Grid
 from scarbook.questions.question import Compare, Question, Vary
 from scarbook.questions.sources import SHIPPED, Sources
 from scarbook.questions.varying import OwnValue, is_about_a_character
-from scarbook.rulesets import assemble, differences
+from scarbook.rulesets import Ruleset, assemble, differences
 
 _REMADE = (
     "Any character from the campaign is made again under these rules. They keep their wounds, conditions and losses, "
@@ -60,9 +60,12 @@ def _with_rules(data: dict[str, Any], sources: Sources | Mapping[str, Sources]) 
     """An answer's data, saying under which rules it was asked. Where several were compared, each side says its own."""
     if not isinstance(sources, Sources):
         return data | {"answers": {name: _with_rules(data["answers"][name], side) for name, side in sources.items()}}
-    rules = sources.rules
-    changed = differences(assemble(rules.base, {}), rules) if rules.house else []
-    return data | {"rules": {"name": sources.rules_name, "changed": {path: new for path, _, new in changed}}}
+    return data | {"rules": {"name": sources.rules_name, "changed": changed_rules(sources.rules)}}
+
+
+def changed_rules(rules: Ruleset) -> dict[str, Any]:
+    """Each value that the house rules change, by its path. What they remove is `None`."""
+    return {path: new for path, _, new in differences(assemble(rules.base, {}), rules)} if rules.house else {}
 
 
 def _with_and_without_house_rules(sources: Sources) -> dict[str, Sources]:

@@ -28,9 +28,9 @@ class TuneQuestion(Question, frozen=True, kw_only=True):
     changes_rules = True
 
     vary: Annotated[
-        dict[Text, Any], about("What may move", 'The values that each rule may take, by its path: "1..6", or a list.')
+        dict[Text, Any], about("What may move", 'Each rule\'s path, with its values: "1..6", or a list.', form=False)
     ]
-    goals: Annotated[tuple[Goal, ...], about("Goals", "What must hold.")] = field(name="goal")
+    goals: Annotated[tuple[Goal, ...], about("Goals", "What must hold.", form=False)] = field(name="goal")
     tries: Annotated[
         Annotated[int, Meta(ge=1, le=MAX_TRIES)] | None,
         about("Tries", "How many variants may be measured.", blank="Usual", more=True),

@@ -37,6 +37,11 @@ def is_about_a_character(setting: str) -> bool:
     return bool(path["gear"]) or ("." not in path["who"] and fold(path["key"]) in map(fold, OWN_KEYS))
 
 
+def stem_of(name: str) -> str:
+    """A name without its number."""
+    return label_of(name)[0] or name
+
+
 class OwnValue:
     """One value in place of a character's own. A name without a number, such as Bandit, stands for all that bear it."""
 
@@ -78,8 +83,7 @@ class OwnValue:
             return everyone
         self._used = True
         last, taken = everyone[places[-1]], {fold(one.name) for one in everyone}
-        stem = last.name.rpartition(" ")[0] if label_of(last.name)[0] else last.name
-        free = (name for number in count(2) if fold(name := f"{stem} {number}") not in taken)
+        free = (name for number in count(2) if fold(name := f"{stem_of(last.name)} {number}") not in taken)
         added = [replace(last, id=name, name=name) for name in islice(free, max(0, self._value - len(places)))]
         dropped = set(places[self._value :])
         kept = [one for at, one in enumerate(everyone[: places[-1] + 1]) if at not in dropped]
@@ -96,7 +100,7 @@ class OwnValue:
         raise BadInput(f"This question has no {'characters' if self._who else 'target'} for that value to belong to.")
 
     def _is_for(self, character: Character, is_target: bool) -> bool:
-        names = (character.name, label_of(character.name)[0] or character.name)
+        names = (character.name, stem_of(character.name))
         self._names_seen |= dict.fromkeys(names)
         return is_target if self._who is None else fold(self._who) in map(fold, names)
 

@@ -19,6 +19,7 @@ from scarbook.fields import about
 from scarbook.formats.injury_tables import TablesShown
 from scarbook.names import fold
 from scarbook.questions import QUESTIONS, Answered, Question, Sources, answer
+from scarbook.questions.tune import TuneQuestion
 from scarbook.reading import Label
 from scarbook.rulesets import as_data, values
 from scarbook.steps import Origin
@@ -287,7 +288,7 @@ def ask(caller: Caller, query: Patience, body: Question) -> OddsJob:
     return _standing(caller, ticket)
 
 
-for _tag, _question in QUESTIONS.items():
+for _tag, _question in (QUESTIONS | {"tune": TuneQuestion}).items():
     operations.add(f"POST /odds/{_tag}", "Odds", body=_question)(ask)
 
 

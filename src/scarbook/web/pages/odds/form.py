@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from msgspec import Struct
@@ -10,19 +11,25 @@ from msgspec.structs import replace
 from scarbook.campaign import State
 from scarbook.characters import attack_words
 from scarbook.errors import BadInput
-from scarbook.fields import Field, fields_of, labels
+from scarbook.fields import Field, fields_of, in_words, labels
 from scarbook.heroes_bane import anatomy
 from scarbook.names import pick
+from scarbook.odds.questions.assumptions import has_morale
 from scarbook.questions import QUESTIONS, Question
+from scarbook.questions.varying import stem_of
 from scarbook.reading import load
-from scarbook.rulesets import Ruleset, values
+from scarbook.rulesets import Ruleset
+from scarbook.rulesets.book import RuleBook
+from scarbook.rulesets.references import at
 from scarbook.rulesets.schema import Tables
 from scarbook.web.forms import Form
 
 Groups = dict[str, dict[str, str]]
 """The options of a long list under their headings, each with its label."""
 
-_VARIED_SECTIONS = ("settings", "bands", "materials", "types", "conditions", "foes", "fight", "rhuna")
+_MOST_PEOPLE_VARIED = 40
+_ALWAYS_OFFERED = {"parts": ("aim",), "attacks": ("modifier", "accuracy", "pierces")}
+"""Numbers of each entry that are worth varying even where the rules leave them at 0."""
 
 
 class Control(Struct, frozen=True):
@@ -86,10 +93,31 @@ def weapons(state: State) -> Groups:
 def numbers(rules: Ruleset) -> Groups:
     """The numbers of the rules that can be varied, by their paths."""
     found: Groups = {}
-    for path, value in values(rules).items():
-        if type(value) is int and path.partition(".")[0] in _VARIED_SECTIONS:
-            section, *rest = labels(Tables, tuple(path.split(".")))
-            found.setdefault(section, {})[path] = f"{' › '.join(rest)} (now {value})"
+    book = RuleBook(rules)
+    for one in book.every_value():
+        is_wanted = at(book.data, one.path) is not None or one.path[-1] in _ALWAYS_OFFERED.get(one.path[0], ())
+        if type(one.value) is int and is_wanted:
+            section, *rest = labels(Tables, one.path)
+            found.setdefault(section, {})[".".join(one.path)] = f"{' › '.join(rest)} (now {one.value})"
+    return found
+
+
+def own_values(shape: type[Question], state: State) -> Groups:
+    """The characters' values that a comparison can vary. Those of one name, such as bandits, are varied together."""
+    fields = fields_of(shape)
+    in_a_fight = "policies" in fields
+    keys = ["draw"] if shape.game == "rhuna" else ["vigor", "morale", *["attack_bonus", "defense", "count"] * in_a_fight]
+    if not any(field.hints.get("offers") == "characters" for field in fields.values()):
+        return {}
+    people = {stem_of(one.name): one for one in (*state.taking_part(), *state.characters.values())}
+    found: Groups = {}
+    for name, one in islice(people.items(), _MOST_PEOPLE_VARIED):
+        paths = [key for key in keys if key != "morale" or has_morale(state.rules, one.fighter)]
+        if shape.game != "rhuna":
+            paths += [f"armor.{piece.name}.{key}" for piece in one.fighter.armor for key in ("protection", "durability")]
+            paths += [f"attacks.{attack.name}.modifier" for attack in one.attacks]
+        settings = (f"character.{name}.{path}" for path in paths)
+        found[f"{name}’s own"] = {setting: in_words(None, tuple(setting.split(".")[1:])) for setting in settings}
     return found
 
 
