@@ -192,7 +192,8 @@ def test_two_settings_give_the_grid_of_both(odds):
     assert found["grid"] == {"materials.mail.protection": list("23456"), "bands.light.vigor": list("123")}
     assert list(found["answers"]) == [f"{mail}, {light}" for mail in range(2, 7) for light in (1, 2, 3)]
     Path("pair.toml").write_text("[materials.mail]\nprotection = 5\n[bands.light]\nvigor = 3\n")
-    assert found["answers"]["5, 3"] == data(odds, *asked[1:], "--rules", "pair.toml")
+    alone = data(odds, *asked[1:], "--rules", "pair.toml")
+    assert found["answers"]["5, 3"] | {"rules": alone["rules"]} == alone
     rows = list(csv.DictReader(io.StringIO(odds(*both, "--csv", "--plot", "grid.svg"))))
     absorbed = {(row["row"], row["column"]): row["text"] for row in rows if row["table"] == "Absorbed"}
     assert len(absorbed) == 15

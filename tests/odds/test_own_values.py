@@ -11,7 +11,8 @@ pytestmark = pytest.mark.usefixtures("format_1")
 
 
 def scenario(vigor=12, protection=3, durability=4):
-    coat = f'{{ name = "coat", material = "mail", covers = ["torso"], protection = {protection}, durability = {durability} }}'
+    numbers = f"protection = {protection}, durability = {durability}"
+    coat = f'{{ name = "coat", material = "mail", covers = ["torso"], {numbers} }}'
     return f'attack = "sword"\n[target]\nname = "Sir A. Guard"\nvigor = {vigor}\narmor = [{coat}]\n'
 
 

@@ -50,7 +50,9 @@ def guard(mail, light, bleeding):
 
 
 def test_it_finds_the_fewest_steps_that_trying_everything_does(tuned):
-    vary = f'{MAIL}\nbands.light.vigor = [0, 1, 2]\n"Conditions.Bleeding.Vigor" = "1, 2"\n"attacks.bow.modifier" = "0..9"'
+    vary = (
+        f'{MAIL}\nbands.light.vigor = [0, 1, 2]\n"Conditions.Bleeding.Vigor" = "1, 2"\n"attacks.bow.modifier" = "0..9"'
+    )
     every = {values: guard(*values) for values in product(range(1, 7), range(3), (1, 2))}
     start = {"materials.mail.protection": 3, "bands.light.vigor": 1, "conditions.bleeding.vigor": 1}
     steps = {values: sum(abs(a - b) for a, b in zip(values, start.values(), strict=True)) for values in every}

@@ -4,6 +4,7 @@ The forms are found by looking at each page, so a new one is tried without being
 """
 
 import re
+from urllib.parse import urlencode
 
 import pytest
 
@@ -24,6 +25,7 @@ POSTS_OF = {
     "/people/{Maren}": {"/do"},
     "/people/{Hadrik}/injuries": {"/do"},
     "/log": {"/do"},
+    "/odds?_ask=tune": {"/odds/adopt"},
     "/invite": {"/invite/link", "/invite/revoke", "/invite/gm", "/invite/lan"},
     "/files": {"/files/roster", "/files/restore", "/files/go-back"},
     "/files/table": {"/files/table/adopt"},
@@ -69,6 +71,15 @@ UPLOADS = {
     "/files/table": ("cuts.csv", b"d12,Result\n1-6,A nick\n7-12,A gash\n"),
     "/files/injury-tables": ("cuts.csv", b"Type,d12,Vigor\nslashing,1-6,1\nslashing,7-12,1d4\n"),
     "/files/restore": ("other.scarbook", OTHER_CAMPAIGN),
+}
+
+A_TUNING = {
+    "number.1.setting": "rhuna.draw",
+    "number.1.values": "1..8",
+    "goal.1.kind": "bag",
+    "goal.1.options.need": "4C",
+    "goal.1.figure": "success",
+    "goal.1.least": "90%",
 }
 
 FIND_BUTTONS = """() => {
@@ -174,6 +185,10 @@ class Trial:
             self.choose_file(self.page.locator(f"form[action='{path}']"), path)
             self.page.locator(f"form[action='{path}'] button").click()
             self.page.wait_for_url(f"**{path}?*")
+        if path.startswith("/odds"):
+            self.page.goto(self.server.url + path + "&" + urlencode(A_TUNING))
+            self.page.get_by_role("button", name="Find the numbers").click()
+            self.page.locator("form[action='/odds/adopt']").wait_for(timeout=60_000)
         found = {kind: re.sub("^/play/[^/]+", PLAY, to) for kind, to in settled(self.page).evaluate(FIND_BUTTONS)}
         skipped = NOT_WRITES | (set() if self.where == "/" else {"/undo", "/redo"})
         return {kind: route for kind, route in found.items() if route not in skipped}

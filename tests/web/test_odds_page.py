@@ -46,9 +46,10 @@ def test_answers_are_those_of_the_characters_as_they_stand(gm, campaign, cast):
         "matchups": ({"characters": ["guard"]}, odds.matchup_odds(rules, {"Guard": guard})),
         "fight": ({"trials": 500, "seed": 3}, odds.fight_odds(rules, cast.values(), trials=500, seed=3)),
     }
+    under = {"rules": {"name": "the campaign's rules", "changed": {}}}
     for name, (body, answer) in expected.items():
         found = gm.post(f"/api/odds/{name}?wait=30", json=body).json()
-        assert found["answer"]["data"] == json.loads(json.dumps(answer.data())), name
+        assert found["answer"]["data"] == json.loads(json.dumps(answer.data())) | under, name
     bag = {"bag": "3x1C, 2C, 3x1I, 2I", "injury": "control", "need": "3C"}
     assert gm.post("/api/odds/bag?wait=30", json=bag).json()["answer"]["data"]["flare"] == "1/14"
     assert "did you mean Guard" in gm.post("/api/odds/blow?wait=30", json={"target": "gaurd", "type": "fire"}).text

@@ -16,6 +16,7 @@ PATHS = (
     "/people/{Maren}/injuries",
     "/log?before=9",
     "/odds",
+    "/odds?_ask=tune&goal.1.kind=endure&goal.2.kind=promise",
     "/rules",
     "/rules?part=materials",
     "/rules?part=house",

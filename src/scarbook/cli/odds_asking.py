@@ -31,7 +31,7 @@ Varied = Annotated[
     list[str] | None,
     typer.Option(
         metavar="PATH=VALUES",
-        help="Compare values, as in materials.mail.protection=2..5 or character.Mira.vigor=8..12. Give it twice for a grid.",
+        help="Compare values, as in materials.mail.protection=2..5 or Mira.vigor=8..12. Give it twice for a grid.",
         rich_help_panel="Rules",
     ),
 ]

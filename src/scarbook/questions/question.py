@@ -29,7 +29,9 @@ UNOFFERED = about("", "This has no effect on this question.", form=False, comman
 class Vary(Struct, frozen=True):
     """Ask again for each of the `values` of a `setting`."""
 
-    setting: Annotated[_Line, about("Setting", "A rule, such as bands.light.vigor, or a value such as character.Mira.vigor.")] = ""
+    setting: Annotated[
+        _Line, about("Setting", "A rule, such as bands.light.vigor, or a value such as character.Mira.vigor.")
+    ] = ""
     values: Annotated[_Line, about("Values", "A run such as 2..5, or a list such as best, sum.")] = ""
 
 

@@ -20,7 +20,6 @@ from scarbook.questions.sources import Sources
 from scarbook.reading import Text, load, read_toml
 
 
-
 class TuneQuestion(Question, frozen=True, kw_only=True):
     """The smallest change to some numbers of the rules that meets every goal, or else which goals conflict."""
 
@@ -42,7 +41,13 @@ class TuneQuestion(Question, frozen=True, kw_only=True):
             raise BadInput(f"There must be from 1 to {MAX_GOALS} goals, not {len(self.goals)}.")
         numbers, targets = self._numbers(sources), targets_of(self.goals, sources)
         return tune(
-            sources.rules, numbers, targets, tries=self.tries, seed=self.seed, name_rule=sources.name_rule, progress=progress
+            sources.rules,
+            numbers,
+            targets,
+            tries=self.tries,
+            seed=self.seed,
+            name_rule=sources.name_rule,
+            progress=progress,
         )
 
     def _numbers(self, sources: Sources) -> list[Movable]:

@@ -117,7 +117,9 @@ class Tuning(Struct, frozen=True, kw_only=True):
 
     def house_file(self) -> str:
         """The whole of the house rules, with the changes."""
-        what = "These numbers meet every goal." if self.met else "These numbers are the nearest miss: a goal is not met."
+        what = (
+            "These numbers meet every goal." if self.met else "These numbers are the nearest miss: a goal is not met."
+        )
         return f"# House rules for Scarbook, from a tuning. {what}\n\n{house_tables(self.rules)}"
 
     def data(self) -> dict[str, Any]:
@@ -190,7 +192,9 @@ class Tuning(Struct, frozen=True, kw_only=True):
             notes.append(f"It was confirmed on a fresh seed, {self.fresh_seed}, which gave the figures below.")
         if self.unconfirmed:
             notes.append(f"{counted(self.unconfirmed, 'variant')} met the goals at first, but not on a fresh seed.")
-        close = [f"“{one.target.name}”" for one in self.outcomes if one.after.error and one.target.is_close(one.after, Z)]
+        close = [
+            f"“{one.target.name}”" for one in self.outcomes if one.after.error and one.target.is_close(one.after, Z)
+        ]
         if close:
             notes.append(f"Another seed could put these on the other side of a bound: {listed(close, 'and')}.")
         if self.stated:

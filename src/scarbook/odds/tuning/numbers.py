@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import pairwise
 from math import prod
 from typing import Any
 
@@ -131,7 +132,7 @@ class Variants:
 
 def _next_further(number: Movable) -> dict[int, int]:
     outward = sorted(number.values, key=lambda value: abs(value - number.now))
-    return dict(zip(outward, outward[1:], strict=False))
+    return dict(pairwise(outward))
 
 
 def moved(variant: Variant, place: int, value: int) -> Variant:

@@ -54,9 +54,7 @@ def tune(
     best = search.run()
     changes = variants.changes(best)
     outcomes = tuple(
-        Outcome(
-            target, known.reading(variants.start, target), known.reading(best, target), matters[target]
-        )
+        Outcome(target, known.reading(variants.start, target), known.reading(best, target), matters[target])
         for target in targets
     )
     met = all(outcome.met for outcome in outcomes)
@@ -65,7 +63,7 @@ def tune(
         numbers=variants.numbers,
         values=best,
         outcomes=outcomes,
-        proved=met and (search.walked.finished and search.walked.exact or not changes),
+        proved=met and ((search.walked.finished and search.walked.exact) or not changes),
         tried_all=search.walked.finished,
         conflict=None if met else search.conflict,
         measured=len(known.measured),

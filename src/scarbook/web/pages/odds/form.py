@@ -106,7 +106,9 @@ def own_values(shape: type[Question], state: State) -> Groups:
     """The characters' values that a comparison can vary. Those of one name, such as bandits, are varied together."""
     fields = fields_of(shape)
     in_a_fight = "policies" in fields
-    keys = ["draw"] if shape.game == "rhuna" else ["vigor", "morale", *["attack_bonus", "defense", "count"] * in_a_fight]
+    keys = (
+        ["draw"] if shape.game == "rhuna" else ["vigor", "morale", *["attack_bonus", "defense", "count"] * in_a_fight]
+    )
     if not any(field.hints.get("offers") == "characters" for field in fields.values()):
         return {}
     people = {stem_of(one.name): one for one in (*state.taking_part(), *state.characters.values())}
@@ -114,7 +116,9 @@ def own_values(shape: type[Question], state: State) -> Groups:
     for name, one in islice(people.items(), _MOST_PEOPLE_VARIED):
         paths = [key for key in keys if key != "morale" or has_morale(state.rules, one.fighter)]
         if shape.game != "rhuna":
-            paths += [f"armor.{piece.name}.{key}" for piece in one.fighter.armor for key in ("protection", "durability")]
+            paths += [
+                f"armor.{piece.name}.{key}" for piece in one.fighter.armor for key in ("protection", "durability")
+            ]
             paths += [f"attacks.{attack.name}.modifier" for attack in one.attacks]
         settings = (f"character.{name}.{path}" for path in paths)
         found[f"{name}’s own"] = {setting: in_words(None, tuple(setting.split(".")[1:])) for setting in settings}
