@@ -128,7 +128,11 @@ def test_a_simulated_duel_is_won_as_often_as_a_played_one(tables, traits):
 
 CHANCES = {f"chance {number}": {"chance": 4, "vigor": 1} for number in range(18)}
 TOO_LARGE = {
-    "a d100 with a rider": ({"settings": {"severity_die": "d100"}}, Rider("fire"), [aim_odds]),
+    "a d100 with a rider": (
+        {"settings": {"severity_die": "d100"}, "types": {"slashing": {"effects": {"one": CHANCES["chance 0"]}}}},
+        Rider("fire"),
+        [aim_odds],
+    ),
     "18 chances": (
         {"types": {"slashing": {"effects": CHANCES}}},
         None,
