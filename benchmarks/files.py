@@ -16,6 +16,7 @@ import openpyxl
 from benchmarks.harness import Figure, duration, scarbook, seconds
 from scarbook import Add, AdoptRules, Campaign, EndRound, Hit, Sheet, default_rules, house_rules
 from scarbook.campaign.archive import backup, export_campaign, restore
+from scarbook.campaign.backups import back_up
 from scarbook.formats.injury_tables import write_injury_tables
 from scarbook.formats.printing import reference_page, sheets_page
 from scarbook.formats.recap import recap
@@ -176,6 +177,13 @@ def campaigns_out(folder, fresh):
         yield both("Sheets, 10 / 100 characters", sheets_page, pair)
         yield both(f"A recap of {sizes}", recap, pair)
         yield both(f"A players' recap of {sizes}", lambda campaign: recap(campaign, players=True), pair)
+        yield both(f"Export {sizes}, never backed up automatically", export_campaign, pair)
+        yield both(f"Back up {sizes}, never backed up automatically", backup, pair)
+        # As in play, where only what has happened since the last automatic backup is replayed.
+        for campaign in pair:
+            back_up(campaign.path)
+            for _ in range(30):
+                campaign.do(Hit("Hero 1", "blunt"))
         yield both(f"Export {sizes}", export_campaign, pair)
         yield both(f"Back up {sizes}", backup, pair)
         exports = [path.with_suffix(".json") for path in paths]

@@ -34,10 +34,10 @@ def searchable(line: str) -> str:
 
 def _spelled(lines: Iterable[str]) -> str:
     text = "\n".join([" ".join(line[:_LONGEST_LINE].split()) for line in lines])
-    text = unicodedata.normalize("NFC", text).casefold()
     for shown, typed in _AS_TYPED.items():
         text = text.replace(shown, typed)
-    return text
+    # Most text is ASCII by now, which is far quicker to fold.
+    return unicodedata.normalize("NFC", text).casefold()
 
 
 def add(db: sqlite3.Connection, entry: Entry, standing: Standing) -> None:
