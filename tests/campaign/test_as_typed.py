@@ -193,6 +193,7 @@ def test_two_ogres_are_told_apart_and_each_comes_back_as_it_left(table):
         ids.append(table.character("Ogre").id)
         table.do(sb.EndEncounter())
     assert [one.left for one in table.archived()] == [Leaving("dead", 1, "The ford"), Leaving("fled", 1, "The cave")]
+    assert list(table.archived_names().values()) == ["Ogre (fled, The cave, day 1)", "Ogre (dead, The ford, day 1)"]
     refused(table, sb.Unarchive("ogre"), r"Which archived Ogre: .*\(fled, The cave, day 1\) or .*\(dead, The ford")
     assert table.do(sb.Unarchive(ids[0])).title == "Ogre is back from the archive, dead"
     assert table.do(sb.Unarchive("ogre")).title == "Ogre is back from the archive, as Ogre 2, fled"

@@ -1,6 +1,7 @@
 """Reading a campaign: how it stands, its log and what waits."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
@@ -12,6 +13,7 @@ from scarbook.campaign.known import Known
 from scarbook.campaign.search import Day, Words, find_entries, phrases_in
 from scarbook.campaign.state import State
 from scarbook.campaign.storage.store import Store
+from scarbook.campaign.wording import how_left
 from scarbook.campaign.work import find
 from scarbook.characters import Character
 from scarbook.errors import BadInput, Stale
@@ -57,10 +59,13 @@ class Ledger:
             return [self.store.decoded(data, Character) for data in self.store.archived(name)]
 
     def archived_names(self) -> dict[str, str]:
-        """The name of each archived character, by id. The last to leave comes first."""
+        """The name of each archived character, by id, with how they left if it is shared. The latest comes first."""
         query = "SELECT key, json_extract(data, '$.name') FROM records WHERE archived_as IS NOT NULL"
         with self.store.reading():
-            return dict(self.store.db.execute(f"{query} ORDER BY revision DESC"))
+            names = dict(self.store.db.execute(f"{query} ORDER BY revision DESC"))
+            shared = [name for name, count in Counter(names.values()).items() if count > 1]
+            namesakes = [one for name in shared for one in self.archived(name)]
+        return names | {one.id: f"{one.name} ({how_left(one.left)})" for one in namesakes if one.left}
 
     def log(
         self,
