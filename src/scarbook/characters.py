@@ -16,7 +16,7 @@ from scarbook.reading import MAX_LABEL, Label, Modifier, Name, Size, Text, tidy
 from scarbook.rhuna import Hero, check_bag, make_injury, own_bag, take_injury
 from scarbook.rulesets import Armor, Attack, Rider, Ruleset
 from scarbook.rulesets.places import check_aim
-from scarbook.rulesets.schema import Foe, InjuryType
+from scarbook.rulesets.schema import Foe, InjuryType, Turns
 from scarbook.scars import Offer
 
 Status = Literal["in the fight", "fled", "dead", "archived"]
@@ -35,6 +35,7 @@ HIDDEN = about("Hidden", "Whether they are kept off the players' pages.")
 BODY = about("Body", "Their shape, such as humanoid, quadruped or wyvern.", offers="bodies")
 TRAITS = about("Traits", "What kind of creature they are, such as undead or large.", offers="traits")
 ATTACK_BONUS = about("Attack bonus", "Added to their attack rolls.")
+TURNS = about("Turns a round", "A boss takes several, with one attack in each.")
 BAG = about("Bag", 'The Performance Bag, such as "3x1C,2C,3x1I,2I".')
 NOTES = about("Notes", "For the GM alone.")
 INJURY_TYPE = about("Type of Injury", "Needed for an Injury of your own.")
@@ -65,6 +66,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     notes: Annotated[Text, NOTES] = ""
     traits: Annotated[tuple[Name, ...], TRAITS] = ()
     npc: Annotated[bool | None, NPC] = None
+    turns: Annotated[Turns | None, TURNS] = None
 
 
 class Leaving(Struct, frozen=True, omit_defaults=True):
@@ -100,6 +102,8 @@ class Character(Struct, frozen=True, omit_defaults=True):
     """Whether they are the GM's, and not of the party."""
     left: Leaving | None = None
     """Only the archived have it."""
+    turns: int = 1
+    """How many turns they take in a round."""
 
     @property
     def dead(self) -> bool:
@@ -185,11 +189,12 @@ def make_character(rules: Ruleset, sheet: Sheet) -> Character:
             body = pick(sheet.body or foe.body or settings.body, rules.bodies, "body")
         vigor, morale = sheet.vigor or foe.vigor, sheet.morale or foe.morale
         with within("armor"):
-            fighter = Fighter(vigor, vigor, morale, morale, body, make_armor(rules, body, sheet.armor or foe.armor))
+            armor = make_armor(rules, body, sheet.armor or foe.every_piece())
+            fighter = Fighter(vigor, vigor, morale, morale, body, armor)
         with within("traits"):
             fighter = replace(fighter, traits=traits_named(rules, (*foe.traits, *sheet.traits)))
         with within("attacks"):
-            attacks = tuple(make_attack(rules, attack) for attack in sheet.attacks or foe.attacks)
+            attacks = tuple(make_attack(rules, attack) for attack in sheet.attacks or foe.every_attack())
             check_attacks(attacks)
         with within("bag"):
             hero = Hero(own_bag(sheet.bag, bool(sheet.injury)) if sheet.bag else None, sheet.draw)
@@ -217,7 +222,18 @@ def make_character(rules: Ruleset, sheet: Sheet) -> Character:
         defense=foe.defense if sheet.defense is None else sheet.defense,
         notes=sheet.notes,
         npc=usually_npc if sheet.npc is None else sheet.npc,
+        turns=sheet.turns or foe.turns,
     )
+
+
+def foe_sheet(foe: str, count: int = 1) -> Sheet:
+    """So many of a foe from the bestiary, named after it.
+
+    >>> foe_sheet("miller's ghost").name
+    "Miller's Ghost"
+    """
+    name = " ".join(word[:1].upper() + word[1:] for word in foe.split())
+    return Sheet(name, count, foe=foe, npc=True)
 
 
 def muster(

@@ -33,6 +33,7 @@ types, conditions = st.sampled_from(list(RULES.types)), st.sampled_from(list(RUL
 places = maybe(one_of("torso", "head", "left leg", "right arm", "reckless"))
 wounds, pieces = one_of("1", "2", "torso"), one_of("1", "2", "hauberk")
 injuries = one_of("Damaged Knee", "Iron Brace", "Rage Flash", "Split Tendon", "Cracked Sternum")
+saved, foes = one_of("Hushed ford", "Hushed crypt"), one_of(("wolf",), ("bandit x2", "brute"), ("warlord",))
 overrides = st.builds(
     sb.Override, severity=maybe(small), vigor=maybe(small), add=st.lists(conditions, max_size=1).map(tuple)
 )
@@ -65,6 +66,20 @@ STRATEGIES = {
     "dismount": st.builds(sb.Dismount, who),
     "next-turn": st.just(sb.NextTurn()),
     "end-encounter": st.just(sb.EndEncounter()),
+    "save-encounter": st.builds(sb.SaveEncounter, saved, foes, foes, st.just("Hushed plans")),
+    "edit-saved": st.builds(sb.EditSaved, saved, rename=saved, foes=foes),
+    "add-to-saved": st.builds(sb.AddToSaved, saved, foes, st.booleans()),
+    "take-from-saved": st.builds(sb.TakeFromSaved, saved, foes, st.booleans()),
+    "copy-saved": st.builds(sb.CopySaved, saved, saved),
+    "delete-saved": st.builds(sb.DeleteSaved, saved),
+    "start-saved": st.builds(sb.StartSaved, saved, end_current=st.booleans()),
+    "reinforce": st.just(sb.Reinforce()),
+    "save-foe": st.builds(sb.SaveFoe, who, st.just("brute"), replace=st.booleans()),
+    "add-foes": st.just(sb.AddFoes(sb.Sheet("Brute", foe="ogre", turns=2))),
+    "copy-foe": st.just(sb.CopyFoe("troll", "brute")),
+    "edit-foe": st.builds(sb.EditFoe, one_of("brute", "wolf"), vigor=small),
+    "arm-foe": st.just(sb.ArmFoe("wolf", sb.Attack("cold", "frost"))),
+    "remove-foe": st.builds(sb.RemoveFoe, one_of("brute", "bandit")),
     "treat": st.builds(sb.Treat, who, everything=st.booleans()),
     "heal": st.builds(sb.Heal, who, maybe(wounds), st.booleans()) | st.builds(sb.Heal, who, vigor=st.just("1d6")),
     "edit-wound": st.builds(sb.EditWound, who, wounds, maybe(small), maybe(small)),
@@ -107,7 +122,8 @@ STRATEGIES = {
 
 def everything(campaign):
     state = campaign.state()
-    return state.rules.house, state.scene, state.characters, {one.id: one for one in campaign.archived()}
+    archive = {one.id: one for one in campaign.archived()}
+    return state.rules.house, state.scene, state.characters, archive, state.prepared
 
 
 class Table(RuleBasedStateMachine):

@@ -163,7 +163,7 @@ def _sheet(before: Character, after: Character) -> _Changes:
     if before.status != after.status:
         yield Change("status", before.status, after.status), "gm" if archiving else "everyone"
     yield from _values(before, after, ("hidden",), "gm" if after.hidden else "everyone")
-    yield from _values(before, after, ("name", "side", "player", "npc", "attack_bonus", "defense"), "gm")
+    yield from _values(before, after, ("name", "side", "player", "npc", "attack_bonus", "defense", "turns"), "gm")
     if before.mount != after.mount:
         yield Change("mounted", bool(before.mount), bool(after.mount)), "gm"
     if before.notes != after.notes:

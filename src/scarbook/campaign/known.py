@@ -5,13 +5,16 @@ from typing import Any
 import msgspec
 
 from scarbook.campaign.heard import Heard
-from scarbook.campaign.state import HEARD, RULES, SCENE, Scene, State
+from scarbook.campaign.prepared import SavedEncounter
+from scarbook.campaign.state import HEARD, PREPARED, RULES, SCENE, Scene, State
 from scarbook.campaign.storage.store import Store
 from scarbook.characters import Character
 from scarbook.rulesets import Ruleset, assemble
 
 
-def decoded_record(key: str, data: str | bytes) -> Ruleset | Scene | dict[str, Heard] | Character:
+def decoded_record(
+    key: str, data: str | bytes
+) -> Ruleset | Scene | dict[str, Heard] | dict[str, SavedEncounter] | Character:
     """Anything that is wrong with it is a `ValueError`."""
     if key == RULES:
         record = msgspec.json.decode(data, type=dict[str, dict[str, object]])
@@ -20,6 +23,8 @@ def decoded_record(key: str, data: str | bytes) -> Ruleset | Scene | dict[str, H
         return msgspec.json.decode(data, type=Scene)
     if key == HEARD:
         return msgspec.json.decode(data, type=dict[str, Heard])
+    if key == PREPARED:
+        return msgspec.json.decode(data, type=dict[str, SavedEncounter])
     return msgspec.json.decode(data, type=Character)
 
 
@@ -50,7 +55,8 @@ class Known:
         people = [(key, value) for key, (_, value) in records.items() if isinstance(value, Character)]
         people.sort(key=lambda item: item[1].joined)
         heard = records[HEARD][1] if HEARD in records else {}
-        self._state = State(revision, records[RULES][1], records[SCENE][1], dict(people), heard)
+        prepared = records[PREPARED][1] if PREPARED in records else {}
+        self._state = State(revision, records[RULES][1], records[SCENE][1], dict(people), heard, prepared)
         self._records, self._surprises = records, store.surprises
         return self._state
 

@@ -13,7 +13,7 @@ from scarbook.campaign.changes import character_changes, rule_changes
 from scarbook.campaign.entries import Entry
 from scarbook.campaign.facts import Fact, facts_between
 from scarbook.campaign.heard import heard_record
-from scarbook.campaign.state import BOTH_GAMES, HEARD, RULES, SCENE, State
+from scarbook.campaign.state import BOTH_GAMES, HEARD, PREPARED, RULES, SCENE, State
 from scarbook.campaign.wording import worded
 from scarbook.campaign.work import Work
 from scarbook.characters import Character
@@ -87,5 +87,7 @@ def _facts(state: State, work: Work) -> Iterator[Fact]:
         yield from facts_between(SCENE, plain(state.scene), plain(work.scene))
     for key, before in work.before.items():
         yield from facts_between(key, plain(before), plain(work.characters[key]))
+    if work.prepared is not state.prepared:
+        yield from facts_between(PREPARED, plain(state.prepared or None), plain(work.prepared or None))
     if work.heard is not state.heard:
         yield from facts_between(HEARD, heard_record(state.heard), heard_record(work.heard))

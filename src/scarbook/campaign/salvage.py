@@ -17,7 +17,7 @@ from scarbook.campaign.entries import Draft, Entry, Standing
 from scarbook.campaign.facts import Fact, apply_facts
 from scarbook.campaign.known import decoded_record
 from scarbook.campaign.rehearsal import now, plain, rules_record
-from scarbook.campaign.state import HEARD, RULES, SCENE, Scene
+from scarbook.campaign.state import HEARD, NOT_CHARACTERS, PREPARED, RULES, SCENE, Scene
 from scarbook.campaign.storage.database import FORMAT, NONSENSE
 from scarbook.campaign.storage.pages import Pages
 from scarbook.campaign.storage.store import Store
@@ -159,7 +159,7 @@ class _Mending:
             self._store.db.execute(f"DELETE FROM {table}")
         self._store.write_records(records, records, 1)
         self._drop_unreadable_drafts()
-        sheets = len(records.keys() - {RULES, SCENE, HEARD})
+        sheets = len(records.keys() - NOT_CHARACTERS)
         notes = tuple(self._notes) or ("Every sheet and every entry of the log was saved.",)
         return Salvaged(records[SCENE]["title"], sheets, self._length - len(self._lost), tuple(self._lost), notes)
 
@@ -216,7 +216,7 @@ class _Mending:
 
     def _note(self, key: str, record: Any, fate: str) -> None:
         name = record.get("name") if isinstance(record, dict) else None
-        parts = {RULES: "The rules", SCENE: "The title, the day and the encounter"}
+        parts = {RULES: "The rules", SCENE: "The title, the day and the encounter", PREPARED: "The saved encounters"}
         if key != HEARD:
             self._notes.append(f"{parts.get(key) or (f'The sheet of {name}' if name else 'One sheet')} {fate}.")
 

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from scarbook.campaign.heard import Heard
+from scarbook.campaign.prepared import Group, SavedEncounter
 from scarbook.characters import Character
 from scarbook.errors import BadInput
 from scarbook.rulesets import Ruleset
@@ -16,7 +17,9 @@ BOTH_GAMES: tuple[Game, ...] = ("heroes bane", "rhuna")
 SCENE = "scene"
 RULES = "rules"
 HEARD = "heard"
-"""The records that are not characters, whose records are keyed by their ids."""
+PREPARED = "prepared"
+NOT_CHARACTERS = frozenset({SCENE, RULES, HEARD, PREPARED})
+"""Every other record is a character's, keyed by their id."""
 
 
 def games_chosen(games: Iterable[Game]) -> tuple[Game, ...]:
@@ -27,12 +30,17 @@ def games_chosen(games: Iterable[Game]) -> tuple[Game, ...]:
 
 
 class Encounter(Struct, frozen=True):
-    """`members` and `order` hold character ids, and `turn` is a place in `order`."""
+    """`members` and `order` hold character ids, and `turn` is a place in `order`.
+
+    One that was saved brings its `notes`, and `reinforcements` who are not characters until they join.
+    """
 
     name: str
     members: tuple[str, ...]
     order: tuple[str, ...] = ()
     turn: int = 0
+    reinforcements: tuple[Group, ...] = ()
+    notes: str = ""
 
 
 class Scene(Struct, frozen=True):
@@ -59,6 +67,8 @@ class State(Struct, frozen=True):
     characters: Mapping[str, Character]
     heard: Mapping[str, Heard] = {}
     """The latest wound lines, by who heard them."""
+    prepared: Mapping[str, SavedEncounter] = {}
+    """The saved encounters, by id."""
 
     def taking_part(self) -> list[Character]:
         """The members of the encounter, or with none going on, everyone."""

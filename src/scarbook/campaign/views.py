@@ -226,6 +226,7 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
         "mount": character.mount,
         "attacks": character.attacks,
         "attack_bonus": character.attack_bonus,
+        "turns": character.turns,
         "defense": rules.fight.defense if character.defense is None else character.defense,
     }
     return SheetView(

@@ -28,6 +28,7 @@ LABELS = {
     "armor": "Clash armor",
     "health": "Health",
     "attack_bonus": "attack bonus",
+    "turns": "turns a round",
     "defense": "Defense",
     "durability": "Durability",
     "max_durability": "maximum Durability",

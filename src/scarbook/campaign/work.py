@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from scarbook.campaign.state import Game, State
 from scarbook.campaign.wording import how_left
-from scarbook.characters import Character, Leaving, Status
+from scarbook.characters import Character, Leaving, Sheet, Status, muster
 from scarbook.dice import TableDice
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Fighter, Hurt
@@ -38,6 +38,7 @@ class Work:
         self.scene = state.scene
         self.characters = dict(state.characters)
         self.heard = state.heard
+        self.prepared = state.prepared
         self.previewed: Mapping[tuple[str, str], str] = {}
         """When a preview is being applied, the lines that it showed: by target's id, and the hurt's text die."""
         self.archive = archive
@@ -90,14 +91,37 @@ class Work:
             self.before.setdefault(character.id, old)
             self.characters[character.id] = character
 
+    def add(self, sheets: Iterable[Sheet]) -> list[Character]:
+        """Make the characters of these sheets. They join any encounter."""
+        labels, joined = dict(self.scene.labels), self.scene.joined
+        made = muster(self.rules, sheets, labels, (one.name for one in self.characters.values()))
+        made = [replace(one, id=self.new_id(), joined=joined + at) for at, one in enumerate(made, 1)]
+        for character in made:
+            self.put(character)
+        self.join_encounter(made)
+        self.scene = replace(self.scene, labels=labels, joined=joined + len(made))
+        return made
+
     def join_encounter(self, characters: Iterable[Character]) -> None:
         """Those who arrive during an encounter are part of it, and last in its turn order."""
         if encounter := self.scene.encounter:
-            ids = [character.id for character in characters]
+            ids = [character.id for character in characters for _ in range(character.turns)]
             members = tuple(dict.fromkeys((*encounter.members, *ids)))
             placed = set(encounter.order)
             order = encounter.order and (*encounter.order, *(one for one in ids if one not in placed))
             self.scene = replace(self.scene, encounter=replace(encounter, members=members, order=order))
+
+    def recount_turns(self, character: Character) -> None:
+        """Give someone in the turn order as many places as they have turns. Their last places are the ones to go."""
+        encounter = self.scene.encounter
+        if encounter is None or character.id not in encounter.order:
+            return
+        places = [at for at, member in enumerate(encounter.order) if member == character.id]
+        gone = places[character.turns :]
+        kept = (member for at, member in enumerate(encounter.order) if at not in gone)
+        order = (*kept, *[character.id] * (character.turns - len(places)))
+        turn = min(encounter.turn - sum(at < encounter.turn for at in gone), len(order) - 1)
+        self.scene = replace(self.scene, encounter=replace(encounter, order=order, turn=turn))
 
     def tell(self, character: Character, steps: Iterable[Step]) -> None:
         """Add steps that are about a character."""

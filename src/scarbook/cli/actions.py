@@ -14,6 +14,8 @@ _HEADINGS = {
     "people": "Characters",
     "gear": "Characters",
     "clock": "Heroes Bane: the fight",
+    "bestiary": "Heroes Bane: preparing",
+    "preparing": "Heroes Bane: preparing",
     "care": "Heroes Bane: recovery",
     "performances": "Rhuna",
 }
@@ -21,6 +23,8 @@ _HEADINGS = {
 _GROUPS = {
     "armor": "Add armor, put it on, take it off and hand it over.",
     "attack": "Save, change and forget a character's attacks.",
+    "bestiary": "List, copy, change and import the foes that encounters are made from.",
+    "prepare": "Save encounters for later, and start one.",
     "encounter": "Start, join and end an encounter, and set its turn order.",
 }
 

@@ -44,6 +44,7 @@ OFFERS = {
     "bodies": _offering(lambda state: state.rules.bodies),
     "traits": _offering(lambda state: state.rules.traits),
     "foes": _offering(lambda state: state.rules.foes),
+    "saved": _offering(lambda state: (one.name for one in state.prepared.values())),
     "materials": _offering(lambda state: state.rules.materials),
 }
 """What the shell completes for a field that `offers` these."""

@@ -30,7 +30,8 @@ def remade(character: Character, in_force: Ruleset, rules: Ruleset) -> Character
     fighter = character.fighter
     armor = tuple(_remade_piece(piece, fighter.body, in_force, rules) for piece in fighter.armor)
     fighter = _remade_pools(replace(fighter, armor=armor), sheet, in_force, rules)
-    character = _following(character, ("attack_bonus", "defense"), lambda r: make_character(r, sheet), in_force, rules)
+    numbers = "attack_bonus", "defense", "turns"
+    character = _following(character, numbers, lambda r: make_character(r, sheet), in_force, rules)
     return replace(character, fighter=fighter, attacks=remade_attacks(character, in_force, rules))
 
 

@@ -17,6 +17,7 @@ from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from scarbook.dice import Die, parse_die, parse_range
 from scarbook.fields import about
@@ -26,6 +27,7 @@ from scarbook.steps import Origin
 OnD6 = Annotated[int, Meta(ge=1, le=6)]
 Amount = Annotated[int, Meta(ge=0, le=99)]
 Some = Annotated[int, Meta(ge=1, le=99)]
+Turns = Annotated[int, Meta(ge=1, le=6)]
 Names = tuple[Name, ...]
 InjuryType = Literal["control", "impulse"]
 
@@ -486,6 +488,8 @@ class Attack(Struct, frozen=True, omit_defaults=True):
 
 
 class Foe(Struct, frozen=True):
+    """An entry of the bestiary."""
+
     vigor: Annotated[Positive, about("Vigor", "At 0 it collapses.")]
     morale: Annotated[Positive, about("Morale", "At 0 it is broken.")]
     body: Annotated[
@@ -502,6 +506,25 @@ class Foe(Struct, frozen=True):
         Modifier | None, about("Defense", "What an attack on it must reach, if not the usual Defense.")
     ] = None
     traits: Annotated[Names, about("Traits", "What kind of creature it is.", offers="traits", if_gone="forget")] = ()
+    turns: Annotated[Turns, about("Turns a round", "A boss takes several, with one attack in each.")] = 1
+    kind: Annotated[Name | None, about("Kind", "What the bestiary lists it under, such as beast or undead.")] = None
+    tactics: Annotated[Text, about("How it fights", "A line for the GM.", lines=2)] = ""
+    own_attacks: Annotated[
+        dict[Name, Attack],
+        about("Its own attacks", "Those that are no preset. They come first.", noun="attack", file_only=True),
+    ] = {}
+    own_armor: Annotated[
+        dict[Name, Armor],
+        about("Its own armor", "Pieces that are no preset. They are outermost.", noun="piece", file_only=True),
+    ] = {}
+
+    def every_attack(self) -> tuple[str | Attack, ...]:
+        own = (replace(attack, name=attack.name or name) for name, attack in self.own_attacks.items())
+        return (*own, *self.attacks)
+
+    def every_piece(self) -> tuple[str | Armor, ...]:
+        own = (replace(piece, name=piece.name or name) for name, piece in self.own_armor.items())
+        return (*own, *self.armor)
 
 
 class RhunaRules(Struct, frozen=True):

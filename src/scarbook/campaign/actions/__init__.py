@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from scarbook.campaign.actions.base import Action as Action
+from scarbook.campaign.actions.bestiary import *  # noqa: F403
 from scarbook.campaign.actions.blows import *  # noqa: F403
 from scarbook.campaign.actions.care import *  # noqa: F403
 from scarbook.campaign.actions.clock import *  # noqa: F403
@@ -14,6 +15,7 @@ from scarbook.campaign.actions.hunger import *  # noqa: F403
 from scarbook.campaign.actions.mounts import *  # noqa: F403
 from scarbook.campaign.actions.people import *  # noqa: F403
 from scarbook.campaign.actions.performances import *  # noqa: F403
+from scarbook.campaign.actions.preparing import *  # noqa: F403
 from scarbook.campaign.actions.settings import *  # noqa: F403
 from scarbook.errors import BadInput
 from scarbook.names import pick

@@ -147,7 +147,7 @@ class StartEncounter(Action, frozen=True):
     def run(self, work: Work) -> str:
         if work.scene.encounter:
             raise BadInput(f"{work.scene.encounter.name} is still going: end it first.")
-        members = tuple(work.characters) if self.members is None else _chosen(work, self.members)
+        members = tuple(work.characters) if self.members is None else members_named(work, self.members)
         work.scene = replace(work.scene, round=1, encounter=Encounter(self.name, members))
         if self.order:
             SetOrder(self.order).run(work)
@@ -164,8 +164,8 @@ class JoinEncounter(Action, frozen=True):
     commands = (Command("encounter join", "members...", metavars={"members": "NAME"}),)
 
     def run(self, work: Work) -> str:
-        encounter = _encounter(work)
-        joining = [work.characters[one] for one in _chosen(work, self.members) if one not in encounter.members]
+        encounter = going_on(work)
+        joining = [work.characters[one] for one in members_named(work, self.members) if one not in encounter.members]
         if not joining:
             raise BadInput("They are in the encounter already.", field="members")
         work.join_encounter(joining)
@@ -180,9 +180,9 @@ class SetOrder(Action, frozen=True):
     commands = (Command("encounter order", "[order...]"),)
 
     def run(self, work: Work) -> str:
-        encounter, order = _encounter(work), _ids(work, self.order, "order")
+        encounter, order = going_on(work), _with_every_turn(work, _ids(work, self.order, "order"))
         members = tuple(dict.fromkeys((*encounter.members, *order)))
-        ordered = _from_the_top(work, Encounter(encounter.name, members, order))
+        ordered = _from_the_top(work, replace(encounter, members=members, order=order))
         if order and encounter.turn > _from_the_top(work, encounter).turn:
             ordered = replace(ordered, turn=_turn_carried_over(work, encounter, ordered))
         work.scene = replace(work.scene, encounter=ordered)
@@ -198,7 +198,7 @@ class NextTurn(Action, frozen=True):
     commands = (Command("turn", without=("turn", "round")),)
 
     def run(self, work: Work) -> str:
-        encounter = _encounter(work)
+        encounter = going_on(work)
         if self.turn not in (None, encounter.turn) or self.round not in (None, work.scene.round):
             raise Stale("That turn has already passed.")
         if not encounter.order:
@@ -210,7 +210,7 @@ class NextTurn(Action, frozen=True):
             ended = f"{EndRound().run(work)}. "
         if not _able(work, encounter):
             return f"{ended}No one can act"
-        holder = work.characters[encounter.order[_encounter(work).turn]]
+        holder = work.characters[encounter.order[going_on(work).turn]]
         return ended + turn_words([one.name for one in sharing_turn(work.characters, holder)])
 
 
@@ -222,7 +222,7 @@ class EndEncounter(Action, frozen=True):
     commands = (Command("encounter end"),)
 
     def run(self, work: Work) -> str:
-        encounter = _encounter(work)
+        encounter = going_on(work)
         leaving = set(encounter.members) - set(_ids(work, self.keep, "keep"))
         for character in list(work.characters.values()):
             if character.id in leaving and character.npc:
@@ -232,7 +232,7 @@ class EndEncounter(Action, frozen=True):
         return f"{encounter.name} ends"
 
 
-def _encounter(work: Work) -> Encounter:
+def going_on(work: Work) -> Encounter:
     if work.scene.encounter is None:
         raise BadInput("No encounter is going on: start one first.")
     return work.scene.encounter
@@ -257,7 +257,13 @@ def _ids(work: Work, names: tuple[str, ...], field: str) -> tuple[str, ...]:
     return ids
 
 
-def _chosen(work: Work, names: tuple[str, ...]) -> tuple[str, ...]:
+def _with_every_turn(work: Work, order: tuple[str, ...]) -> tuple[str, ...]:
+    """Someone who has several turns a round, and was given only one place, takes them all there."""
+    places = Counter(order)
+    return tuple(one for one in order for _ in range(work.characters[one].turns if places[one] == 1 else 1))
+
+
+def members_named(work: Work, names: tuple[str, ...]) -> tuple[str, ...]:
     if not names:
         raise BadInput("No one is chosen, and an encounter needs someone.", field="members")
     return tuple(dict.fromkeys(_ids(work, names, "members")))

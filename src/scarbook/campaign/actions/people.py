@@ -16,11 +16,11 @@ from scarbook.characters import (
     NPC,
     PLAYER,
     SIDE,
+    TURNS,
     Character,
     Sheet,
     Status,
     claim_name,
-    muster,
 )
 from scarbook.errors import BadInput, within
 from scarbook.fields import Command, about
@@ -32,10 +32,10 @@ from scarbook.names import fold, listed, pick
 from scarbook.reading import Label, Modifier, Name, Text
 from scarbook.rhuna import Clash, Hero, after_clash, check_bag, draw_of, own_bag
 from scarbook.rulesets import Ruleset
-from scarbook.rulesets.schema import Names
+from scarbook.rulesets.schema import Names, Turns
 from scarbook.signs import Movable, is_signed, move_in_words, moved, whole_number
 
-_PLAIN = ("side", "player", "npc", "hidden", "notes", "attack_bonus")
+_PLAIN = ("side", "player", "npc", "hidden", "notes", "attack_bonus", "turns")
 _BECOMING = {"in the fight": "is back in the fight", "fled": "flees", "dead": "dies", "archived": "is archived"}
 _TRACK = ("fatigue", "strain", "wounds")
 _CLASH = ("position", "armor", "health")
@@ -51,14 +51,7 @@ class Add(Action, frozen=True):
         sheets = (self.characters,) if isinstance(self.characters, Sheet) else self.characters
         if not sheets:
             raise BadInput("There are no characters to add.")
-        labels, joined = dict(work.scene.labels), work.scene.joined
-        made = muster(work.rules, sheets, labels, (one.name for one in work.characters.values()))
-        made = [replace(one, id=work.new_id(), joined=joined + at) for at, one in enumerate(made, 1)]
-        for character in made:
-            work.put(character)
-        work.join_encounter(made)
-        work.scene = replace(work.scene, labels=labels, joined=joined + len(made))
-        return f"Added {listed([character.name for character in made], 'and')}"
+        return f"Added {listed([character.name for character in work.add(sheets)], 'and')}"
 
 
 class Edit(Action, frozen=True):
@@ -100,6 +93,7 @@ class Edit(Action, frozen=True):
     remove_traits: Annotated[Names | UnsetType, about("Traits to remove", "A trait to take away.", offers="traits")] = (
         UNSET
     )
+    turns: Annotated[Turns | UnsetType, TURNS] = UNSET
 
     commands = (
         Command(
@@ -130,6 +124,8 @@ class Edit(Action, frozen=True):
             work.join_encounter([new])
         work.put(new, _fighter(work.rules, old.fighter, values), _hero(work.rules, old.hero, values))
         new = work.characters[old.id]
+        if new.turns != old.turns:
+            work.recount_turns(new)
         for key, typed in _only(values, _OVERRIDES).items():
             words = move_in_words(typed, _value_of(old, key), _value_of(new, key))
             work.override(old, f"Set by hand: {key.replace('_', ' ')} {words}")

@@ -31,7 +31,7 @@ class AdoptRules(Action, frozen=True):
 
     def run(self, work: Work) -> str:
         rules = with_changes(work.rules, self.house) if self.on_top else house_rules(self.house, work.rules.base)
-        return f"House rules adopted: {_adopt(work, rules)}"
+        return f"House rules adopted: {adopt(work, rules)}"
 
 
 class SetRule(Action, frozen=True):
@@ -41,7 +41,7 @@ class SetRule(Action, frozen=True):
     value: Annotated[Any, about("Value", "Its new value.")]
 
     def run(self, work: Work) -> str:
-        return f"A rule is set: {_adopt(work, with_value(work.rules, self.path, self.value))}"
+        return f"A rule is set: {adopt(work, with_value(work.rules, self.path, self.value))}"
 
 
 class UpgradeRules(Action, frozen=True):
@@ -54,7 +54,7 @@ class UpgradeRules(Action, frozen=True):
         upgrade = upgrade_of(work.rules, work.characters.values())
         for character in upgrade.rearmed:
             work.put(character)
-        _adopt(work, upgrade.rules)
+        adopt(work, upgrade.rules)
         return f"Rules upgraded: {counted(len(upgrade.changes), 'change')}"
 
 
@@ -88,9 +88,11 @@ def _lacking(rules: Ruleset, character: Character) -> list[tuple[str, str]]:
     return list(dict.fromkeys(found))
 
 
-def _adopt(work: Work, rules: Ruleset) -> str:
+def adopt(work: Work, rules: Ruleset) -> str:
+    """Play by these rules from now on, and say how many changes that is."""
     check_rules_suit_characters(rules, (*work.characters.values(), *work.archive(None)), before=work.rules)
     _check_bags(work, rules)
+    _check_foes(work, rules)
     changed = differences(work.rules, rules)
     _refit_armor(work, rules)
     work.rules = rules
@@ -102,6 +104,16 @@ def _refit_armor(work: Work, rules: Ruleset) -> None:
     recounted = {name for name, body in work.rules.bodies.items() if body.counts != rules.bodies.get(name, body).counts}
     for one in [one for one in work.characters.values() if one.fighter.body in recounted]:
         work.put(one, refitted(one.fighter, one.fighter.body, work.rules, rules))
+
+
+def _check_foes(work: Work, rules: Ruleset) -> None:
+    """Refuse rules that drop a foe whom a saved encounter, or the one that is going on, has yet to bring in."""
+    waiting = [(saved.name, saved.foes + saved.reinforcements) for saved in work.prepared.values()]
+    if encounter := work.scene.encounter:
+        waiting.append((encounter.name, encounter.reinforcements))
+    for foe in (foe for foe in work.rules.foes if foe not in rules.foes):
+        if users := list(dict.fromkeys(name for name, groups in waiting if any(one.foe == foe for one in groups))):
+            raise BadInput(f"The {foe} cannot leave the bestiary while it is waiting in {listed(users, 'and')}.")
 
 
 def _check_bags(work: Work, rules: Ruleset) -> None:

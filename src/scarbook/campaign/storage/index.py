@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from scarbook.campaign.entries import Entry, Standing
-from scarbook.campaign.state import HEARD, RULES, SCENE
+from scarbook.campaign.state import NOT_CHARACTERS
 from scarbook.campaign.wording import change_line, rule_name
 
 EVERYONE = "*"
@@ -56,7 +56,7 @@ def follow_standing(db: sqlite3.Connection, entry: Entry, standing: Standing) ->
 def _about(entry: Entry) -> set[str]:
     """Everyone whom it tells of or changes, and whoever dealt its blow."""
     found = {entry.attacker, *(step.who for step in entry.steps), *(fact.record for fact in entry.facts)}
-    return {one for one in found if one and one not in (HEARD, RULES, SCENE)}
+    return {one for one in found if one and one not in NOT_CHARACTERS}
 
 
 def _readers(entry: Entry) -> set[str]:
