@@ -24,6 +24,12 @@ def own_campaign(tmp_path, monkeypatch):
     monkeypatch.setenv("SCARBOOK_CAMPAIGN", str(tmp_path / "test.scarbook"))
 
 
+@pytest.fixture(autouse=True, scope="session")
+def own_cache(tmp_path_factory):
+    """Nor may a test read or fill their cache of measured threats."""
+    os.environ["SCARBOOK_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture
 def format_1():
     """Ship format 1's numbers for this test, so that a command or a new campaign plays by them."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Struct, to_builtins
 from msgspec.structs import replace
@@ -30,6 +30,7 @@ class FoeSearch(Struct, frozen=True):
     kind: Annotated[Name | None, about("Kind", "Only this kind, such as beast or undead.")] = None
     trait: Annotated[Name | None, about("Trait", "Only those with this trait.", offers="traits")] = None
     ours: Annotated[bool, about("Ours", "Only those that the group added or changed.")] = False
+    by: Annotated[Literal["name", "threat"], about("In order of", "What the list is sorted by.")] = "name"
 
 
 def foes_matching(rules: Ruleset, search: FoeSearch) -> list[str]:

@@ -26,7 +26,7 @@ class Group(Struct, frozen=True):
         return self.foe if self.count == 1 else f"{self.foe} ×{self.count}"
 
 
-class SavedEncounter(Struct, frozen=True, omit_defaults=True):
+class SavedEncounter(Struct, frozen=True):
     """All of it is the GM's alone."""
 
     id: str

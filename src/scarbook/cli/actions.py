@@ -23,8 +23,6 @@ _HEADINGS = {
 _GROUPS = {
     "armor": "Add armor, put it on, take it off and hand it over.",
     "attack": "Save, change and forget a character's attacks.",
-    "bestiary": "List, copy, change and import the foes that encounters are made from.",
-    "prepare": "Save encounters for later, and start one.",
     "encounter": "Start, join and end an encounter, and set its turn order.",
 }
 

@@ -23,6 +23,7 @@ MODULES = {
     "files": ("The campaign", ("new", "check")),
     "people": ("Characters", ("add", "show", "presets")),
     "fight": ("Heroes Bane: the fight", ("hit", "apply", "discard")),
+    "preparing": ("Heroes Bane: preparing", ("bestiary", "prepare")),
     "care": ("Heroes Bane: recovery", ("days",)),
     "rhuna": ("Rhuna", ("perform", "draw", "injury", "scar")),
     "story": ("The log", ("undo", "redo", "log", "history")),
