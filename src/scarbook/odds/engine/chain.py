@@ -137,7 +137,7 @@ class Chain:
             for first in range(0, len(newest), chunk):
                 check_in()
                 met.append(self._note_moves(newest[first : first + chunk], len(known) - len(newest) + first))
-            goals = met[0] if len(met) == 1 else _distinct(np.concatenate(met))
+            goals = met[0] if len(met) == 1 else distinct(np.concatenate(met))
             newest = goals[known.take(np.searchsorted(known, goals), mode="clip") != goals]
             known = np.sort(np.concatenate((known, newest)))
             by_turn.append(newest)
@@ -183,7 +183,7 @@ class Chain:
         self._steps_left -= len(goal)
         if self._steps_left < 0:
             raise TooLarge("There are too many steps between states.")
-        return _distinct(goal)
+        return distinct(goal)
 
     def _after(self, digits: _Digits, source: Ints, result: Ints) -> tuple[Ints, NDArray[np.bool_]]:
         """The key that each `source` comes to after a turn with that `result`, and whether they still stand."""
@@ -205,7 +205,7 @@ class Chain:
         return goal, standing
 
 
-def _distinct(keys: Ints) -> Ints:
+def distinct(keys: Ints) -> Ints:
     """Several times faster than `np.unique`, which hashes before it sorts."""
     keys = np.sort(keys)
     new = np.ones(len(keys), bool)

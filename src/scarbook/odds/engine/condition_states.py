@@ -59,7 +59,7 @@ def look_up(table: Ints, places: Ints) -> Ints:
 class ConditionStates:
     """Every state that some counters can reach, from where `fighters` start, through blows and round ends.
 
-    `results` has the changes of each result that a blow can have. Those that do the same to these counters are
+    `results` has the changes to these counters of each result that a blow can have. Those that do the same are
     of one kind, and a blow leads from a state to `after_blow[state][kind_of[result]]`.
     """
 
@@ -70,10 +70,7 @@ class ConditionStates:
         self.counters = counters
         self.states: list[tuple[int, ...]] = []
         self._numbers: dict[tuple[int, ...], int] = {}
-        own = set(counters)
-        kinds, self.kind_of = numbered(
-            tuple([change for change in changes if change.counter in own]) for changes in results
-        )
+        kinds, self.kind_of = numbered(results)
         self.starts = [self._number(_at_start(rules, fighter, counter) for counter in counters) for fighter in fighters]
         self.after_blow: list[list[int]] = []
         self.after_round: list[int] = []

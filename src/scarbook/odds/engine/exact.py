@@ -6,12 +6,13 @@ how many blows it took. So each quiet group is a small chain of its own, in plac
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from math import prod
 
 import numpy as np
 
-from scarbook.odds.engine import regenerating
+from scarbook.odds.engine import matrices
 from scarbook.odds.engine.chain import Chain, Floats
 from scarbook.odds.engine.condition_states import FELLED, Ints
 from scarbook.odds.engine.tables import Model, Zone
@@ -56,12 +57,9 @@ def fallen_by_round(model: Model, rounds: int, progress: Progress, most_steps: i
 def _fallen(model: Model, rounds: int, progress: Progress, most_steps: int) -> list[float]:
     if not all(left[0] for left in model.pools_left):
         return [1.0] * rounds
-    try:
+    with suppress(TooLarge):
         return _fallen_by_chains(model, rounds, progress, most_steps)
-    except TooLarge:
-        if not model.regenerating:
-            raise
-    return _tidied(1 - regenerating.standing_by_round(model, rounds, progress, most_steps))
+    return _tidied(1 - matrices.standing_by_round(model, rounds, progress, most_steps))
 
 
 def _fallen_by_chains(model: Model, rounds: int, progress: Progress, most_steps: int) -> list[float]:

@@ -116,7 +116,8 @@ class Fights:
                 check_in()
                 self._turn(turn)
             yield from self._ended(ticked=False)
-            self._plan.rows.end_round(self._rows)
+            for rows in self._now.rows:
+                self._plan.rows.end_round(rows)
             self._remove_fallen()
             yield from self._ended(ticked=True)
             self._make_room()
@@ -168,8 +169,10 @@ class Fights:
         if len(over):
             self._going[over] = False
             rounds = now.round[0, over]
-            winner = np.where(sides[over] == 1, now.left[:, over].argmax(axis=0), len(self._side_sizes))
-            now.left[:, over] = 0
+            winner = np.full(len(over), len(self._side_sizes))
+            for side, left in enumerate(now.left):
+                winner[(left[over] > 0) & (sides[over] == 1)] = side
+                left[over] = 0
             seats, rows = now.seat.take(over, axis=1), now.rows.take(over, axis=1)
             yield Ended(now.trial[0, over], winner, rounds, rounds - (not ticked), seats, rows)
 

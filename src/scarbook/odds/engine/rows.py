@@ -32,6 +32,7 @@ class Rows:
         worst_round = FELLED + sum(int(costs.max()) for table in tables for costs in (*table.costs, table.regained))
         small = worst_round <= MOST_STEPS and all(len(table.after_blow) <= MOST_STEPS for table in tables)
         self._type = np.int16 if small else np.int32
+        self._most = np.iinfo(self._type).max
         needed = self.label_at + (labels is not None)
         self._width = 4 if needed <= 4 else 8 * ceil(needed / 8)
 
@@ -91,7 +92,7 @@ class Rows:
         for state, changes in zip(states, self._round_ends, strict=True):
             rows += look_up(changes, state)
         # Only a pool can be below 0. Left there, it would in time run out of bits.
-        rows *= rows > 0
+        rows.clip(self._type(0), self._type(self._most), out=rows)
         for amounts in regained:
             vigor = rows[:, 0]
             vigor[:] = np.minimum(vigor + amounts * (vigor > 0), rows[:, self._most_vigor_at])

@@ -91,6 +91,17 @@ def _with_traits(
     return [counters if fearful.isdisjoint(counters) else (*counters, FEARLESS) for counters in followed]
 
 
+def _shared_out(results: Sequence[Changes], followed: Sequence[Sequence[Counter]]) -> list[list[Changes]]:
+    """For each group of followed counters, what each of `results` does to them."""
+    own: list[list[Changes]] = [[()] * len(results) for _ in followed]
+    group_of = {counter: group for counters, group in zip(followed, own, strict=True) for counter in counters}
+    for at, changes in enumerate(results):
+        for change in changes:
+            if group := group_of.get(change.counter):
+                group[at] += (change,)
+    return own
+
+
 class Model:
     """What blows do to `fighters`: a list of zones for each pairing, and arrays by result.
 
@@ -147,7 +158,10 @@ class Model:
             for piece in sorted(set[int]().union(*self.breakable.values()))
         }
         changes, changes_of = numbered(one.changes for one in self.results)
-        conditions = [ConditionStates(rules, counters, changes, fighters) for counters in followed]
+        conditions = [
+            ConditionStates(rules, counters, own, fighters)
+            for counters, own in zip(followed, _shared_out(changes, followed), strict=True)
+        ]
         self.state_tables = state_tables(conditions, changes_of, pools, readers)
 
     def _all_zones(self, pairings: Sequence[Pairing]) -> list[list[Zone]]:
