@@ -7,8 +7,12 @@ from benchmarks.rivals import dict_chain, with_icepool
 from scarbook import Armor, BadInput, Blow, Rider, house_rules
 from scarbook.heroes_bane import Condition, anatomy
 from scarbook.odds import Cancelled, TooLarge, endure_odds
-from scarbook.odds.engine import endurance, exact
+from scarbook.odds.engine import endurance, exact, matrices
+from scarbook.odds.engine.outcomes import Outcomes
+from scarbook.odds.progress import unwatched
 from scarbook.odds.questions import endure
+from scarbook.rulesets import default_rules
+from tests.format_1 import FORMAT_1
 from tests.odds.played import RULES, example, fighter, play, scenarios
 
 KNOWN = {
@@ -101,6 +105,25 @@ def test_a_seed_gives_one_result_on_any_number_of_cores():
     )
     assert one == three
     assert one.down_by_round != other.down_by_round
+
+
+@settings(max_examples=40)
+@given(scenarios(), st.sampled_from(["down", "out"]))
+def test_matrices_give_what_chains_do(scenario, until):
+    model = endurance.Endurance(Outcomes(scenario[0]), *scenario[1:], 6, 1)._model(until)
+    standing = matrices.standing_by_round(model, 6, unwatched, 10**9, 10**12)
+    assert 1 - standing == pytest.approx(exact._fallen_by_chains(model, 6, unwatched, 10**8), abs=1e-12)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("damage", default_rules().types)
+@pytest.mark.parametrize("rules", [default_rules(), FORMAT_1], ids=["shipped", "format 1"])
+def test_every_type_against_the_champion_is_exact(rules, damage):
+    asked = rules, example("champion", rules)[0], Blow(damage)
+    answer = endure_odds(*asked, details=False)
+    assert answer.method == "exact"
+    sampled = endure_odds(*asked, simulate=200_000, seed=1, details=False)
+    assert_sampled_from(sampled.down_by_round, answer.down_by_round, 200_000)
 
 
 def test_past_the_exact_size_it_simulates_and_says_so(monkeypatch):

@@ -4,11 +4,12 @@ import pytest
 from msgspec.structs import replace
 
 from benchmarks.rivals.scalar_fight import one_fight, random_enemy
-from scarbook import Attack, BadInput, Sheet, house_rules
+from scarbook import Armor, Attack, BadInput, Rider, Sheet, house_rules
 from scarbook.characters import muster
 from scarbook.formats.rosters import read_roster
-from scarbook.heroes_bane import Condition, Wound
+from scarbook.heroes_bane import Condition, Wound, anatomy
 from scarbook.odds import Cancelled, Policies, fight_odds
+from tests.format_1 import format_1_with
 from tests.odds.played import EXAMPLES, RULES
 
 AMBUSH = muster(RULES, read_roster(EXAMPLES / "ambush.toml"))
@@ -36,7 +37,11 @@ BRAWL = [
 def assert_like_real_fights(rules, characters, played, target="random"):
     answer = fight_odds(rules, characters, trials=40_000, seed=1, policies=Policies(target))
     random = Random(1)
-    fights = [one_fight(rules, characters, random, CHOICES[target]) for _ in range(played)]
+    assert_like(answer, [one_fight(rules, characters, random, CHOICES[target]) for _ in range(played)])
+
+
+def assert_like(answer, fights):
+    played = len(fights)
 
     def check(share, happened):
         spread = (share * (1 - share) * (1 / played + 1 / answer.trials)) ** 0.5
@@ -66,6 +71,67 @@ def test_the_ambush_matches_many_real_fights():
 @pytest.mark.parametrize("target", CHOICES)
 def test_three_sides_under_house_rules_match_real_fights(target):
     assert_like_real_fights(HARSH, muster(HARSH, BRAWL), 2500, target)
+
+
+AIMING = format_1_with({"fight": {"aim": True}, "parts": {"neck": {"aim": 7}, "torso": {"aim": 1}}})
+FRAIL_SHIELD = Armor("shield", "plate", ("torso", "neck"), protection=1, durability=2, defense=7, adds=True)
+
+
+def test_the_whole_attack_with_each_sides_own_policies_matches_real_fights():
+    rules = house_rules(AIMING.house | {"settings": {"riders_meet_armor": True}}, AIMING.base)
+    flame = Attack("slashing", name="flame", accuracy=-3, pierces=2, rider=Rider("fire", -6))
+    dart = Attack("acid", name="dart", modifier=-4, accuracy=6, at="torso")
+    buckler = Armor("buckler", "hide", ("left hand",), defense=2)
+    sheets = [
+        Sheet("Wall", side="a", count=2, defense=8, armor=(FRAIL_SHIELD, buckler, "jack"), attacks=("sword", "club")),
+        Sheet("Duelist", side="b", vigor=14, attack_bonus=2, armor=("helm",), attacks=(flame, dart)),
+        Sheet("Page", side="b", vigor=5, armor=(buckler,), attacks=(dart,)),
+    ]
+    characters, random = muster(rules, sheets), Random(1)
+    own = {"a": Policies("weakest", aim="neck")}
+    answer = fight_odds(rules, characters, trials=40_000, seed=1, policies=Policies(attack="random"), side_policies=own)
+
+    def attack_of(random, attacker):
+        return replace(attacker.attacks[0], at="neck") if attacker.side == "a" else random.choice(attacker.attacks)
+
+    choose = {"a": CHOICES["weakest"], "b": random_enemy}
+    assert_like(answer, [one_fight(rules, characters, random, choose, attack_of) for _ in range(2500)])
+    assert sum(line.startswith(("Among the a,", "Among the b,")) for line in answer.assumptions) == 2
+
+
+def felled_in(rounds, attacks, *, armor=(), **policies):
+    """The chance that B, whom any wound fells, is down so soon. Unaimed, a blow needs 11."""
+    sheets = [Sheet("A", side="a", attacks=attacks), Sheet("B", side="b", vigor=1, defense=11, armor=armor)]
+    answer = fight_odds(AIMING, muster(AIMING, sheets), trials=40_000, seed=1, policies=Policies(**policies))
+    return pytest.approx(sum(answer.lengths[: rounds + 1]), abs=0.01)
+
+
+def test_aim_is_paid_for_and_the_attack_is_chosen_before_the_roll():
+    sure, wild = Attack("blunt", name="sure", accuracy=8), Attack("blunt", name="wild", accuracy=-30)
+    assert felled_in(1, (Attack("blunt"),)) == 10 / 20
+    assert felled_in(1, (Attack("blunt", at="neck"),)) == 3 / 20
+    assert felled_in(1, (Attack("blunt"),), aim="neck") == 3 / 20
+    assert felled_in(1, (sure, wild), attack="random") == (18 / 20 + 1 / 20) / 2
+
+
+def test_the_best_aim_weighs_its_cost():
+    all_but_the_neck = tuple(at for at in anatomy(AIMING, "humanoid").parts if at != "neck")
+    blade = (Attack("slashing"),)
+    proof, thin = (Armor("suit", "hide", all_but_the_neck, protection=protection) for protection in (20, 1))
+    assert felled_in(1, blade, armor=(proof,), aim="best") == 3 / 20
+    # A free aim wounds on 11 faces of the d12, and on all of them after a natural 20.
+    assert felled_in(1, blade, armor=(thin,), aim="best") == 9 / 20 * 11 / 12 + 1 / 20
+
+
+def test_a_shield_counts_until_it_is_destroyed():
+    # Any acid destroys it, and none gets through.
+    shield = replace(FRAIL_SHIELD, protection=30)
+    assert felled_in(2, (Attack("acid", at="torso"),), armor=(shield,)) == 2 / 20 * 9 / 20
+
+
+def test_a_side_that_is_not_there_is_refused():
+    with pytest.raises(BadInput, match="no side 'raider'"):
+        fight_odds(RULES, AMBUSH, side_policies={"raider": Policies()})
 
 
 def test_the_wounded_fight_as_they_stand():
@@ -108,7 +174,7 @@ def test_policies():
 
 
 def test_a_seed_gives_one_result_on_any_number_of_cores():
-    one, three = (fight_odds(RULES, AMBUSH, trials=60_001, seed=9, workers=workers) for workers in (1, 3))
+    one, three = (fight_odds(RULES, AMBUSH, trials=100_001, seed=9, workers=workers) for workers in (1, 3))
     assert one == three
     assert sum(one.wins.values()) + one.draws == pytest.approx(1)
 

@@ -15,7 +15,7 @@ from scarbook.heroes_bane import Fighter
 from scarbook.odds.engine import batches
 from scarbook.odds.engine.condition_states import Ints
 from scarbook.odds.engine.ends import Ends, Played
-from scarbook.odds.engine.fight import Fights
+from scarbook.odds.engine.fight import Fights, Shape
 from scarbook.odds.engine.outcomes import Outcomes
 from scarbook.odds.engine.plan import Attacker, FightPlan, Member, Target
 from scarbook.odds.engine.policies import Policies, attacks_used
@@ -45,6 +45,13 @@ class Lineup(NamedTuple):
         for at, one in enumerate(self.characters):
             found[one.side].append(at)
         return list(found.values())
+
+    @property
+    def shape(self) -> Shape:
+        sides = self.sides
+        return Shape(
+            tuple(map(len, sides)), tuple(getattr(self.characters[at], "turns", 1) for side in sides for at in side)
+        )
 
     def check(self) -> None:
         sides = list(dict.fromkeys(one.side for one in self.characters))
@@ -107,7 +114,7 @@ class Arena:
     ) -> list[Tally]:
         """A tally for each lineup, of so many trials or of its own number of them.
 
-        Lineups whose sides are of the same sizes share their arrays, so many small fights cost what one large one does.
+        Lineups of the same `shape` share their arrays, so many small fights cost what one large one does.
         The same lineups, trials and seed give the same tallies for any number of `workers`.
         """
         counts = np.broadcast_to(trials, len(lineups))
@@ -122,8 +129,8 @@ class Arena:
         self.outcomes.begin(lambda: progress(0))
         plan = FightPlan(self.outcomes, list(cast.numbers), fights)
         by_shape = defaultdict(list)
-        for number, fight in enumerate(fights):
-            by_shape[tuple(map(len, fight))].append(number)
+        for number, lineup in enumerate(lineups):
+            by_shape[lineup.shape].append(number)
         work = []
         for shape, numbers in by_shape.items():
             members = np.array([[member for side in fights[at] for member in side] for at in numbers], np.int32).T
@@ -164,7 +171,7 @@ class Arena:
         fight = [[member for at in side for member in by_character[at]] for side in sides]
         plan = FightPlan(self.outcomes, list(cast.numbers), [fight], thorough=True)
         played = Played(list(cast.numbers), members, _seats(sides), len(sides))
-        fights = Fights(plan, [len(side) for side in sides], members, batches.stream(seed, 0), played.landed.append)
+        fights = Fights(plan, lineup.shape, members, batches.stream(seed, 0), played.landed.append)
         played.ended += fights.play(lambda: progress(sum(len(one.trial) for one in played.ended) / trials))
         return Ends(self.outcomes.rules, plan, played, seed)
 
@@ -173,7 +180,7 @@ class _Group(NamedTuple):
     """Lineups of one `shape`, with their trials laid end to end. `members` is by `[seat, lineup]`."""
 
     plan: FightPlan
-    shape: tuple[int, ...]
+    shape: Shape
     numbers: Ints
     members: Ints
     trials_up_to: Ints
@@ -181,7 +188,7 @@ class _Group(NamedTuple):
     def parts(self) -> list[range]:
         """A small job is one batch. A large one is an even number of them, which two cores share fairly."""
         trials = int(self.trials_up_to[-1])
-        slots = trials * sum(self.shape)
+        slots = trials * len(self.members)
         count = 1 if slots < _SHARED_FROM else 2 * ceil(slots / _BATCH_SLOTS / 2)
         return batches.parts(trials, ceil(trials / count)) if trials else []
 
@@ -191,5 +198,5 @@ class _Group(NamedTuple):
         (present,) = each.nonzero()
         fights = Fights(self.plan, self.shape, self.members.repeat(each, axis=1), random)
         lineup_of = np.arange(len(present)).repeat(each[present])
-        lines = counted(self.plan, fights.play(check_in), lineup_of, len(self.shape), sum(self.shape))
+        lines = counted(self.plan, fights.play(check_in), lineup_of, len(self.shape.side_sizes), len(self.members))
         return self.numbers[present], lines

@@ -22,6 +22,8 @@ MAX_STEPS = 8_000_000
 """Steps between states, each of which takes about 60 bytes at the peak."""
 MAX_WORK = 2_000_000_000
 """Steps times the turns on which they are taken."""
+_MATRIX_SPEED = 100
+"""Multiplications in a matrix product that take about as long as one such step."""
 _MOST_TOTALS = 1_000_000
 _LONG = 100
 
@@ -59,7 +61,8 @@ def _fallen(model: Model, rounds: int, progress: Progress, most_steps: int) -> l
         return [1.0] * rounds
     with suppress(TooLarge):
         return _fallen_by_chains(model, rounds, progress, most_steps)
-    return _tidied(1 - matrices.standing_by_round(model, rounds, progress, most_steps))
+    most_work = _MATRIX_SPEED * MAX_WORK * most_steps // MAX_STEPS
+    return _tidied(1 - matrices.standing_by_round(model, rounds, progress, most_steps, most_work))
 
 
 def _fallen_by_chains(model: Model, rounds: int, progress: Progress, most_steps: int) -> list[float]:

@@ -1,10 +1,10 @@
 """Many fights at once, as arrays. Who attacks whom is here; whether a blow lands and what it does are the rules'.
 
-Each fight in play is a column, and each turn of its round is a line, so those who act together lie side by side.
-A *slot* is `turn * columns + column`. A fight that ends hands its column to a new one.
+Each fight in play is a column, and each of its characters has a line, in the order of their turns. So those who act
+together lie side by side. A *slot* is `line * columns + column`. A fight that ends hands its column to a new one.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -25,10 +25,17 @@ _OUT = -1
 _NEVER_CHOSEN = np.int32(2**30)
 
 
+class Shape(NamedTuple):
+    """What fights must have in common to share arrays: the size of each side, and the turns of each seat."""
+
+    side_sizes: tuple[int, ...]
+    turns: tuple[int, ...]
+
+
 class Ended(NamedTuple):
     """Some fights that are over. `winner` is a side, or one past the last for a draw. `round_ends` is how many passed.
 
-    `seat` is by `[turn, fight]`, and `rows` has a row for each of those.
+    `seat` is by `[line, fight]`, and `rows` has a row for each of those.
     """
 
     trial: Ints
@@ -52,8 +59,9 @@ class Landed(NamedTuple):
 class _InPlay(NamedTuple):
     """Each array has a column for each fight. A *seat* is a place in a fight's list of characters, side by side.
 
-    So that an enemy can be picked without a search, `listed` has a stretch for each side, with the turns of those
+    So that an enemy can be picked without a search, `listed` has a stretch for each side, with the lines of those
     who stand at its front, and `left` counts those. `position` has each one's place in that list, or `_OUT`.
+    Where someone takes several turns, `order` has the line that acts on each turn. Otherwise it is empty.
     """
 
     rows: Ints
@@ -64,6 +72,7 @@ class _InPlay(NamedTuple):
     position: Ints
     listed: Ints
     left: Ints
+    order: Ints
     trial: Ints
     round: Ints
 
@@ -86,23 +95,37 @@ def _slots(lines: Ints, columns: Ints, width: int) -> Ints:
     return slots
 
 
+def _shuffled(values: Ints, count: int, random: np.random.Generator) -> Ints:
+    """So many columns, each with the values in an order of its own. This is quicker than `random.permuted`."""
+    shuffled, columns = np.full((len(values), count), values[0]), np.arange(count)
+    # Each value in turn takes a random place among those so far, and whichever had it goes to the end.
+    for last in range(1, len(values)):
+        luck = _luck(random, count).astype(np.int64)
+        slots = (luck * (last + 1) >> 32) * count + columns
+        shuffled[last] = look_up(shuffled.ravel(), slots)
+        shuffled.ravel()[slots] = values[last]
+    return shuffled
+
+
 class Fights:
-    """One batch of fights whose sides are of `side_sizes`. `members` has each seat's member, by `[seat, trial]`."""
+    """One batch of fights of one `shape`. `members` has each seat's member, by `[seat, trial]`."""
 
     def __init__(
         self,
         plan: FightPlan,
-        side_sizes: Sequence[int],
+        shape: Shape,
         members: Ints,
         random: np.random.Generator,
         watch: Callable[[Landed], None] | None = None,
     ) -> None:
         self._plan, self._members, self._random, self._watch = plan, members, random, watch
-        self._side_sizes, self._size = side_sizes, sum(side_sizes)
+        side_sizes = self._side_sizes = shape.side_sizes
+        self._size = len(shape.turns)
+        self._seats = np.arange(self._size, dtype=np.int16)
+        self._turns = self._seats.repeat(shape.turns)
         self._side_of = np.repeat(np.arange(len(side_sizes), dtype=np.int8), side_sizes)
         self._side_starts = np.cumsum([0, *side_sizes[:-1]])
-        self._chooses_attack, self._chooses_target = plan.attack_count.max() > 1, plan.targeting.any()
-        self._some_unarmed = not plan.attack_count.all()
+        self._counts_attacks, self._chooses_target = (plan.attack_count != 1).any(), plan.targeting.any()
         self._begun = 0
         self._seat(self._new(min(_COLUMNS, _MOST_SLOTS // self._size)))
 
@@ -112,7 +135,7 @@ class Fights:
             # Those that are over before they begin are counted as of round 0.
             yield from self._ended(ticked=True)
             self._now.round[:] += 1
-            for turn in range(self._size):
+            for turn in range(len(self._turns)):
                 check_in()
                 self._turn(turn)
             yield from self._ended(ticked=False)
@@ -130,14 +153,13 @@ class Fights:
         self._begun = min(first + most, self._members.shape[1])
         count = self._begun - first
         columns = np.arange(count)
-        seat, listed = np.zeros((2, self._size, count), np.int16)
-        # Each seat in turn takes a random place among those so far, and whoever had it goes to the end.
-        for last in range(1, self._size):
-            slots = _slots(_picked(_luck(self._random, count), last + 1), columns, count)
-            seat[last] = look_up(seat.ravel(), slots)
-            seat.ravel()[slots] = last
+        seat = _shuffled(self._seats, count, self._random)
         by_seat = _slots(seat, columns, count)
-        listed.ravel()[by_seat] = np.arange(self._size, dtype=np.int16)[:, None]
+        listed = np.empty_like(seat)
+        listed.ravel()[by_seat] = self._seats[:, None]
+        order = listed[:0]
+        if len(self._turns) > self._size:
+            order = look_up(listed.ravel(), _slots(_shuffled(self._turns, count, self._random), columns, count))
         member = look_up(self._members[:, first : self._begun].ravel(), by_seat)
         return _InPlay(
             rows=look_up(plan.start_rows, member),
@@ -148,6 +170,7 @@ class Fights:
             position=seat.copy(),
             listed=listed,
             left=np.repeat(np.array(self._side_sizes, np.int16)[:, None], count, axis=1),
+            order=order,
             trial=(columns + first)[None],
             round=np.zeros((1, count), np.int16),
         )
@@ -155,7 +178,6 @@ class Fights:
     def _seat(self, fights: _InPlay) -> None:
         self._now, self._width = fights, fights.trial.shape[1]
         self._rows = fights.rows.reshape(-1, fights.rows.shape[2])
-        self._columns = np.arange(self._width)
         self._going = np.ones(self._width, bool)
 
     def _ended(self, *, ticked: bool) -> Iterator[Ended]:
@@ -172,7 +194,6 @@ class Fights:
             winner = np.full(len(over), len(self._side_sizes))
             for side, left in enumerate(now.left):
                 winner[(left[over] > 0) & (sides[over] == 1)] = side
-                left[over] = 0
             seats, rows = now.seat.take(over, axis=1), now.rows.take(over, axis=1)
             yield Ended(now.trial[0, over], winner, rounds, rounds - (not ticked), seats, rows)
 
@@ -182,8 +203,8 @@ class Fights:
         if len(free) and self._begun < self._members.shape[1]:
             new = self._new(len(free))
             free = free[: new.trial.shape[1]]
-            slots = _slots(np.arange(self._size)[:, None].repeat(len(free), axis=1), free, self._width).ravel()
-            put_rows(self._rows, slots, new.rows.reshape(len(slots), -1))
+            slots = (np.arange(len(self._turns))[:, None] * self._width + free).ravel()
+            put_rows(self._rows, slots[: new.seat.size], new.rows.reshape(new.seat.size, -1))
             for old, fresh in zip(self._now[1:], new[1:], strict=True):
                 old.ravel()[slots[: fresh.size]] = fresh.ravel()
             self._going[free] = True
@@ -198,34 +219,35 @@ class Fights:
     def _turn(self, turn: int) -> None:
         """In each fight, whoever has this turn attacks if they stand."""
         plan, now = self._plan, self._now
-        luck = _luck(self._random, self._width)
+        columns, attackers = self._acting(turn)
+        luck = _luck(self._random, len(columns))
         # The remainder is as good as independent of the high bits, which pick the target.
         d20 = (luck - luck // NATURAL_20 * NATURAL_20).astype(np.int16) + 1
-        slots, acts = self._targets(turn, luck)
-        acts &= now.position[turn] != _OUT
+        slots, acts = self._targets(columns, attackers, luck)
         targets = look_up(self._rows, slots)
-        swings = (now.first_swing[turn] + targets[:, plan.rows.label_at]).astype(np.intp)
-        if self._chooses_attack or self._some_unarmed:
-            attacks = look_up(plan.attack_count, now.member[turn])
+        swings = (look_up(now.first_swing.ravel(), attackers) + targets[:, plan.rows.label_at]).astype(np.intp)
+        if self._counts_attacks:
+            attacks = look_up(plan.attack_count, look_up(now.member.ravel(), attackers))
             acts &= attacks > 0
-            swings += _picked(_luck(self._random, self._width), attacks).astype(np.intp) * plan.targets
-        (landed,) = (plan.lands(d20, swings, now.rows[turn], targets) & acts).nonzero()
+            swings += _picked(_luck(self._random, len(columns)), attacks).astype(np.intp) * plan.targets
+        (landed,) = (plan.lands(d20, swings, look_up(self._rows, attackers), targets) & acts).nonzero()
+        pairing = look_up(plan.pairing, look_up(swings, landed) * 2 + (look_up(d20, landed) == NATURAL_20))
+        self._hit(look_up(slots, landed), look_up(targets, landed), pairing.astype(np.intp))
 
-        slots, struck = look_up(slots, landed), look_up(targets, landed)
-        swings = look_up(swings, landed) * 2 + (look_up(d20, landed) == NATURAL_20)
-        pairing = look_up(plan.pairing, swings).astype(np.intp)
-        results = plan.rows.hit(struck, self._random, pairing)
-        put_rows(self._rows, slots, struck)
-        if self._watch:
-            self._watch(Landed(now.trial[0, landed], now.round[0, landed], now.seat.take(slots), pairing, results))
-        (felled,) = (~plan.rows.standing(struck)).nonzero()
-        if len(felled):
-            self._remove(look_up(slots, felled), look_up(landed, felled))
+    def _acting(self, turn: int) -> tuple[Ints, Ints]:
+        """The fights in which whoever has this turn stands, and their slots."""
+        now = self._now
+        if not len(now.order):
+            (columns,) = ((now.position[turn] != _OUT) & self._going).nonzero()
+            return columns, columns + turn * self._width
+        slots = _slots(now.order[turn], np.arange(self._width), self._width)
+        (columns,) = ((look_up(now.position.ravel(), slots) != _OUT) & self._going).nonzero()
+        return columns, look_up(slots, columns)
 
-    def _targets(self, turn: int, luck: Ints) -> tuple[Ints, Ints]:
+    def _targets(self, columns: Ints, attackers: Ints, luck: Ints) -> tuple[Ints, Ints]:
         """The slot of each attacker's target, and whether they have one."""
-        now, own = self._now, self._now.side[turn]
-        enemies = [left * (own != side) for side, left in enumerate(now.left)]
+        now, own = self._now, look_up(self._now.side.ravel(), attackers)
+        enemies = [look_up(left, columns) * (own != side) for side, left in enumerate(now.left)]
         total = sum(enemies[1:], enemies[0])
         nth = _picked(luck, total.astype(np.uint32))
         # To find the nth enemy in the list, pass over the fallen, and the attacker's own side, on the way.
@@ -233,27 +255,43 @@ class Fights:
         for count, size in zip(enemies[:-1], self._side_sizes, strict=False):
             passed = passed + count
             position = position + (nth >= passed) * (size - count)
-        target = look_up(now.listed.ravel(), _slots(position, self._columns, self._width))
+        lines = look_up(now.listed.ravel(), _slots(position, columns, self._width))
         if self._chooses_target:
-            self._choose_targets(turn, target)
-        return _slots(target, self._columns, self._width), total > 0
+            targeting = look_up(self._plan.targeting, look_up(now.member.ravel(), attackers))
+            (choosing,) = (targeting != TARGETING.index("random")).nonzero()
+            by_vigor = targeting[choosing] == TARGETING.index("weakest")
+            lines[choosing] = self._chosen(columns[choosing], own[choosing], by_vigor)
+        return _slots(lines, columns, self._width), total > 0
 
-    def _choose_targets(self, turn: int, target: Ints) -> None:
-        """Where the attacker goes for the first enemy or the weakest, put that one's turn in `target`."""
+    def _chosen(self, columns: Ints, own_side: Ints, by_vigor: Ints) -> Ints:
+        """In each of these fights, the line of the first enemy listed, or of the first with the least Vigor."""
         now = self._now
-        targeting = look_up(self._plan.targeting, now.member[turn])
-        by_vigor = targeting == TARGETING.index("weakest")
-        # The least of these has the least Vigor, if that counts, and then the first seat.
-        rank = (now.rows[:, :, 0] * by_vigor).astype(np.int32) * self._size + now.seat
-        rank += ((now.position == _OUT) | (now.side == now.side[turn])) * _NEVER_CHOSEN
-        chosen = ((rank == rank.min(axis=0)) * np.arange(self._size, dtype=np.int16)[:, None]).max(axis=0)
-        np.copyto(target, chosen, where=targeting != TARGETING.index("random"))
+        vigor, position, side, seat = (
+            array.take(columns, axis=1) for array in (now.rows[:, :, 0], now.position, now.side, now.seat)
+        )
+        rank = (vigor * by_vigor).astype(np.int32) * self._size + seat
+        rank += ((position == _OUT) | (side == own_side)) * _NEVER_CHOSEN
+        lines: Ints = ((rank == rank.min(axis=0)) * self._seats[:, None]).max(axis=0)
+        return lines
+
+    def _hit(self, slots: Ints, struck: Ints, pairing: Ints) -> None:
+        """Land a blow on each of `slots`, whose rows are `struck`, and take out those whom it fells."""
+        now, rows = self._now, self._plan.rows
+        results = rows.hit(struck, self._random, pairing)
+        put_rows(self._rows, slots, struck)
+        if self._watch:
+            columns = slots % self._width
+            self._watch(Landed(now.trial[0, columns], now.round[0, columns], now.seat.take(slots), pairing, results))
+        (felled,) = (~rows.standing(struck)).nonzero()
+        if len(felled):
+            self._remove(look_up(slots, felled))
 
     # Falling
 
-    def _remove(self, slots: Ints, columns: Ints) -> None:
+    def _remove(self, slots: Ints) -> None:
         """Take these out, at most one in each fight. The last of their side who stands takes their position."""
         now, width = self._now, self._width
+        columns = slots - slots // width * width
         left, listed, position = now.left.ravel(), now.listed.ravel(), now.position.ravel()
         sides = look_up(now.side.ravel(), slots)
         cells = _slots(sides, columns, width)
@@ -267,7 +305,12 @@ class Fights:
     def _remove_fallen(self) -> None:
         """Take out everyone whom the end of the round, or their state at the start, has put out."""
         standing = self._plan.rows.standing(self._rows).reshape(self._size, -1)
-        for turn, fallen in enumerate((self._now.position != _OUT) & ~standing & self._going):
-            (columns,) = fallen.nonzero()
-            if len(columns):
-                self._remove(columns + turn * self._width, columns)
+        slots = np.flatnonzero((self._now.position != _OUT) & ~standing & self._going)
+        taken = np.empty(self._width, np.intp)
+        while len(slots):
+            # Of those who share a column, one is left written in it, and the others wait for the next pass.
+            columns = slots % self._width
+            taken[columns] = slots
+            ready = taken[columns] == slots
+            self._remove(slots[ready])
+            slots = slots[~ready]

@@ -19,8 +19,7 @@ from scarbook.odds.engine.tables import Model, row_number
 from scarbook.odds.progress import Progress, TooLarge
 
 _CELLS_PER_STEP = 4
-_WORK_PER_STEP = 25_000
-"""Cells of the grid, and multiplications in matrix products, that are allowed in place of one step of a chain."""
+"""Cells of the grid that are allowed in place of one step of a chain."""
 _STEPS_PER_MOVE = 200
 """What a move costs however few its lines are."""
 _BLOCK = 32
@@ -58,7 +57,7 @@ class _Move(NamedTuple):
 
 
 class _Armor:
-    """The states of the armor. Each has a key, whose digits are which pieces are destroyed and each one's Durability."""
+    """The states of the armor. The digits of a key are which pieces are destroyed, and each one's Durability."""
 
     def __init__(self, model: Model) -> None:
         self.pieces = list(model.wear)
@@ -70,7 +69,7 @@ class _Armor:
         self.start = np.array([np.ravel_multi_index((0, *self._whole), self._shape)])
 
     def alike(self, keys: Ints) -> Iterator[tuple[slice, int]]:
-        """Each run of these sorted keys that has the same pieces destroyed, with the `row_number` of which those are."""
+        """Each run of these sorted keys that has the same pieces destroyed, with the `row_number` of those."""
         destroyed = keys // prod(self._shape[1:])
         firsts = np.flatnonzero(np.diff(destroyed, prepend=-1)).tolist()
         for first, end in zip(firsts, [*firsts[1:], len(keys)], strict=True):
@@ -142,11 +141,14 @@ def _reachable(goals: Ints, start: int) -> list[int]:
     return sorted(reached)
 
 
-def standing_by_round(model: Model, rounds: int, progress: Progress, most_steps: int) -> Floats:
-    """The chance that no watched pool is empty at the end of each round. Raises `TooLarge` past the limits."""
+def standing_by_round(model: Model, rounds: int, progress: Progress, most_steps: int, most_work: int) -> Floats:
+    """The chance that no watched pool is empty at the end of each round.
+
+    Raises `TooLarge` past the size of a chain of `most_steps`, or past `most_work` multiplications.
+    """
     wearer = _Wearer(model, most_steps)
     # Every move is found before any is made, so that too much work is refused early.
-    plan = list(_rounds(_Armor(model), wearer, rounds, progress, most_steps))
+    plan = list(_rounds(_Armor(model), wearer, rounds, progress, most_steps, most_work))
     grid = np.zeros((1, wearer.size))
     grid[0, wearer.start] = 1
     standing = np.zeros(rounds)
@@ -162,7 +164,7 @@ def standing_by_round(model: Model, rounds: int, progress: Progress, most_steps:
 
 
 def _rounds(
-    armor: _Armor, wearer: _Wearer, rounds: int, progress: Progress, most_steps: int
+    armor: _Armor, wearer: _Wearer, rounds: int, progress: Progress, most_steps: int, most_work: int
 ) -> Iterator[tuple[int, Sequence[_Move]]]:
     """For each round, how many lines the grid has after it, and the moves that fill them."""
     keys, work, listed = armor.start, 0, 0
@@ -174,7 +176,7 @@ def _rounds(
                 goals = armor.worn(keys[lines], wear, blows_to_come)
                 moves.append(_Move(lines, matrix, goals))
                 work, listed = work + len(goals) * matrix.size, listed + len(goals) + _STEPS_PER_MOVE
-            if work > most_steps * _WORK_PER_STEP or listed > most_steps:
+            if work > most_work or listed > most_steps:
                 raise TooLarge("There are too many steps between states.")
         keys = distinct(np.concatenate([move.goals for move in moves]))
         if len(keys) * wearer.size > most_steps * _CELLS_PER_STEP:
