@@ -111,6 +111,19 @@ def champion():
         yield against(work, ours, "icepool, every state's die cached", theirs, 100)
 
 
+def champion_against_every_type():
+    fighter = odds.read_scenario(EXAMPLES / "champion.toml").fighter
+    for damage in default_rules().types:
+
+        def ask(rules, damage=damage, **options):
+            return odds.endure_odds(rules, fighter(rules), Blow(damage), seed=1, **options)
+
+        (ours, answer), (theirs, sampled) = cold(ask, 1), cold(partial(ask, simulate=1_000_000), 1)
+        agree(answer.down_by_round, sampled.down_by_round, 0.003)
+        work, rival = f"`endure` champion, {damage}", f"a million trials: {duration(theirs)}"
+        yield Figure(work, f"{duration(ours)}, {answer.method}", rival, "exact", answer.method == "exact")
+
+
 def bags():
     for text, draw, need in (SMALL_BAG, LARGE_BAG):
         tokens = bag_of(default_rules(), odds.with_injury(Hero(text), "control"))
@@ -158,9 +171,6 @@ def questions():
         "`blow` champion, with a rider": lambda rules: odds.blow_odds(rules, champion.fighter(rules), sting),
         "`endure` knight, 200 rounds": endure("knight", 200),
         "`endure` champion, with a rider": lambda rules: odds.endure_odds(rules, champion.fighter(rules), sting),
-        "`endure` champion, cold +2 (too large, so simulated)": lambda rules: odds.endure_odds(
-            rules, champion.fighter(rules), Blow("cold", modifier=2)
-        ),
         "`aim` knight": lambda rules: odds.aim_odds(rules, *knight.made(rules)),
         "`aim` champion, with a rider": lambda rules: odds.aim_odds(rules, champion.fighter(rules), sting),
         "`matchups`, 5 materials": odds.matchup_odds,
@@ -203,5 +213,5 @@ def commands():
 
 
 def measure():
-    for group in (exact_endure, champion, bags, simulations, questions, commands):
+    for group in (exact_endure, champion, champion_against_every_type, bags, simulations, questions, commands):
         yield from group()

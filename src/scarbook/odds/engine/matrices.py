@@ -35,7 +35,7 @@ class _Banded:
         self._blocks = []
         for first in range(0, len(matrix), _BLOCK):
             goals = slice(first, first + _BLOCK)
-            (used,) = matrix[:, goals].any(axis=1).nonzero()
+            used = np.flatnonzero(matrix[:, goals].any(axis=1))
             sources = slice(used[0], used[-1] + 1) if len(used) else slice(0, 0)
             self._blocks.append((sources, goals, matrix[sources, goals].copy()))
         self.size = sum(block.size for _, _, block in self._blocks)
