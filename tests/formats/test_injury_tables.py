@@ -304,3 +304,36 @@ def test_no_default_number_leaks_into_the_example_of_critical_tables():
     assert played(ours) == played(theirs)
     assert odds(ours, Blow("cut")) == odds(theirs, Blow("cut"))
     assert odds(ours, Blow("slashing")) != odds(theirs, Blow("slashing"))
+
+
+@pytest.mark.parametrize(
+    ("cell", "hint"),
+    [
+        ("Bleeding/Staggered", "bleeding and staggered, with a comma between"),
+        ("bleeding\nstaggered", "bleeding and staggered, with a comma between"),
+        ("heavy bleeding", "did you mean bleeding"),
+        ("stunned until the next turn", "a number of rounds"),
+    ],
+)
+def test_a_new_condition_that_hides_an_old_one_or_a_time_is_added_only_on_request(cell, hint):
+    text = f'd12,Conditions\n1-12,"{cell}"\n'
+    with pytest.raises(BadInput, match=hint):
+        read(text, types=("blunt",))
+    assert len(read(text, types=("blunt",), new_conditions=True).conditions) == 1
+
+
+def test_adopting_a_whole_workbook_is_a_short_entry():
+    with Campaign.create() as campaign:
+        tables = read(write_injury_tables(RULES, "csv"))
+        *listed, rest = (step.change for step in tables.adopt(campaign).steps)
+    assert (len(listed), rest.after) == (6, len(tables.tables) - 6)
+
+
+def test_formulas_with_no_result_are_all_named_with_their_sheets():
+    book, file = openpyxl.load_workbook(io.BytesIO(write_injury_tables(RULES, "xlsx"))), io.BytesIO()
+    book["Slashing"]["F2"] = book["Fire"]["G9"] = "=1+1"
+    book.save(file)
+    with pytest.raises(BadInput) as caught:
+        read(file.getvalue(), "ours.xlsx")
+    places = [one.place for one in caught.value.problems]
+    assert places == [("sheet 'Slashing', row 2, column 6",), ("sheet 'Fire', row 9, column 7",)]

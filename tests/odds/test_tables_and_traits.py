@@ -169,3 +169,24 @@ def test_aim_works_out_a_moved_blow_once_and_shares_its_hurts(monkeypatch):
     [(_, weighted)] = outcomes.Outcomes(rules).of_blow(fighter(rules), blow)
     hurts = [hurt for outcome in weighted.weights for hurt in outcome.hurts]
     assert (len(hurts), len(set(map(id, hurts)))) == (32, 8)
+
+
+def test_bleeding_for_some_rounds_is_followed_exactly():
+    rows = "Severity | Vigor | Conditions\n1-6 | 0 | bleeding 1d3 rounds\n7-9 | 1 | bleeding\n10+ | 1 | "
+    rules = house_rules({"injury_tables": {"t": {"rows": rows, "types": ["blunt"], "at": ["torso"]}}})
+    target, blow = fighter(rules, vigor=7), Blow("blunt", "torso")
+    played = play(rules, target, blow, 6, lambda one: one.down)
+    assert 0 < played[2] < played[5] < 1
+    assert endure_odds(rules, target, blow, 6, details=False).down_by_round == pytest.approx(played, abs=1e-9)
+
+
+def test_a_fight_follows_the_rounds_of_a_condition_that_would_stay_with_its_wound():
+    def share_won(cell):
+        table = {"rows": f"Severity | Vigor | Morale | Conditions\n1+ | 2 | 0 | {cell}", "types": ["blunt"]}
+        stops = {"slowed": {"stops_attack": True}, "held": {"lasts": "rounds", "rounds": 2, "stops_attack": True}}
+        rules = house_rules({"injury_tables": {"t": table}, "conditions": stops})
+        sheets = [Sheet(kind, side=kind, attacks=(Attack(kind, kind),)) for kind in ("blunt", "slashing")]
+        return fight_odds(rules, muster(rules, sheets), trials=20_000, seed=1, workers=1).data()["wins"]["blunt"]
+
+    assert share_won("slowed 2 rounds") == pytest.approx(share_won("held"), abs=0.02)
+    assert share_won("slowed 2 rounds") < share_won("slowed") - 0.05

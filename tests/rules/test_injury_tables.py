@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scarbook import Add, BadInput, Blow, Campaign, Hit, Override, Rider, Sheet, end_round, house_rules, strike
+from scarbook import Add, BadInput, Blow, Campaign, Hit, Override, Rider, Sheet, end_round, house_rules, strike, suffer
 from scarbook.campaign.actions.settings import AdoptRules
 from scarbook.heroes_bane import dice_names
 from scarbook.names import fold
@@ -161,7 +161,7 @@ def test_the_gm_can_skip_a_rows_effects_and_choose_its_severity():
 
 def test_every_bad_cell_is_named():
     rows = [
-        InjuryRow("0", vigor="lots", conditions="bleeding 3 rounds"),
+        InjuryRow("0", vigor="lots", conditions="collapsed 3 rounds"),
         InjuryRow("1-3", vigor="2 Morale", conditions="dazed 1d4 rounds", heals="soon"),
         InjuryRow("3", vigor="1d5000", conditions="fracture on 7+", penalty="1 on 5+"),
         InjuryRow("13", conditions="fracture 2", morale="1 at knee"),
@@ -223,3 +223,53 @@ def test_a_table_is_one_change_and_keeps_its_lines_in_a_house_file():
     assert differences(RULES, rules) == [("injury_tables.t", None, "2 rows")]
     assert "\n7-9 | Row | 10" in house_file(rules)
     assert house_rules(tomllib.loads(house_file(rules))).injury_tables == rules.injury_tables
+
+
+def rounds_held(rules, target, name):
+    """The Vigor left and whether the condition is held, after each of four rounds."""
+    seen = []
+    for _ in range(4):
+        target = end_round(rules, target)[0]
+        seen.append((target.max_vigor - target.vigor, target.has(name)))
+    return seen
+
+
+def struck_by(rules, *rolls):
+    target = fighter()
+    for d12 in rolls:
+        target = suffer(rules, target, blow(target, "blunt", "torso", d12, rules=rules))
+    return target
+
+
+TIMED_ROWS = """Severity | Vigor | Morale | Conditions
+1 | | | slowed 2 rounds
+2 | | | slowed
+3 | | | bleeding 3 rounds
+4 | | | bleeding
+5 | | | bleeding for 1 turn
+6 | | | chilled 2 rounds
+7 | | | slowed 1 round & slowed"""
+
+
+@pytest.mark.parametrize(
+    ("rolls", "name", "seen"),
+    [
+        ([1], "slowed", [(0, True), (0, False), (0, False), (0, False)]),
+        ([1, 2], "slowed", [(0, True)] * 4),
+        ([2, 1], "slowed", [(0, True)] * 4),
+        ([7], "slowed", [(0, True)] * 4),
+        ([3], "bleeding", [(1, True), (2, True), (3, False), (3, False)]),
+        ([3, 5], "bleeding", [(1, True), (2, True), (3, False), (3, False)]),
+        ([5, 4], "bleeding", [(2, True), (3, True), (4, True), (5, True)]),
+        ([4, 4, 4, 5], "bleeding", [(3, True), (6, True), (9, True), (12, True)]),
+        ([6], "chilled", [(1, True), (2, False), (2, False), (2, False)]),
+    ],
+)
+def test_rounds_end_a_condition_that_would_stay_with_its_wound(rolls, name, seen):
+    rules = ruled(t=table(TIMED_ROWS, ["blunt"], ["torso"]))
+    assert rounds_held(rules, struck_by(rules, *rolls), name) == seen
+
+
+def test_a_chance_in_brackets_and_a_cell_that_does_not_apply():
+    assert parse_clauses("Fracture (5+)") == parse_clauses("fracture on 5+")
+    assert parse_clauses("N/A") == ()

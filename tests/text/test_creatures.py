@@ -69,3 +69,12 @@ def test_a_part_takes_the_lines_of_the_one_it_is_like_and_otherwise_those_for_an
         assert {line.name for line in like[1:]} == {line.name for line in unlike}
         assert all("the tentacle" in line.text.lower() for line in like)
         assert all("the stalk" in line.text.lower() for line in unlike)
+
+
+@pytest.mark.parametrize(("body", "location"), [("spider", "abdomen"), ("spider", "torso"), ("shapeless", "mass")])
+def test_a_body_with_no_flesh_has_no_ribs_whatever_its_traits(body, location):
+    for damage in RULES.types:
+        for band in BANDS:
+            lines = every_line(hurt_in(band, damage, location, RULES.conditions), replace(BARE, body=body))
+            assert lines
+            assert "flesh" not in assumed(" ".join(line.spoken for line in lines))

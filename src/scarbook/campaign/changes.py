@@ -13,6 +13,7 @@ from scarbook.rulesets import BROKEN, COLLAPSED, DEATH_RISK, Ruleset, difference
 from scarbook.steps import Audience, Change, Lasting, Step, Value
 
 MOST_RULES_LISTED = 60
+MOST_TABLES_LISTED = 6
 
 _Changes = Iterator[tuple[Change, Audience]]
 
@@ -33,9 +34,13 @@ def character_changes(rules: Ruleset, before: Character, after: Character) -> li
 def rule_changes(before: Ruleset, after: Ruleset) -> list[Step]:
     """A step for each rule that changed, up to a number that can be read."""
     changed = differences(before, after)
-    found = [Change("rule", _value(old), _value(new), of=path) for path, old, new in changed[:MOST_RULES_LISTED]]
-    if len(changed) > MOST_RULES_LISTED:
-        found.append(Change("more rules", after=len(changed) - MOST_RULES_LISTED))
+    # A whole workbook changes some 160 tables, which would bury the rest.
+    tables = [path for path, _, _ in changed if path.startswith("injury_tables.")]
+    left_out = set(tables[MOST_TABLES_LISTED:])
+    shown = [one for one in changed if one[0] not in left_out][:MOST_RULES_LISTED]
+    found = [Change("rule", _value(old), _value(new), of=path) for path, old, new in shown]
+    if len(changed) > len(shown):
+        found.append(Change("more rules", after=len(changed) - len(shown)))
     return [Step("", kind="change", change=change) for change in found]
 
 
@@ -51,7 +56,7 @@ def lasting(rules: Ruleset, held: Condition, *, for_gm: bool = True) -> Lasting:
         return Lasting("unknown")
     if rule.lasts == "delayed":
         return Lasting("due", held.rounds, held.amount)
-    if rule.lasts in ("rounds", "draining"):
+    if held.rounds or rule.lasts in ("rounds", "draining"):
         return Lasting("rounds", held.rounds or held.amount)
     if rule.daily_vigor:
         return Lasting("daily", amount=rule.daily_vigor * held.amount)

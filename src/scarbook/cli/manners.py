@@ -10,7 +10,7 @@ from scarbook.campaign import Damaged
 from scarbook.campaign.actions import Action
 from scarbook.cli.declared import SHAPE, parameter_name
 from scarbook.cli.shortcut import take_shortcuts
-from scarbook.errors import FieldPath, ScarbookError, dotted
+from scarbook.errors import FieldPath, ScarbookError, SeveralProblems, dotted
 from scarbook.names import listed
 
 
@@ -83,7 +83,8 @@ def _value_word(option: Any) -> str:
 def _refusal(ctx: typer.Context, error: ScarbookError) -> str:
     words = error.worded(partial(_field_name, ctx))
     if error.remedy and (ways := _spellings(ctx, (error.remedy,))):
-        return f"{words} You can add {listed(ways)}."
+        # After a list of mistakes, it would seem to be about the last one.
+        return words + ("\n" if isinstance(error, SeveralProblems) else " ") + f"You can add {listed(ways)}."
     if isinstance(error, Damaged):
         return f"{words} See `scarbook salvage --help` and `scarbook backups`."
     return words

@@ -15,15 +15,16 @@ import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from xml.parsers import expat
 
 from msgspec.structs import replace
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from scarbook.errors import BadInput, located
+from scarbook.errors import BadInput
 from scarbook.formats.grids import Grid, filled
 from scarbook.formats.limits import MAX_CELLS, MAX_ROWS, MAX_TABLES, MAX_UNPACKED_BYTES, at_most
+from scarbook.formats.problems import MAX_PROBLEMS, refuse_all
 
 _UNREADABLE = "This is not a readable XLSX workbook: save it again as XLSX with no password, or as CSV."
 _SPREAD = "cells, counted from A1 to the last filled row and column"
@@ -79,9 +80,10 @@ def _measured(data: bytes) -> io.BytesIO:
             with source.open(part) as file:
                 # Asking for a size keeps a part that lies about its own from being unpacked whole.
                 xml = file.read(part.file_size)
-            survey.read(xml)
+            survey.read(name, xml)
             target.writestr(name, xml)
     at_most(survey.text_size(), MAX_UNPACKED_BYTES, "bytes when unpacked")
+    refuse_all(list(survey.unsaved_formulas()), "unreadable cell")
     copy.seek(0)
     return copy
 
@@ -93,8 +95,13 @@ class _Survey:
         self._elements = self._filled = self._spread = 0
         self._lengths: list[int] = []
         self._uses: Counter[str] = Counter()
+        self._unsaved: list[tuple[str, int, int]] = []
+        # A sheet's name is tied to its file by the id of a link.
+        self._sheets: dict[str, str] = {}
+        self._targets: dict[str, str] = {}
 
-    def read(self, xml: bytes) -> None:
+    def read(self, path: str, xml: bytes) -> None:
+        self._file = path.rpartition("/")[2]
         self._row = self._cell_row = self._column = self._height = self._width = 0
         self._kind, self._value, self._formula, self._inside = "", "", False, ""
         parser = expat.ParserCreate()
@@ -134,6 +141,11 @@ class _Survey:
             self._lengths.append(0)
         elif tag == "sst":
             at_most(int(attributes.get("uniqueCount", 0)), MAX_CELLS, "cells")
+        elif tag == "sheet":
+            link = next((value for key, value in attributes.items() if key.endswith(":id")), "")
+            self._sheets[link] = attributes.get("name", "")
+        elif tag == "Relationship" and self._file == "workbook.xml.rels":
+            self._targets[attributes.get("Id", "")] = attributes.get("Target", "").rpartition("/")[2]
 
     def _place(self, reference: str | None) -> None:
         if reference is None:
@@ -168,5 +180,12 @@ class _Survey:
         if kind == "s":
             self._uses[self._value or "0"] += 1
         elif self._formula and not self._value and kind != "str":
-            with located(f"row {self._cell_row}, column {self._column}"):
-                raise BadInput("This formula has no saved result: open the workbook in a spreadsheet and save it.")
+            self._unsaved.append((self._file, self._cell_row, self._column))
+
+    def unsaved_formulas(self) -> Iterator[BadInput]:
+        """A complaint about each formula that has no saved result. They name the sheet, where there are several."""
+        sheets = {self._targets.get(link): name for link, name in self._sheets.items()} if len(self._sheets) > 1 else {}
+        for file, row, column in self._unsaved[:MAX_PROBLEMS]:
+            error = BadInput("This formula has no saved result: open the workbook in a spreadsheet and save it.")
+            error.place = (Grid("", [], sheet=sheets.get(file, "")).place(row, str(column)),)
+            yield error

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from scarbook.heroes_bane.blow import Outcome
 from scarbook.heroes_bane.due import Gains
-from scarbook.heroes_bane.fighter import Fighter
+from scarbook.heroes_bane.fighter import Condition, Fighter
 from scarbook.heroes_bane.traits import Nature, nature_of
 from scarbook.rulesets import BROKEN, COLLAPSED, Ruleset
 from scarbook.rulesets.schema import ConditionRule
@@ -33,6 +33,8 @@ EMPTIED = {VIGOR: COLLAPSED, MORALE: BROKEN}
 FEARLESS = Counter("trait", "fearless")
 REGENERATES = Counter("trait", "regenerates")
 SEARED = Counter("trait", "seared")
+ONLY_TIMED = -1
+"""The level of a condition that usually stays with its wounds, when it was given only for some rounds."""
 
 
 class CounterChange(NamedTuple):
@@ -45,7 +47,7 @@ class CounterChange(NamedTuple):
 
     def applied_to(self, old: int) -> int:
         if self.how == "add":
-            new = max(0, old + self.value)
+            new = max(0, max(0, old) + self.value)
             return new if self.most is None else min(new, self.most)
         if self.how == "larger":
             return max(old, self.value)
@@ -75,6 +77,8 @@ def gain(name: str, rule: ConditionRule, amount: int = 1, rounds: int = 0) -> tu
     rounds = rounds or rule.rounds
     level, timer = Counter("level", name), Counter("timer", name)
     match rule.lasts:
+        case "wound" | "treated" if rounds:
+            return CounterChange(level, "if unset", ONLY_TIMED), CounterChange(timer, "larger", rounds)
         case "rounds":
             return CounterChange(level, "set", 1), CounterChange(timer, "larger", rounds)
         case "treated":
@@ -95,16 +99,18 @@ def tick(
     """What the end of a round does with one condition at this level and timer."""
     if not level:
         return ()
-    times = level if rule.lasts in ("treated", "delayed") else 1
-    if rule.lasts == "delayed" and timer > 1:
-        times = 0
+    times = 1
+    if rule.lasts == "treated":
+        times = min(rule.most, max(0, level) + bool(timer))
+    elif rule.lasts == "delayed":
+        times = 0 if timer > 1 else level
     costs = ((VIGOR, rule.vigor * times), (MORALE, 0 if fearless else rule.morale * times))
     changes = [CounterChange(pool, "add", -cost) for pool, cost in costs if cost]
     if rule.lasts == "draining":
         changes.append(CounterChange(Counter("level", name), "add", -1))
-    elif rule.lasts in ("rounds", "delayed"):
+    elif rule.lasts in ("rounds", "delayed") or (timer and rule.on_wound):
         changes.append(CounterChange(Counter("timer", name), "add", -1))
-        if timer <= 1:
+        if timer <= 1 and (level == ONLY_TIMED or not rule.on_wound):
             changes.append(CounterChange(Counter("level", name), "set", 0))
     return tuple(changes)
 
@@ -129,7 +135,7 @@ def blow_changes(rules: Ruleset, outcome: Outcome, traits: tuple[str, ...] = ())
 def distinct_gains(rules: Ruleset, gains: Gains, timers: Gains) -> tuple[tuple[str, int, int], ...]:
     """Each condition, its amount and any rounds of its own. A wound bleeds once, however many effects say so."""
     rounds = dict(timers)
-    on_wound = dict.fromkeys((name, 1, 0) for name, _ in gains if rules.conditions[name].on_wound)
+    on_wound = dict.fromkeys((name, 1, rounds.get(name, 0)) for name, _ in gains if rules.conditions[name].on_wound)
     others = [(name, amount, rounds.get(name, 0)) for name, amount in gains if not rules.conditions[name].on_wound]
     return (*on_wound, *others)
 
@@ -163,6 +169,11 @@ def read(rules: Ruleset, fighter: Fighter, counter: Counter) -> int:
         case "timer":
             return max((held.rounds for held in fighter.conditions if held.name == key), default=0)
         case "level":
-            amounts = [held.amount for held in fighter.conditions if held.name == key]
-            rule = rules.conditions[str(key)]
-            return min(len(amounts), rule.most) if rule.lasts == "treated" else max(amounts, default=0)
+            return _level(rules.conditions[str(key)], [held for held in fighter.conditions if held.name == key])
+
+
+def _level(rule: ConditionRule, held: list[Condition]) -> int:
+    if not (held and rule.on_wound):
+        return max((one.amount for one in held), default=0)
+    wounds = sum(not one.rounds for one in held)
+    return min(wounds, rule.most if rule.lasts == "treated" else 1) or ONLY_TIMED

@@ -26,6 +26,8 @@ def label(rules: Ruleset, band: str, damage: str, location: str | None) -> str:
 
 def group_table(rules: Ruleset, hurt: Hurt) -> str | None:
     """The name of the group's own wound table for a hurt: the most particular that fits, and then the newest."""
+    if not rules.wound_text:
+        return None
     part = part_of(rules, hurt.location) if hurt.location else None
     fitting = {
         name: sum(map(bool, (table.types, table.at, table.bands)))
@@ -85,6 +87,8 @@ def _freshest(lines: Lines, heard: Sequence[str]) -> WoundLine:
 def _fitting(rules: Ruleset, target: Fighter, hurt: Hurt) -> tuple[Lines, Lines]:
     """Our lines that say nothing untrue of this hurt or this target: the part's own, and the general ones."""
     lacks = nature_of(rules, target.traits).lacks
+    if (body := rules.bodies.get(target.body)) and body.lacks:
+        lacks = lacks.union(body.lacks)
     if hurt.wounds:
         part = likeness_of(rules, part_of(rules, hurt.location)) if hurt.location else None
         # A rider, a trait, an override or a house rule can leave out what a line tells of.

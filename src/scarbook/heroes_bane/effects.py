@@ -9,7 +9,7 @@ from scarbook.dice import parse_range
 from scarbook.heroes_bane.armor import goes_through_wound, names_of
 from scarbook.heroes_bane.due import Due, Gains
 from scarbook.heroes_bane.row_effects import row_effects, table_names
-from scarbook.heroes_bane.rows import NO_ROWS, Row, Rows, rows_for
+from scarbook.heroes_bane.rows import NO_ROWS, Rows, rows_for
 from scarbook.rulesets import Ruleset
 from scarbook.rulesets.injury_tables import EFFECT_COLUMNS
 from scarbook.rulesets.places import is_at
@@ -73,8 +73,11 @@ def fits_place(rules: Ruleset, due: Due, part: str | None) -> bool:
 
 def is_armors_say(due: Due) -> bool:
     """Whether it wears armor, or tests armor or raw severity. No injury table replaces such an effect."""
-    effect = due.effect
-    return bool(effect.wear or effect.armor or effect.raw is not None or due.path.startswith("wear."))
+    return _tests_armor(due.effect) or due.path.startswith("wear.")
+
+
+def _tests_armor(effect: Effect) -> bool:
+    return bool(effect.wear or effect.armor or effect.raw is not None)
 
 
 def effects_anywhere(
@@ -82,17 +85,19 @@ def effects_anywhere(
 ) -> list[Due]:
     """The effects that are due, before asking which of them need another place."""
 
-    def house(section: str, owner: str) -> list[Due]:
-        return [one for needed, one in _possible(rules, section, owner, damage, material, rider) if severity in needed]
+    rows = rows_for(rules, damage, None if rider else part, severity) if rules.injury_tables else NO_ROWS
+
+    def house(section: str, owner: str, replaced: frozenset[str]) -> list[Due]:
+        possible = _possible(rules, section, owner, damage, material, rider, replaced)
+        return [one for needed, one in possible if severity in needed] if possible else []
 
     kind = rules.types[damage]
-    of_type = (house("bands", rules.band_of[severity]) if kind.band_effects else []) + house("types", damage)
-    of_part = house("parts", part) if part and kind.location_effects and not rider else []
-    wear = house("wear", "")
-    rows = rows_for(rules, damage, None if rider else part, severity) if rules.injury_tables else NO_ROWS
+    of_type = house("bands", rules.band_of[severity], rows.replaced) if kind.band_effects else []
+    of_type += house("types", damage, rows.replaced)
+    of_part = house("parts", part, rows.replaced_of_part) if part and kind.location_effects and not rider else []
+    wear = house("wear", "", NO_ROWS.replaced)
     if rows is NO_ROWS:
         return of_type + of_part + wear
-    of_type, of_part = _left_by(rows.of_type, of_type), _left_by(rows.of_part, of_part)
     taken = frozenset([one.name for one in (*of_type, *of_part, *wear) if one.effect.chance])
     type_rows, part_rows = _of_rows(rules, rows, rider, taken)
     if of_part or part_rows:
@@ -117,15 +122,7 @@ def _of_rows(rules: Ruleset, rows: Rows, rider: bool, taken: frozenset[str]) -> 
     return of_type, of_part
 
 
-def _left_by(columns: dict[str, Row], house: list[Due]) -> list[Due]:
-    """What is left of some house effects, where rows have these columns."""
-    if columns.keys() >= EFFECT_COLUMNS.keys():
-        return list(filter(is_armors_say, house))
-    left = [due if is_armors_say(due) else _without(columns, due) for due in house]
-    return [due for due in left if due.result]
-
-
-def _without(columns: dict[str, Row], due: Due) -> Due:
+def _without(columns: frozenset[str], due: Due) -> Due:
     effect = replace(
         due.effect,
         vigor=0 if "vigor" in columns else due.effect.vigor,
@@ -160,13 +157,20 @@ def band_costs(
 
 @lru_cache(maxsize=4096)
 def _possible(
-    rules: Ruleset, section: str, owner: str, damage: str, material: str | None, rider: bool
+    rules: Ruleset, section: str, owner: str, damage: str, material: str | None, rider: bool, replaced: frozenset[str]
 ) -> list[tuple[frozenset[int], Due]]:
-    """An owner's effects that suit this damage type and armor, each with the final severities that it needs."""
+    """An owner's effects that suit this damage type and armor, each with the final severities that it needs.
+
+    What a row has `replaced`, by column, is taken out of them.
+    """
+    wholly = replaced.issuperset(EFFECT_COLUMNS)
     wears = rules.types[damage].wears and material is not None and not (rider and goes_through_wound(rules, damage))
     worn = ("any", *names_of(rules, material)) if material else ("none",)
     found = []
     for path, name, effect in _effects_of(rules, section, owner):
+        stands = not replaced or _tests_armor(effect)
+        if wholly and not stands:
+            continue
         wear = effect.wear if wears else 0
         result = effect_result(effect, wear)
         suits = (not effect.types or damage in effect.types) and (not effect.armor or set(effect.armor) & set(worn))
@@ -176,7 +180,8 @@ def _possible(
             step = Step(f"{label}: {result}", rules.origin(path), name)
             gains = tuple((condition, effect.amount) for condition in effect.gives)
             due = Due(path, name, effect, section == "types", wear, gains, label, result, step)
-            found.append((_severities(rules, effect.band, effect.up_to, effect.final), due))
+            if stands or (due := _without(replaced, due)).result:
+                found.append((_severities(rules, effect.band, effect.up_to, effect.final), due))
     return found
 
 

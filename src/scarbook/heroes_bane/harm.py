@@ -65,6 +65,11 @@ def with_condition(
 ) -> tuple[Condition, ...]:
     """The conditions with one more gained, from `wound` if a wound gave it, and for `rounds` if they are given."""
     rule = rules.conditions[name]
+    if rule.on_wound and rounds:
+        longest = max([rounds, *(held.rounds for held in conditions if held.name == name)])
+        others = (held for held in conditions if not (held.name == name and held.rounds))
+        # It goes first, since a condition is told of by its last entry, and one that stays with its wound outlasts it.
+        return (Condition(name, 1, longest, 0, wound, rule.secret), *others)
     if rule.on_wound:
         return (*conditions, Condition(name, 1, 0, rule.days, wound, rule.secret))
     at = next((at for at, held in enumerate(conditions) if held.name == name), len(conditions))

@@ -14,9 +14,10 @@ def end_round(rules: Ruleset, fighter: Fighter) -> tuple[Fighter, list[Step]]:
     """The fighter after every condition has ticked and they have regenerated, with a step for each."""
     steps = []
     nature = nature_of(rules, fighter.traits)
+    timed = {held.name for held in fighter.conditions if held.rounds}
     for name in dict.fromkeys(held.name for held in fighter.conditions):
         rule = rules.conditions[name]
-        if not (rule.pressing or rule.rounds):
+        if not (rule.pressing or rule.rounds or name in timed):
             continue
         level, timer = Counter("level", name), Counter("timer", name)
         now = {counter: read(rules, fighter, counter) for counter in (level, timer)}
@@ -37,6 +38,8 @@ def end_round(rules: Ruleset, fighter: Fighter) -> tuple[Fighter, list[Step]]:
                 if held.name != name or now[level]
             )
             fighter = replace(fighter, conditions=conditions)
+        elif name in timed:
+            fighter = _with_rounds_left(fighter, name, now[timer])
         fighter = lose(rules, fighter, lost[VIGOR], lost[MORALE])
     if fighter.one_offs:
         going_on = (one for one in fighter.one_offs if one.rounds != 1)
@@ -44,6 +47,16 @@ def end_round(rules: Ruleset, fighter: Fighter) -> tuple[Fighter, list[Step]]:
     if nature.regenerates and not fighter.down:
         fighter = _regenerated(rules, nature, fighter, steps)
     return replace(fighter, seared=False) if fighter.seared else fighter, steps
+
+
+def _with_rounds_left(fighter: Fighter, name: str, rounds: int) -> Fighter:
+    """Of a condition that is bound to wounds, only the entry that was given some rounds runs down."""
+    conditions = tuple(
+        replace(held, rounds=rounds) if held.name == name and held.rounds else held
+        for held in fighter.conditions
+        if rounds or held.name != name or not held.rounds
+    )
+    return replace(fighter, conditions=conditions)
 
 
 def _regenerated(rules: Ruleset, nature: Nature, fighter: Fighter, steps: list[Step]) -> Fighter:

@@ -22,10 +22,12 @@ _OTHER_DICE = frozenset({"d12", "location", "side", "conducts", "natural 20", "w
 def row_effects(rules: Ruleset, row: Row, column: str, rider: bool, taken: frozenset[str]) -> list[Due]:
     """What a cell does. `taken` has the names of the blow's other dice, which these must keep clear of."""
     whose = "rider " if rider else "" if row.for_type else "location "
+    if not (effects := _cell_effects(rules, getattr(row.cells, column), column, whose, taken)):
+        return []
     path, label = f"injury_tables.{row.table}", row.label
     return [
         replace(due, path=path, label=label, step=Step(f"{label}: {due.result}", row.origin, due.name))
-        for due in _cell_effects(rules, getattr(row.cells, column), column, whose, taken)
+        for due in effects
     ]
 
 
@@ -56,9 +58,11 @@ def _cell_effects(rules: Ruleset, cell: str, column: str, whose: str, taken: fro
 
 
 def _as_meant(rules: Ruleset, gain: Gain) -> Gain:
-    """`staggered 2` is two rounds, since such a condition has no amount."""
-    counts_rounds = rules.conditions[gain.name].lasts == "rounds" and gain.amount is not None
-    return Gain(gain.name, None, gain.amount) if counts_rounds else gain
+    """`staggered 2` is two rounds, as it has no amount. `chilled 2 rounds` is an amount, as it loses 1 a round."""
+    lasts = rules.conditions[gain.name].lasts
+    if lasts == "rounds" and gain.amount is not None:
+        return Gain(gain.name, None, gain.amount)
+    return Gain(gain.name, gain.rounds) if lasts == "draining" and gain.rounds is not None else gain
 
 
 def _amounts(clause: Clause, extra: str) -> Iterator[tuple[str, Amount | None]]:

@@ -41,12 +41,14 @@ class Rows(Struct, frozen=True, eq=False):
     of_part: dict[str, Row] = {}
     replaced: frozenset[str] = frozenset()
     """The columns of `of_type`."""
+    replaced_of_part: frozenset[str] = frozenset()
     penalty: Row | None = None
     heals: Row | None = None
     words: RowWords | None = None
 
 
 NO_ROWS = Rows()
+_EVERY_COLUMN = frozenset(COLUMNS)
 
 
 @lru_cache(maxsize=8192)
@@ -57,6 +59,8 @@ def rows_for(rules: Ruleset, damage: str, part: str | None, severity: int) -> Ro
     for name in _tables_for(rules, damage, part):
         if row := _by_severity(rules, name).get(severity):
             columns = dict.fromkeys(row.columns, row)
+            if row.for_type and row.for_part and len(columns) == len(COLUMNS) and not (of_type or of_part):
+                return _one_row(row, columns)
             of_type = columns | of_type if row.for_type else of_type
             of_part = columns | of_part if row.for_part else of_part
             if len(of_type) == len(of_part) == len(COLUMNS):
@@ -66,7 +70,14 @@ def rows_for(rules: Ruleset, damage: str, part: str | None, severity: int) -> Ro
     penalty = of_part.get("penalty") or (of_type.get("penalty") if rules.types[damage].location_effects else None)
     # Healing is the band's, which a table for parts does not replace. So there only a cell that says something counts.
     heals = own if (own := of_part.get("heals")) and own.cells.heals else of_type.get("heals")
-    return Rows(of_type, of_part, frozenset(of_type), penalty, heals, _words(of_type, of_part))
+    return Rows(of_type, of_part, frozenset(of_type), frozenset(of_part), penalty, heals, _words(of_type, of_part))
+
+
+def _one_row(row: Row, columns: dict[str, Row]) -> Rows:
+    """A row of an exported workbook has the last word on everything, so there is nothing to weigh."""
+    name, text = row.cells.injury or "", row.cells.description or ""
+    words = RowWords(name, text, row.origin) if name or text else None
+    return Rows(columns, columns, _EVERY_COLUMN, _EVERY_COLUMN, row, row, words)
 
 
 def _words(of_type: dict[str, Row], of_part: dict[str, Row]) -> RowWords | None:

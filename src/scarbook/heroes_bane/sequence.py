@@ -202,7 +202,8 @@ def _longest(rules: Ruleset, gains: Gains, timers: Gains) -> Gains:
     for name in dict(timers):
         times = [rounds for timed, rounds in timers if timed == name]
         also_as_usual = sum(gained == name for gained, _ in gains) > len(times)
-        longest[name] = max(*times, rules.conditions[name].rounds if also_as_usual else 0)
+        if not (also_as_usual and rules.conditions[name].on_wound):
+            longest[name] = max(*times, rules.conditions[name].rounds if also_as_usual else 0)
     return tuple(longest.items())
 
 

@@ -30,7 +30,7 @@ MAX_AMOUNT = 9999
 MAX_ROUNDS = 99
 MAX_RESULTS = 1000
 
-_NONE = ("", "-", "–", "—", "none", "0")
+_NONE = ("", "-", "–", "—", "none", "n/a", "0")
 _DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
 _TERM = r"(?:\d{0,6}d(?:\d{1,7}|%)|\d{1,7})"
 # Books write a loss as −2 and as +2, and mean the same by both.
@@ -38,9 +38,9 @@ _AMOUNT = rf"(?:[-+] ?)?({_TERM}(?: ?[-+] ?{_TERM})*)"
 _QUOTED = r'"(?:[^"]|"")+"'
 _NAME = rf'({_QUOTED}|[^\d"]+?)'
 _COST = re.compile(rf"{_AMOUNT}(?: ?(vigor|morale))?")
-_GAIN = re.compile(rf"{_NAME}(?: {_AMOUNT})??(?: (?:for )?{_AMOUNT} rounds?)?")
+_GAIN = re.compile(rf"{_NAME}(?: {_AMOUNT})??(?: (?:for )?{_AMOUNT} (?:round|turn)s?)?")
 _TEST = r" (?:on(?= (?:a )?(?:d6 )?(?:of )?\d)|at|unless|besides) "
-_NEEDS_QUOTES = re.compile(r'[\d",;()+−]|\b(?:and|or|at|unless|besides|for|none)\b|^\W|\.$')
+_NEEDS_QUOTES = re.compile(r'[\d",;()+−&]|\b(?:and|or|at|unless|besides|for|none)\b|^\W|\.$')
 
 
 class Gain(Struct, frozen=True):
@@ -147,10 +147,11 @@ def _split(between: str, text: str) -> list[str]:
 
 @lru_cache(maxsize=8192)
 def _clause(text: str, pool: Pool | None) -> Clause:
-    without_brackets = " ".join(" ".join(_split("[()]", text)[::2]).split())
+    text_with_on = re.sub(r"\(([1-6]\+)\)$", r" on \1", text)
+    without_brackets = " ".join(" ".join(_split("[()]", text_with_on)[::2]).split())
     items, *tests = _split(_TEST, without_brackets)
     clause = Clause()
-    for item in _split(" and ", items.removeprefix("and "))[::2]:
+    for item in _split(" (?:and|&) ", items.removeprefix("and "))[::2]:
         clause = _with_item(clause, item, pool)
     if len(set(tests[::2])) < len(tests[::2]):
         raise BadInput(f"{quoted(text)} has the same test twice: put a comma between its effects.")
@@ -168,7 +169,8 @@ def _with_item(clause: Clause, item: str, pool: Pool | None) -> Clause:
             raise BadInput(f"{lost.capitalize()} is given twice: put a comma between the amounts.")
         return replace(clause, **{lost: _amount(cost[1])})
     if not (gain := _GAIN.fullmatch(item)):
-        raise BadInput(f"{quoted(item)} is not a condition such as bleeding, chilled 3 or staggered 1d3 rounds.")
+        examples = "bleeding, chilled 3, fracture on 5+ or staggered 1d3 rounds"
+        raise BadInput(f"{quoted(item)} is not a condition such as {examples}.")
     amount = _amount(gain[2]) if gain[2] else None
     rounds = _amount(gain[3], MAX_ROUNDS) if gain[3] else None
     return replace(clause, gives=(*clause.gives, Gain(_name(gain[1]), amount, rounds)))
@@ -198,6 +200,7 @@ def _name_text(name: str) -> str:
     return '"' + name.replace('"', '""') + '"' if _NEEDS_QUOTES.search(name) else name
 
 
+@lru_cache(maxsize=4096)
 def clause_text(clause: Clause, pool: Pool | None = None) -> str:
     """A clause as it is written in the Conditions column, or in that of a `pool`."""
     items = [

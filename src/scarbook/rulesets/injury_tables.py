@@ -16,7 +16,7 @@ from scarbook.dice import parse_die, parse_range
 from scarbook.errors import BadInput
 from scarbook.names import fold, pick, quoted
 from scarbook.rulesets.cells import MAX_ROUNDS, Clause, Gain, Pool, parse_amount, parse_clauses, parse_heals
-from scarbook.rulesets.schema import BUILDING, MAX_SEVERITY, TIMED, InjuryTable, Ruleset
+from scarbook.rulesets.schema import BUILDING, MAX_SEVERITY, InjuryTable, Ruleset
 
 
 class InjuryRow(Struct, frozen=True):
@@ -165,10 +165,11 @@ def _check_cell(rules: Ruleset, column: str, cell: str) -> None:
 
 def _check_gain(rules: Ruleset, gain: Gain) -> None:
     lasts = rules.conditions[pick(gain.name, rules.conditions, "condition")].lasts
-    if gain.rounds is not None and lasts not in TIMED:
-        raise BadInput(
-            f"Under these rules {gain.name} does not last for rounds, so it cannot be given a number of them."
-        )
+    if gain.rounds is not None and lasts == "cleared":
+        advice = "For something that passes, use another name, which is added as a new condition."
+        raise BadInput(f"Under these rules {gain.name} stays until it is cleared, and takes no rounds. {advice}")
+    if gain.rounds is not None and gain.amount is not None and lasts == "draining":
+        raise BadInput(f"Under these rules the amount of {gain.name} is also its rounds, so give only one of them.")
     if gain.amount is None or lasts in BUILDING:
         return
     # For a condition that only counts rounds, a number alone can mean nothing else.

@@ -206,6 +206,12 @@ class Rolled(Struct, frozen=True, kw_only=True):
         return die, sorted(rows)
 
 
+Lacks = Annotated[
+    tuple[Literal["blood", "flesh", "fear"], ...],
+    about("It has no", "Some of blood, flesh and fear. The lines that are read aloud never claim these."),
+]
+
+
 class Body(Rolled, frozen=True, kw_only=True):
     table: Annotated[
         dict[Label, Annotated[Text, about("Location", offers="parts_or_sides")]],
@@ -231,6 +237,7 @@ class Body(Rolled, frozen=True, kw_only=True):
             start=4,
         ),
     ] = {}
+    lacks: Lacks = ()
 
 
 class WoundTable(Rolled, frozen=True, kw_only=True):
@@ -293,10 +300,7 @@ class Trait(Struct, frozen=True):
             if_gone="forget",
         ),
     ] = ()
-    lacks: Annotated[
-        tuple[Literal["blood", "flesh", "fear"], ...],
-        about("It has no", "Some of blood, flesh and fear. The lines that are read aloud never claim these."),
-    ] = ()
+    lacks: Lacks = ()
     severity: Annotated[
         dict[Name, Modifier],
         about("Severity added", "Before armor. Below 0 it resists, and above 0 it is weak.", start=-1, **_BY_TYPE),

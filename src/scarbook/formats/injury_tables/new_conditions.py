@@ -1,12 +1,13 @@
 """The conditions that a table gives and the rules lack."""
 
+import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import Any
 
 from scarbook.errors import BadInput
 from scarbook.formats.tables import Adoption
-from scarbook.names import counted, quoted
+from scarbook.names import counted, listed, quoted
 from scarbook.reading import Name, tidy
 from scarbook.rulesets import Ruleset
 from scarbook.rulesets.cells import Gain
@@ -48,12 +49,20 @@ def lasting_words(rule: dict[str, Any]) -> str:
 
 
 def likely_slip(rules: Ruleset, name: str) -> BadInput | None:
-    """A new name so like an old one that it is only added on request: `bleding` would never bleed."""
+    """A new name so like an old one that it is only added on request: `heavy bleeding` would never bleed."""
     close = [old for old in rules.conditions if len(name) > 3 and old.startswith(name)]
     close = close or get_close_matches(name, rules.conditions, 1, 0.85)
-    if not close:
+    words = " {} ".format(" ".join(re.findall(r"\w+", name)))
+    inside = [old for old in rules.conditions if f" {old} " in words]
+    if len(inside) > 1:
+        hint = f"did you mean {listed(inside, 'and')}, with a comma between?"
+    elif close := close or inside:
+        hint = f"did you mean {close[0]}?"
+    elif " until " in words:
+        hint = "did you mean a number of rounds, as in staggered 2 rounds?"
+    else:
         return None
-    problem = f"There is no condition {quoted(name)}: did you mean {close[0]}? If not, it can be added as a new one."
+    problem = f"There is no condition {quoted(name)}: {hint} If not, it can be added as a new one."
     error = BadInput(problem, candidates=close, remedy="new_conditions")
     error.shape = Adoption
     return error

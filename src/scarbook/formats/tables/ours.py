@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from operator import attrgetter
 
 from scarbook.dice import TableDice, parse_die
 from scarbook.errors import BadInput
@@ -12,7 +13,7 @@ from scarbook.heroes_bane.describe import describe, group_table, label
 from scarbook.heroes_bane.due import Due
 from scarbook.heroes_bane.effects import effects_due
 from scarbook.heroes_bane.in_force import is_all_from_the_book, row_in_force
-from scarbook.heroes_bane.rows import rows_for
+from scarbook.heroes_bane.rows import NO_ROWS, Rows, rows_for
 from scarbook.names import fold, listed, pick, quoted
 from scarbook.rhuna.hero import offered_injuries
 from scarbook.rulesets import Ruleset
@@ -33,6 +34,7 @@ _WHOSE_WOUNDS = {
 }
 _Worded = dict[tuple[object, ...], str]
 """The effects of one damage type that have been put in words, under all that decides them."""
+_what_it_does = attrgetter("result", "toward_shock", "effect.chance", "effect.armor", "effect.raw", "effect.wear")
 _UNARMORED = Fighter(1, 1, 1, 1, "")
 
 
@@ -116,23 +118,24 @@ def _group_name(name: str) -> str:
 def _wound(rules: Ruleset, damage: str, part: str | None, severity: int, worded: _Worded) -> str:
     """What play would say of this wound, and what it does."""
     due = effects_due(rules, damage, part, severity, None, False)
-    said = _said_of(rules, damage, part, severity, due)
+    rows = rows_for(rules, damage, part, severity) if rules.injury_tables else NO_ROWS
+    said = _said_of(rules, damage, part, severity, due, rows)
     # Most severities of a band, and many parts, do just the same.
     has_penalty = bool(part and rules.parts[part].penalty)
-    causes = rules.band_of[severity], rows_for(rules, damage, part, severity), has_penalty, *(one.path for one in due)
-    if causes not in worded:
-        worded[causes] = effects_words(row_in_force(rules, damage, part, severity)) if severity else ""
-    return f"{said} ({worded[causes]})" if worded[causes] else said
+    causes = rules.band_of[severity], rows, has_penalty, *map(_what_it_does, due)
+    if (effects := worded.get(causes)) is None:
+        effects = worded[causes] = effects_words(row_in_force(rules, damage, part, severity)) if severity else ""
+    return f"{said} ({effects})" if effects else said
 
 
-def _said_of(rules: Ruleset, damage: str, part: str | None, severity: int, effects: Iterable[Due]) -> str:
+def _said_of(rules: Ruleset, damage: str, part: str | None, severity: int, effects: Iterable[Due], rows: Rows) -> str:
     band = rules.band_of[severity]
     # A line is read only when the wound gives the conditions that it tells of.
     sure = (due for due in effects if not due.effect.chance)
     gains = (*(gain for due in sure for gain in due.gains), (rules.types[damage].band_vigor, 1))
     hurt = Hurt(damage, part, severity, severity, band, rules.bands[band].wounds, 0, 0, gains, None, 0, None, 0)
     title = rules.bands[band].title
-    if not rules.settings.clinical and (words := rows_for(rules, damage, part, severity).words):
+    if not rules.settings.clinical and (words := rows.words):
         return f"{title}: {'. '.join(filter(None, (words.name.rstrip('.'), words.text)))}"
     if not rules.settings.clinical and (theirs := group_table(rules, hurt)):
         return f"{title}: roll on {_group_name(theirs)}"
