@@ -100,5 +100,5 @@ def test_the_pages_fit_a4_and_letter():
 
     # Playwright allows one of itself to a thread, and the table's tests may hold this thread's.
     with ThreadPoolExecutor() as pool:
-        # The reference is two pages of Heroes Bane, one of its creatures and one of Rhuna.
-        assert pool.submit(list, print_all()).result() == [4, 4, 3, 3]
+        # The reference is two pages of Heroes Bane, and one each of its conditions, its creatures and Rhuna.
+        assert pool.submit(list, print_all()).result() == [5, 5, 3, 3]

@@ -35,6 +35,7 @@ class Choosing(RuleBasedStateMachine):
         super().__init__()
         self.campaign, self.ids = encounter()
         self.choice = choosing.caught_up(self.state, Choice())
+        self.rolls = False
         self.adjusted = None
         """The attack that a modifier and a rider were last typed for."""
 
@@ -94,12 +95,34 @@ class Choosing(RuleBasedStateMachine):
         assert self.choice.targets[self.target(who)].dice.get(die) == face
         assert die != "location" or face is None or self.choice.at in ("random", "reckless")
 
+    @precondition(lambda self: self.choice.targets)
+    @rule(who=someone, face=st.sampled_from([None, 1, 12, 20]))
+    def type_d20(self, who, face):
+        self.change_one(self.target(who), choosing.type_die, "d20", face)
+
+    @rule(rolls=st.booleans())
+    def roll_d20(self, rolls):
+        self.become(choosing.roll_d20(self.choice, rolls))
+        self.rolls = rolls
+
+    @precondition(lambda self: self.choice.whole)
+    @rule(who=someone, lands=st.sampled_from([True, False, None]))
+    def say_whether_it_lands(self, who, lands):
+        self.change_one(self.target(who), choosing.say_whether_it_lands, lands)
+        assert lands is None or bool(self.previewed().hurts[self.target(who)]) == lands
+
+    @invariant()
+    def rolling_the_d20_outlasts_blows_and_turns(self):
+        assert self.choice.rolls_d20 == self.rolls
+
     @precondition(lambda self: self.choice.whole)
     @rule(who=someone)
     def move_a_natural_20(self, who):
         target = self.target(who)
-        self.change_one(target, choosing.choose_natural_20, "severity")
-        if location := self.previewed().hurts[target][0].location:
+        self.change_one(target, choosing.call_natural_20, True)
+        hurts = self.previewed().hurts[target]
+        assert hurts or self.choice.targets[target].lands is False
+        if location := hurts and hurts[0].location:
             body = anatomy(self.state.rules, self.state.characters[target].fighter.body)
             self.change_one(target, choosing.choose_natural_20, next(iter(body.adjacent[location])))
 

@@ -12,21 +12,25 @@ from scarbook.characters import Sheet
 from tests.web.playing import add, live, settled
 
 SHEETS = (
-    Sheet("Mara", player="Ada", vigor=900, morale=900, attacks=("sword",), armor=("hauberk",)),
-    Sheet("Tom", player="Ben", vigor=900, morale=900, attacks=("mace", "torch")),
-    Sheet("Bandit", foe="bandit", vigor=900, morale=900),
+    Sheet("Mara", player="Ada", vigor=900, morale=900, attacks=("sword",), armor=("hauberk",), defense=18),
+    Sheet("Tom", player="Ben", vigor=900, morale=900, attacks=("mace", "torch"), defense=18),
+    Sheet("Bandit", foe="bandit", defense=18, vigor=900, morale=900),
     Sheet("Viper", foe="giant viper", vigor=900, morale=900),
 )
 
 WATCH = """
 window.shown = () => {
     const texts = (within, what) => [...within.querySelectorAll(what)].map(one => one.textContent.trim());
-    const dice = [...document.querySelectorAll("#blow [name^='dice.'], #blow:not(:has(.outcome h3)) #d12")];
+    const dice = [...document.querySelectorAll("#blow [name^='dice.'], #blow:not(:has(.outcome h3)) :is(#d12, #d20)")];
     const faces = dice.map(box => [box.name.replace("dice.", ""), box.value || box.placeholder, !!box.value]);
     return document.querySelector("[name=shown]") && {
         targets: Object.fromEntries([...document.querySelectorAll(".outcome")].map(one => [
             one.id.replace("outcome-", ""),
-            {working: texts(one, ".working li span:first-child"), changes: texts(one, ".changes span")},
+            {
+                working: texts(one, ".working li span:first-child"),
+                changes: texts(one, ".changes span"),
+                missed: !one.querySelector(".adjust"),
+            },
         ])),
         dice: Object.fromEntries(faces.map(([name, ...rest]) => [name, rest])),
     };
@@ -42,13 +46,18 @@ BUTTONS = {
     "several": "[name=several]",
     "natural 20": "[name=natural_20_for_all]",
     "move": "[name=natural_20]",
+    "roll the d20": "[name=roll_d20]",
+    "d20": "#d20, [name^='dice.d20']",
+    "lands": "[name=lands]",
     "untick": "[name=skip]",
     "discard": "[formaction='/blow/discard']",
     "next turn": "[data-key=',']",
 }
 BEFORE_THE_ROLL = {"card": 2, "attack": 2, "place": 6, "type": 2, "next turn": 1, "reload": 1}
+BEFORE_THE_ROLL |= {"roll the d20": 2, "d20": 2, "lands": 1}
 AFTER_THE_ROLL = {"apply": 6, "type": 3, "card": 3, "several": 2, "natural 20": 1, "move": 2, "untick": 2}
 AFTER_THE_ROLL |= {"attack": 1, "place": 1, "discard": 1, "next turn": 1, "reload": 1}
+AFTER_THE_ROLL |= {"roll the d20": 1, "d20": 2, "lands": 1}
 MISHAPS = ("answer", "behind", "request", None)
 """What can befall an Apply: its answer or its request is lost, or its page has missed a change to the target."""
 
@@ -118,12 +127,12 @@ class Walk:
         if not controls.count():
             controls, move = device.page.locator(BUTTONS["card"]), "card"
         control = controls.nth(self.random.randrange(controls.count()))
-        if move != "type":
+        if move not in ("type", "d20"):
             device.loses = lost
             device.tap(control)
             return
-        # Every die has these faces. Typing is not lost here, since a box would then show what the result does not.
-        box, face = control.get_attribute("id"), str(self.random.randint(1, 2))
+        # Every die has a 1 and a 2. Typing is not lost here, since a box would then show what the result does not.
+        box, face = control.get_attribute("id"), self.random.choice(["1", "2"] if move == "type" else ["1", "12", "20"])
         control.fill(face)
         assert settled(device.page).locator(f"[id='{box}']").input_value() == face
 
@@ -159,6 +168,7 @@ def assert_as_shown(entry, shown, campaign):
         changes = account.changes.get(campaign.character(target).name, ())
         assert [step.text for step in account.working] == seen["working"]
         assert ([change_words(change) for change in changes] or ["no harm"]) == seen["changes"]
+    assert entry.missed == [target for target, seen in shown["targets"].items() if seen["missed"]]
     for roll in entry.rolls:
         assert shown["dice"][roll.name] == [str(roll.face), roll.by == "table"], roll
 
@@ -175,4 +185,7 @@ def test_what_is_applied_is_what_was_previewed_once(campaign, device, seed, blow
         walk.step()
         if walk.applied == blows:
             break
-    assert len([entry for entry in campaign.log(None) if entry.hurts]) == blows
+    applied = [entry for entry in campaign.log(None) if entry.hurts]
+    assert len(applied) == blows
+    assert {bool(entry.missed) for entry in applied} == {True, False}
+    assert {roll.by for entry in applied for roll in entry.rolls if roll.name == "d20"} == {"table", "machine"}

@@ -18,11 +18,11 @@ from tests.web.playing import ROUTES, add, drop, home, settled
 PLAY = "/play/{link_key}"
 POSTS_OF = {
     "/": {"/do", "/undo", "/redo", "/people/foes", "/blow/apply", "/blow/discard"},
-    "/care?days=42&first=treat": {"/do"},
+    "/care?days=42&first=treat": {"/do", "/people/heal"},
     "/encounter": {"/do", "/encounter"},
     "/rhuna": {"/rhuna/draw", "/rhuna/judge", "/rhuna/cancel"},
     "/people": {"/do", "/people/foes"},
-    "/people/{Maren}": {"/do"},
+    "/people/{Maren}": {"/do", "/people/heal"},
     "/people/{Hadrik}/injuries": {"/do"},
     "/log": {"/do"},
     "/odds?_ask=tune": {"/odds/adopt"},
@@ -36,6 +36,7 @@ POSTS_OF = {
     "/rules?part=campaign": {"/do"},
     "{Maren's link}": {f"{PLAY}/do", f"{PLAY}/draw"},
     "{Hadrik's link}/injuries": {f"{PLAY}/do"},
+    "{Hadrik's link}/attack?target=Wolf&at=torso": {f"{PLAY}/attack"},
     "a new campaign": {"/welcome"},
 }
 """Each page, and the routes to which its forms write."""
@@ -62,7 +63,8 @@ WHEN_STOPPED = {
 """These are offered only once that has befallen the campaign's file."""
 
 TYPED = {"bag": "3x1C, 3x1I", "drew": "1C, 1C, 1I", "_came_out": "1C", "heroes": "Mara", "names": "Mara"}
-"""What to type in a field that would refuse just any word."""
+TYPED |= {"give-one-off rounds": "2", "vigor": "1"}
+"""What to type in a field that would refuse just any word. The id of a form can come before the field's name."""
 with Campaign.create(title="Other") as other:
     OTHER_CAMPAIGN = archive.backup_bytes(other)
 UPLOADS = {
@@ -114,11 +116,12 @@ UNDER_FINGER = """([old, {x, y, width, height}]) => {
 }"""
 FILL_IN = """({form}, typed) => {
     const fields = [...form.elements].filter((one) => one.matches("textarea, [type=text], [type=number]"));
-    const needed = fields.filter((one) => !one.value && (one.required || one.name in typed));
+    const wordFor = (field) => typed[field.name] ?? typed[`${form.getAttribute("id")} ${field.name}`];
+    const needed = fields.filter((one) => !one.value && (one.required || wordFor(one)));
     const changed = "changes" in form.dataset ? fields.slice(0, 1) : [];
     for (const field of [...needed, ...changed]) {
         const number = field.value > 1 ? field.value - 1 : Number(field.value) + 1;
-        field.value = typed[field.name] ?? (field.type === "number" || /^\\d+$/.test(field.value) ? number : "Zed");
+        field.value = wordFor(field) ?? (field.type === "number" || /^\\d+$/.test(field.value) ? number : "Zed");
         field.dispatchEvent(new Event("input", {bubbles: true}));
     }
     const boxes = [...form.elements].filter((one) => one.type === "checkbox");

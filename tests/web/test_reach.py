@@ -26,6 +26,7 @@ PATHS = (
     "{link}",
     "{link}/injuries",
     "{link}/log",
+    "{on_turn}/attack?target=Wolf&at=random",
 )
 
 HELPERS = """() => {
@@ -135,7 +136,9 @@ def test_every_control_can_be_reached_by_thumb_and_by_key(campaign, server, devi
         campaign.do(Hit("Maren", "blunt", at="left hand", d12=11))
         campaign.do(Heal("Maren", "left hand"))
     maren = campaign.character("Maren").id
-    where = path.format(Maren=maren, link=home(campaign, maren))
+    where = path.format(
+        Maren=maren, link=home(campaign, maren), on_turn=home(campaign, campaign.character("Hadrik").id)
+    )
     page = settled(device(path=None if path == "a blow" else where, phone=True))
     if path == "a blow":
         page.locator(".card", has_text="Maren").click()

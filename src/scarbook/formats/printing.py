@@ -10,7 +10,7 @@ from scarbook.campaign.state import BOTH_GAMES, Game
 from scarbook.characters import attack_words
 from scarbook.errors import BadInput
 from scarbook.formats.diagram import diagram
-from scarbook.formats.reference import creatures, reference
+from scarbook.formats.reference import attacks_and_conditions, creatures, reference
 from scarbook.names import listed
 from scarbook.rhuna import write_bag
 from scarbook.rulesets import Ruleset
@@ -32,12 +32,13 @@ def _templates() -> Environment:
 
 
 def reference_page(rules: Ruleset, games: Sequence[Game] = BOTH_GAMES) -> str:
-    """These rules, with each game, and the creatures of Heroes Bane, starting on a page of its own."""
+    """These rules, with each game, and Heroes Bane's conditions and creatures, starting on a page of its own."""
     parts = {}
     for game in games:
         parts[game.title()] = reference(rules, game)
-        if game == "heroes bane" and (unlike_people := creatures(rules)):
-            parts["Creatures"] = unlike_people
+        if game == "heroes bane":
+            further = {"Attacks and conditions": attacks_and_conditions(rules), "Creatures": creatures(rules)}
+            parts |= {title: sections for title, sections in further.items() if sections}
     has_book = any(table.book for table in rules.injury_tables.values())
     return _templates().get_template("reference.html").render(parts=parts, changed=bool(rules.house), has_book=has_book)
 

@@ -12,7 +12,7 @@ from scarbook.heroes_bane.sequence import shock_origin
 from scarbook.names import counted, listed
 from scarbook.rhuna import offered_injuries
 from scarbook.rulesets import Ruleset
-from scarbook.rulesets.condition_words import condition_words
+from scarbook.rulesets.condition_words import condition_description, condition_does
 from scarbook.rulesets.injury_tables import rows_of
 from scarbook.rulesets.narration import injury_text
 from scarbook.rulesets.schema import Against, Effect
@@ -33,13 +33,14 @@ class Section(Struct, frozen=True):
 
 
 def reference(rules: Ruleset, game: Game) -> list[Section]:
-    makers = (
-        (_blow, _bands, _usual_body, _materials, _conditions, _types, _parts)
-        if game == "heroes bane"
-        else (_play, _injuries)
-    )
+    makers = (_blow, _bands, _usual_body, _materials, _types, _parts) if game == "heroes bane" else (_play, _injuries)
     sections = [section for make in makers if (section := make(rules)).rows]
     return [*sections, *_injury_tables(rules)] if game == "heroes bane" else sections
+
+
+def attacks_and_conditions(rules: Ruleset) -> list[Section]:
+    """Heroes Bane's page for what comes before a blow, and what it leaves."""
+    return [section for section in (_attack_roll(rules), _conditions(rules)) if section.rows]
 
 
 def creatures(rules: Ruleset) -> list[Section]:
@@ -222,11 +223,38 @@ def _injury_tables(rules: Ruleset) -> Iterator[Section]:
         yield Section(f"Injury table: {scope_words(table)}", ("Severity", "Injury", "Effects"), rows)
 
 
+def _attack_roll(rules: Ruleset) -> Section:
+    fight = rules.fight
+    lands = "d20 + attack bonus + the weapon's accuracy − penalties reaches Defense + shield − penalties"
+    costs: dict[int, list[str]] = {}
+    for name, part in rules.parts.items():
+        costs.setdefault(part.aim, []).append(name)
+    aim = " · ".join(f"+{cost} {', '.join(names)}" for cost, names in sorted(costs.items()) if cost and fight.aim)
+    lowering = {"attack_penalties": "the attack", "defense_penalties": "Defense"}
+    rows: dict[str, Cell] = {
+        "It lands if": [(f"{lands}{' + aim' if aim else ''}.", "house"), ("A natural 20 always lands.", "house")],
+        "Defense": _said(rules, "fight.defense", f"{fight.defense}, unless the sheet gives another."),
+        "Aim": _said(rules, "fight.aim", aim and f"{aim}. A rolled location costs nothing."),
+        "Penalties": [
+            (f"A {listed(kinds)} penalty lowers {what}.", rules.origin(f"fight.{key}"))
+            for key, what in lowering.items()
+            if (kinds := getattr(fight, key))
+        ],
+        "Shields": [
+            (f"{name.capitalize()} +{piece.defense}.", rules.origin(f"armor.{name}"))
+            for name, piece in rules.armor.items()
+            if piece.defense
+        ],
+    }
+    return Section("The attack roll, if you use it", (), [(name, [cell]) for name, cell in rows.items() if cell])
+
+
 def _conditions(rules: Ruleset) -> Section:
-    alike: dict[Phrase, list[str]] = {}
-    for name, rule in rules.conditions.items():
-        alike.setdefault((condition_words(rule), rules.origin(f"conditions.{name}")), []).append(name)
-    return Section("Conditions", (), [(", ".join(names).capitalize(), [[phrase]]) for phrase, names in alike.items()])
+    rows: Rows = []
+    for name in rules.conditions:
+        words = condition_description(rules, name), condition_does(rules, name)
+        rows.append((name.capitalize(), [_said(rules, f"conditions.{name}", text) for text in words]))
+    return Section("Conditions", ("Condition", "What it means", "What Scarbook does"), rows)
 
 
 def _play(rules: Ruleset) -> Section:

@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
-from scarbook.campaign.player import OwnAttack, OwnTurn, SentAttack, Target
+from scarbook.campaign.player import OwnAttack, PlayerView, SentAttack, Target
 from scarbook.campaign.proposals import PlayerAttack, dice_to_roll
+from scarbook.dice import Die
 from scarbook.heroes_bane.attack import aim_cost
 from scarbook.reading import load
 from scarbook.rulesets import Ruleset
@@ -13,7 +14,7 @@ from scarbook.web.pages.fight.controls import DieBox, die_label, place_button
 
 
 class Aiming(Struct, frozen=True):
-    """`costs` has what aiming at each location takes off the d20, and `rolled` the dice that can no longer change."""
+    """`costs` has what aiming at each location takes off the d20."""
 
     target: Target | None
     attack: OwnAttack | None
@@ -21,7 +22,6 @@ class Aiming(Struct, frozen=True):
     located: bool = True
     costs: dict[str, str] = {}
     dice: list[DieBox] = []
-    rolled: list[DieBox] = []
 
     @property
     def fields(self) -> dict[str, str | None]:
@@ -32,8 +32,16 @@ class Aiming(Struct, frozen=True):
         return place_button("aiming", place, chosen=place == self.at, reveal="send")
 
 
-def aiming(rules: Ruleset, turn: OwnTurn, sent: SentAttack | None, form: Form) -> Aiming:
-    """What the address chooses, leaving out whatever can no longer be chosen."""
+def moment_of(view: PlayerView) -> object:
+    """What an attack is chosen for. Once this changes, it has been sent or is too late."""
+    return view.day, view.round, view.sent
+
+
+def aiming(rules: Ruleset, view: PlayerView, form: Form) -> Aiming | None:
+    """What the address chooses, leaving out whatever can no longer be chosen. `None` if they cannot attack now."""
+    turn, sent = view.own_turn, view.sent
+    if not (turn and turn.targets and turn.attacks) or (sent and sent.stage == "waiting"):
+        return None
     target = next((one for one in turn.targets if one.name == form.get("target")), None)
     attack = next((one for one in turn.attacks if one.name == form.get("attack") or len(turn.attacks) == 1), None)
     if not (target and attack):
@@ -41,17 +49,16 @@ def aiming(rules: Ruleset, turn: OwnTurn, sent: SentAttack | None, form: Form) -
     located = rules.types[attack.type].located
     places = (*target.locations, *ROLLED)
     at = next((one for one in (form.get("at"), attack.at) if one in places), None) if located else "random"
-    earlier = {roll.name: roll for roll in sent.dice} if sent and sent.stage == "sent back" else {}
-    dice, rolled = [], []
-    for name, die in dice_to_roll(rules, target.body, attack.type, at).items():
-        roll = earlier.get(name)
-        face = roll.face if roll and roll.die == die.name else None
-        if face is not None and roll and roll.by == "machine":
-            rolled.append(DieBox(name, name, die_label(name, die.name), None, face))
-        else:
-            dice.append(DieBox(name, name, die_label(name, die.name), face, None))
+    boxes = [_box(name, die, sent) for name, die in dice_to_roll(rules, target.body, attack.type, at).items()]
     costs = {place: f"−{cost}" for place in target.locations if (cost := aim_cost(rules, target.body, place))}
-    return Aiming(target, attack, at, located, costs, dice, rolled)
+    return Aiming(target, attack, at, located, costs, boxes)
+
+
+def _box(name: str, die: Die, sent: SentAttack | None) -> DieBox:
+    """An attack that was sent back has left its dice."""
+    earlier = sent.dice if sent and sent.stage == "sent back" else ()
+    faces = {roll.by: roll.face for roll in earlier if (roll.name, roll.die) == (name, die.name)}
+    return DieBox(name, name, die_label(name, die.name), typed=faces.get("table"), rolled=faces.get("machine"))
 
 
 def attack_in(form: Form) -> PlayerAttack:

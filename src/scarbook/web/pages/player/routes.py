@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi.responses import HTMLResponse
 
 from scarbook.campaign import GM, draw_purpose, player_log, player_view
 from scarbook.campaign.actions import Perform
@@ -12,7 +12,7 @@ from scarbook.campaign.player import PlayerView, check_seated
 from scarbook.errors import Forbidden, Stale
 from scarbook.web.forms import Asked, Sent
 from scarbook.web.pages.people.catalogue import catalogue
-from scarbook.web.pages.player.aiming import aiming, attack_in
+from scarbook.web.pages.player.aiming import aiming, attack_in, moment_of
 from scarbook.web.pages.shared.shown import fingerprint, require_shown
 from scarbook.web.rendering import done, render
 from scarbook.web.server.keys import Viewer, key_of, link_path, table_of
@@ -52,6 +52,7 @@ class Seat:
             "rules": state.rules,
             "home": self.home,
             "fingerprint": fingerprint,
+            "moment_of": moment_of,
         }
 
     def look(self) -> str:
@@ -121,26 +122,20 @@ def draw(seat: AsPlayer, form: Sent) -> Response:
 
 @router.get("/attack")
 def choose_attack(seat: AsPlayer, form: Asked) -> Response:
+    """Once the attack is sent or the moment has passed, the page says so instead, and offers no second one unasked."""
     with seat.campaign.reading():
         view, rules = seat.view(entries=0), seat.campaign.state().rules
-    turn, sent = view.own_turn, view.sent
-    if not (turn and turn.targets and turn.attacks) or (sent and sent.stage == "waiting"):
-        return RedirectResponse(seat.home, 303)
-    aim, shown = aiming(rules, turn, sent, form), fingerprint(_moment(view))
-    context = {"aim": aim, "turn": turn, "rules": rules, "shown": shown}
-    return HTMLResponse(render("player/attack.html", name=view.me.name, home=seat.home, **context))
+    shown = fingerprint(moment_of(view))
+    aim = aiming(rules, view, form) if form.get("_shown") in ("", shown) else None
+    return HTMLResponse(render("player/attack.html", view=view, aim=aim, rules=rules, shown=shown, home=seat.home))
 
 
 @router.post("/attack")
 def send_attack(seat: AsPlayer, form: Sent) -> Response:
     def deed() -> str:
-        now = _moment(seat.view(entries=0))
+        now = moment_of(seat.view(entries=0))
         require_shown(form, now, "The fight has moved on since this page showed it, so nothing was sent.")
         seat.campaign.propose(attack_in(form), by=seat.viewer)
         return "Your attack is sent"
 
     return done(form.once(seat.campaign, deed, by=seat.viewer), seat.home)
-
-
-def _moment(view: PlayerView) -> object:
-    return view.day, view.round, view.sent
