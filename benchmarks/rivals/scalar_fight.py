@@ -28,7 +28,7 @@ def one_fight(rules, characters, random, choose=random_enemy, attack_of=first_at
     """
     fighters = [one.fighter for one in characters]
     standing = [at for at, fighter in enumerate(fighters) if not fighter.out]
-    order = [at for at, one in enumerate(characters) for _ in range(getattr(one, "turns", 1))]
+    order = [at for at, one in enumerate(characters) for _ in range(one.turns)]
     random.shuffle(order)
     rounds = 0
 

@@ -69,6 +69,18 @@ def test_every_question_in_every_form(odds, question, comparing):
         assert usual.get("seed") == thin.get("seed")
 
 
+def test_each_side_can_have_its_own_policies(odds):
+    ambush = EXAMPLES / "ambush.toml"
+    own = ["--side-aim", "Heroes=neck", "--side-target", "raiders=first"]
+    sides = data(odds, "fight", ambush, "--trials", 10, "--target", "weakest", *own)["side_policies"]
+    assert {side: (one["target"], one["aim"]) for side, one in sides.items()} == {
+        "heroes": ("weakest", "neck"),
+        "raiders": ("first", "rolled"),
+    }
+    with pytest.raises(BadInput, match="must be"):
+        odds("fight", ambush, "--side-target", "heroes=nearest")
+
+
 def test_several_rules_files_are_compared_in_the_order_given(odds):
     answers = data(odds, "blow", GUARD, "--at", "torso", "--rules", "thin.toml", "--rules", "usual")["answers"]
     assert [(name, one["band"]["absorbed"]) for name, one in answers.items()] == [("thin", "1/4"), ("usual", "5/12")]

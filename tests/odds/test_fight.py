@@ -99,6 +99,13 @@ def test_the_whole_attack_with_each_sides_own_policies_matches_real_fights():
     assert sum(line.startswith(("Among the a,", "Among the b,")) for line in answer.assumptions) == 2
 
 
+def test_someone_with_several_turns_matches_real_fights():
+    boss = Sheet("Boss", side="b", vigor=25, morale=20, turns=3, attacks=("club",), traits=("mighty",))
+    characters = muster(RULES, [Sheet("Hero", 3, side="a", attacks=("sword",)), boss])
+    assert_like_real_fights(RULES, characters, 1500)
+    assert any(line.startswith("Boss takes 3 turns") for line in fight_odds(RULES, characters, trials=1).assumptions)
+
+
 def felled_in(rounds, attacks, *, armor=(), **policies):
     """The chance that B, whom any wound fells, is down so soon. Unaimed, a blow needs 11."""
     sheets = [Sheet("A", side="a", attacks=attacks), Sheet("B", side="b", vigor=1, defense=11, armor=armor)]

@@ -49,9 +49,7 @@ class Lineup(NamedTuple):
     @property
     def shape(self) -> Shape:
         sides = self.sides
-        return Shape(
-            tuple(map(len, sides)), tuple(getattr(self.characters[at], "turns", 1) for side in sides for at in side)
-        )
+        return Shape(tuple(map(len, sides)), tuple(self.characters[at].turns for side in sides for at in side))
 
     def check(self) -> None:
         sides = list(dict.fromkeys(one.side for one in self.characters))

@@ -190,6 +190,11 @@ def _assumptions(rules: Ruleset, present: list[Character], followed: dict[str, P
             for kind in _penalty_kinds(rules, present)
             if not penalty_counts(rules, kind)
         ),
+        *(
+            f"{one.name} takes {one.turns} turns a round, each with one attack and its own place in the order."
+            for one in present
+            if one.turns > 1
+        ),
         *_policies_in_words(followed),
         "The down and the broken are out, and their conditions still tick. No one flees or is treated. The fight ends "
         f"the moment that one side is left. With none left, or after {rules.fight.rounds} rounds, it is a draw.",
