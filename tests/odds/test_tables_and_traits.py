@@ -1,6 +1,7 @@
 """The compiled odds against the real rules, under made-up injury tables and traits."""
 
 from collections import Counter
+from operator import attrgetter
 from random import Random
 from unittest.mock import Mock
 
@@ -190,3 +191,13 @@ def test_a_fight_follows_the_rounds_of_a_condition_that_would_stay_with_its_woun
 
     assert share_won("slowed 2 rounds") == pytest.approx(share_won("held"), abs=0.02)
     assert share_won("slowed 2 rounds") < share_won("slowed") - 0.05
+
+
+def test_the_many_outcomes_behind_an_average_are_not_kept():
+    rules = house_rules({"settings": {"severity_die": "d100"}})
+    known, target = outcomes.Outcomes(rules), fighter(rules)
+    [spot] = known.spots(target, Blow("blunt", "head", rider=Rider("poison")))
+    spot = replace(spot, face=9)
+    weighted = known.at_spot(target, spot, ())
+    assert known.mean_at(target, spot, vigor := attrgetter("vigor")) == weighted.mean(vigor)
+    assert known.at_spot(target, spot, ()) is not weighted

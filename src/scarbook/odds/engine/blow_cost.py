@@ -53,7 +53,7 @@ def best_on_twenty(outcomes: Outcomes, toll: Toll, target: Fighter, blow: Blow) 
 
 def toll_on_twenty(outcomes: Outcomes, toll: Toll, target: Fighter, spot: Spot) -> float:
     """The average toll of one choice of a natural 20, on one face of the severity die."""
-    return outcomes.at_spot(target, _as_it_lands(outcomes, target, spot), spot.covering).mean(toll)
+    return outcomes.mean_at(target, _as_it_lands(outcomes, target, spot), toll)
 
 
 def _as_it_lands(outcomes: Outcomes, target: Fighter, spot: Spot) -> Spot:

@@ -30,6 +30,7 @@ MAX_OUTCOMES = 1_000_000
 _FIRST_FORECAST = 4000
 """A question that is still going after so many outcomes is sized up, and again each time that number has doubled."""
 _PROBES = 1000
+_WORTH_KEEPING = 64
 _MARGIN = 0.9
 """A forecast is rough, and knows nothing of the blows that land once a piece is destroyed."""
 LASTING = Counter("level", "Lasting wound")
@@ -171,6 +172,7 @@ class Outcomes:
         self._runs, self._next_forecast = 0, _FIRST_FORECAST
         self._expected: list[Iterable[tuple[Fighter, Spot]]] = []
         self._to_come: dict[object, _Rule] = {}
+        self._means: dict[object, float] = {}
 
     def at_spot(self, target: Fighter, spot: Spot, layers: Sequence[int], face: int | None = None) -> Weighted:
         """What a blow at `spot` can do under just the pieces at `layers`. `face` is the severity die's, if known."""
@@ -181,6 +183,17 @@ class Outcomes:
             rule = self._to_come[key] = _on_a_dummy(self.rules, target, spot, layers, face)
             self._known[key] = self._enumerate(rule, target.traits)
         return self._known[key]
+
+    def mean_at(self, target: Fighter, spot: Spot, measure: Callable[[Outcome], float]) -> float:
+        """An average over a blow whose outcomes are not wanted for anything else. So if they are many, they go."""
+        key = _reading(target, spot, spot.covering, spot.face)
+        if (key, measure) not in self._means:
+            weighted = self.at_spot(target, spot, spot.covering)
+            self._means[key, measure] = weighted.mean(measure)
+            if len(weighted.weights) > _WORTH_KEEPING:
+                del self._known[key]
+                self._to_come.pop(key, None)
+        return self._means[key, measure]
 
     def expect(self, blows: Iterable[tuple[Fighter, Spot]]) -> None:
         """Say what will be asked, so that too much is refused early. `blows` is read only if the work grows long."""
