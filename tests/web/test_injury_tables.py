@@ -87,3 +87,11 @@ def test_the_api_reads_pasted_text_and_refuses_what_is_not_a_file(gm):
     assert shown["tables"][0]["rows"][1] == {"severity": "7-12", "words": "Snap", "effects": "−1d4 Vigor; dazzled"}
     for body in ({}, {"base64": "é"}, {"text": "a", "base64": "YQ=="}):
         assert gm.post("/api/injury-tables/adopt", json=body).status_code == 400
+
+
+@pytest.mark.parametrize("vigor", ["1", "lots"])
+def test_a_misspelled_condition_in_a_grid_is_told_with_its_cell(gm, mine, vigor):
+    cells = {"severity.1": "1", "vigor.1": vigor, "severity.2": "2", "conditions.2": "bleding"}
+    answer = gm.post("/rules/injury-table", data=GRID | cells)
+    assert "row 2, column Conditions" in answer.text
+    assert "field" not in answer.json()

@@ -1,6 +1,5 @@
 """The cells of an injury table as effects, and the names of their dice."""
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -34,10 +33,10 @@ def row_effects(rules: Ruleset, row: Row, column: str, rider: bool, taken: froze
 @lru_cache(maxsize=8192)
 def _cell_effects(rules: Ruleset, cell: str, column: str, whose: str, taken: frozenset[str]) -> tuple[Due, ...]:
     """The effects of a cell, wherever it stands. Most cells of a full set of tables are repeats."""
-    used = Counter[str]()
+    used: dict[str, int] = {}
 
     def die_name(name: str) -> str:
-        used[name] += 1
+        used[name] = used.get(name, 0) + 1
         numbered = name if used[name] == 1 else f"{name} {used[name]}"
         clashes = whose + numbered in taken or numbered in _OTHER_DICE
         return f"{whose}row {numbered}" if clashes else whose + numbered

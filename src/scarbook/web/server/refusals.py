@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect
 from scarbook.campaign import GM, Damaged, Gone, Unusable
 from scarbook.campaign.automatic import note_problem
 from scarbook.campaign.backups import backups_of
-from scarbook.errors import Forbidden, ScarbookError, Stale, StorageError
+from scarbook.errors import Forbidden, ScarbookError, SeveralProblems, Stale, StorageError
 from scarbook.fields import in_words
 from scarbook.web.forms import Behind
 from scarbook.web.rendering import render
@@ -65,7 +65,9 @@ def _for_program(error: Exception) -> dict[str, Any]:
 def _for_form(error: ScarbookError) -> dict[str, Any]:
     """What a page's script needs to show an error at its field. A form's names do not count the items of a list."""
     details: dict[str, Any] = {"behind": True} if isinstance(error, Behind) else {}
-    if field := ".".join(key for key in error.field if isinstance(key, str)) or error.remedy:
+    # A field shows only the problem, which for several mistakes is no more than their number.
+    remedy = None if isinstance(error, SeveralProblems) else error.remedy
+    if field := ".".join(key for key in error.field if isinstance(key, str)) or remedy:
         details |= {"field": field, "problem": error.problem, "place": ": ".join(error.place)}
         details["candidates"] = error.candidates
     return details

@@ -71,7 +71,12 @@ def edited(rules: Ruleset, form: Form) -> InjuryTables:
         new_conditions=bool(form.get("new_conditions")),
     )
     heading = (0, [column.capitalize() for column in columns])
-    return replace(tables_in_grids(rules, [Grid(name, [heading, *lines])], how), replaces=())
+    try:
+        return replace(tables_in_grids(rules, [Grid(name, [heading, *lines])], how), replaces=())
+    except BadInput as error:
+        # A remedy would take the page away from the cell, down to the tick for new conditions.
+        error.remedy = None
+        raise
 
 
 def started(rules: Ruleset, form: Form) -> InjuryTables:
