@@ -29,6 +29,10 @@ MAX_END_SLOTS = 2_000_000
 """Trials times characters, where every end is kept."""
 _SHARED_FROM = 400_000
 _BATCH_SLOTS = 1_500_000
+_MANY_BATCHES = 8
+_LONG_BATCH_SLOTS = 6_000_000
+_LONG_BATCH = 500_000
+"""The last fights of a batch leave its arrays nearly empty. So once there are enough batches, they grow longer."""
 _USUAL = Policies()
 
 
@@ -187,7 +191,8 @@ class _Group(NamedTuple):
         """A small job is one batch. A large one is an even number of them, which two cores share fairly."""
         trials = int(self.trials_up_to[-1])
         slots = trials * len(self.members)
-        count = 1 if slots < _SHARED_FROM else 2 * ceil(slots / _BATCH_SLOTS / 2)
+        wanted = max(min(slots / _BATCH_SLOTS, _MANY_BATCHES), slots / _LONG_BATCH_SLOTS, trials / _LONG_BATCH)
+        count = 1 if slots < _SHARED_FROM else 2 * ceil(wanted / 2)
         return batches.parts(trials, ceil(trials / count)) if trials else []
 
     def play(self, trials: range, random: np.random.Generator, check_in: CheckIn) -> tuple[Ints, Ints]:

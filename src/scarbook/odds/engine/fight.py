@@ -15,7 +15,7 @@ from scarbook.odds.engine.plan import TARGETING, FightPlan
 from scarbook.odds.engine.rows import put_rows
 from scarbook.odds.progress import CheckIn
 
-_COLUMNS = 16_000
+_COLUMNS = 28_000
 _MOST_SLOTS = 1_000_000
 """Enough fights to make each call to NumPy worth its fixed cost, and few enough to stay in the processor's cache."""
 _COUNT_BITS = 11
@@ -225,7 +225,8 @@ class Fights:
         d20 = (luck - luck // NATURAL_20 * NATURAL_20).astype(np.int16) + 1
         slots, acts = self._targets(columns, attackers, luck)
         targets = look_up(self._rows, slots)
-        swings = (look_up(now.first_swing.ravel(), attackers) + targets[:, plan.rows.label_at]).astype(np.intp)
+        swings = targets[:, plan.rows.label_at].astype(np.intp)
+        swings += look_up(now.first_swing.ravel(), attackers)
         if self._counts_attacks:
             attacks = look_up(plan.attack_count, look_up(now.member.ravel(), attackers))
             acts &= attacks > 0

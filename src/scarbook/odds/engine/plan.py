@@ -103,7 +103,7 @@ class FightPlan:
 
         self.start_rows = self.rows.starts[start_of[len(targets) :]]
         self.all_start_standing = self.rows.standing(self.start_rows).all()
-        self.first_swing = (swings.first_attack[attacker_of] * self.targets).astype(np.int32)
+        self.first_swing = swings.first_attack[attacker_of] * self.targets
         self.attack_count = np.array([len(one.attacker.attacks) for one in cast], np.uint32)
         self.targeting = np.array([TARGETING.index(one.attacker.policies.target) for one in cast], np.int8)
 

@@ -14,8 +14,6 @@ _WORD_BITS = 15
 """The bits of a 16-bit integer, less its sign."""
 _MIXED = -1
 """In place of a result's number, for a cell that holds more than one result."""
-_FINE_STEPS = 2**32
-"""The steps into which a mixed cell is cut. More would not fit in a float beside the number of the row."""
 
 
 class Flag(NamedTuple):
@@ -139,20 +137,21 @@ class Sampler:
             among_rows = cell + pairing * (self._rows_each * self._cells)
         for layer in self._layers:
             destroyed = (look_up(layer.by_cell, among_pairings) & armor[layer.word]) != 0
-            among_rows = among_rows + destroyed * np.int32(layer.rows_on * self._cells)
+            among_rows = among_rows + destroyed.astype(np.intp) * (layer.rows_on * self._cells)
         found = look_up(self._result_in, among_rows)
         (mixed,) = (found == _MIXED).nonzero()
         if len(mixed):
-            point = (cell[mixed] + random.integers(0, _FINE_STEPS, len(mixed)) / _FINE_STEPS) / self._cells
+            # More random bits than these would not fit in a float beside the number of the row.
+            point = (cell[mixed] + random.random(len(mixed), np.float32)) / self._cells
             worn = [word[mixed] for word in armor]
             found[mixed] = self._results_at(point, worn, 0 if pairing is None else pairing[mixed])
         return found.astype(np.intp)
 
     def _results_at(self, point: Ints, armor: list[Ints], pairing: Ints | int) -> Ints:
         """The results at exact points from 0 to 1, found by searching and not from the cells."""
-        zone = np.searchsorted(self._zone_starts, pairing + point, "right") - 1
+        zone = self._zone_starts.searchsorted(pairing + point, "right") - 1
         row = pairing * self._rows_each
         for layer in self._layers:
             destroyed = (layer.by_zone[zone] & armor[layer.word]) != 0
             row = row + destroyed * layer.rows_on
-        return self._results[np.searchsorted(self._starts, row + point, "right") - 1]
+        return self._results[self._starts.searchsorted(row + point, "right") - 1]
