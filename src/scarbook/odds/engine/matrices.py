@@ -8,7 +8,7 @@ the same pieces destroyed. Only the lines that can have been reached, and can st
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from math import prod
+from math import ceil, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -41,11 +41,18 @@ class _Banded:
         self.size = sum(block.size for _, _, block in self._blocks)
 
     def after(self, lines: Floats) -> Floats:
-        """`lines @ matrix`."""
-        product = np.empty_like(lines)
+        """`lines @ matrix`, as a stack of small products.
+
+        A larger one would be shared among the threads of NumPy's matrix library, and on a busy computer those spend
+        many times longer waiting for each other than working.
+        """
+        count, width = lines.shape
+        stack = np.zeros((ceil(count / _BLOCK), _BLOCK, width))
+        stack.reshape(-1, width)[:count] = lines
+        product = np.empty_like(stack)
         for sources, goals, block in self._blocks:
-            np.matmul(lines[:, sources], block, out=product[:, goals])
-        return product
+            np.matmul(stack[:, :, sources], block, out=product[:, :, goals])
+        return product.reshape(-1, width)[:count]
 
 
 class _Move(NamedTuple):
