@@ -59,7 +59,7 @@ def beside(work, tuned, rival, theirs, most):
 def three_numbers(folder):
     guard, goals = EXAMPLES / "guard.toml", folder / "three.toml"
     endure, found = cpu_time("endure", guard, repeat=5)
-    for work, least in (("within reach", found["median"] + 2), ("out of reach", 20)):
+    for work, least in (("within reach", found["median"] + 1), ("out of reach", 20)):
         goals.write_text(THREE.format(guard=json.dumps(str(guard)), least=least))
         yield beside(f"three numbers, one exact goal {work}", cpu_time("tune", goals, repeat=3), "`endure`", endure, 5)
 

@@ -137,6 +137,15 @@ def differences(old: Ruleset, new: Ruleset) -> list[tuple[str, Any, Any]]:
     return found
 
 
+def values_changed_by(house: Mapping[str, Any], base: dict[str, Any]) -> dict[str, Any]:
+    """Each value that these house rules change, by its path. What they remove is `None`."""
+    defaults = _without_origins(base, "", {})
+    data = _in_force(defaults, house, set())
+    touched = [section for section in data if data[section] is not defaults.get(section)]
+    before, after = (dict(_leaves({key: one.get(key, {}) for key in touched}, "")) for one in (defaults, data))
+    return {path: after.get(path) for path in before | after if before.get(path) != after.get(path)}
+
+
 def _size(table: InjuryTable, noun: str = "row") -> str:
     return counted(len(table.rows.splitlines()) - 1, noun)
 

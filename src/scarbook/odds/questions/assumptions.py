@@ -5,8 +5,9 @@ from scarbook.fields import in_words
 from scarbook.heroes_bane import Blow, Fighter, Piece, nature_of
 from scarbook.names import counted, fold, listed
 from scarbook.odds.engine.outcomes import is_located
-from scarbook.rulesets import Attack, Ruleset, assemble, differences
+from scarbook.rulesets import Attack, Ruleset
 from scarbook.rulesets.files import written
+from scarbook.rulesets.house import values_changed_by
 from scarbook.rulesets.places import ROLLED
 from scarbook.rulesets.schema import Tables
 
@@ -56,8 +57,8 @@ def about_rules(rules: Ruleset) -> list[str]:
     said = ["The rules start from Scarbook's defaults, in which most amounts are house numbers and not the game's."]
     # There can be hundreds of injury tables, so they are counted and not listed.
     if others := {section: changes for section, changes in rules.house.items() if section != "injury_tables"}:
-        changed = differences(assemble(rules.base, {}), assemble(rules.base, others) if rules.injury_tables else rules)
-        house = [f"{setting_words(at)} {'removed' if new is None else f'= {written(new)}'}" for at, _, new in changed]
+        changed = values_changed_by(others, rules.base).items()
+        house = [f"{setting_words(at)} {'removed' if new is None else f'= {written(new)}'}" for at, new in changed]
         said += [f"Changed: {listed(house, 'and')}."] if house else []
     if rules.injury_tables:
         said.append(
