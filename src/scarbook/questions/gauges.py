@@ -20,7 +20,8 @@ from scarbook.questions.sources import Sources
 from scarbook.rulesets import Ruleset
 
 ROUGH_TRIALS = 2000
-_ROUGH_SHARE_OF_BALANCE = 8
+_ROUGH_SHARE_OF_BALANCE = 2
+"""Most of the time that the promises take goes on tables, so fewer fights than this would save little."""
 _MARKS = {"median": 0.5, "worst tenth": 0.1}
 """The figures of `endure` that are the round by which so many have fallen."""
 

@@ -13,8 +13,6 @@ from scarbook.odds.tuning.watching import Watch
 from scarbook.rulesets import Ruleset
 from scarbook.rulesets.house import with_numbers
 
-CAREFUL_TRIES = 3
-"""What a simulation with all its trials counts for, where a variant's first measurement is one try."""
 _CLOSE = 2.5
 """A rough reading within so many standard errors of a bound is taken again with all its trials."""
 
@@ -61,7 +59,8 @@ class Measurements:
 
     @property
     def tries(self) -> int:
-        return len(self.measured) + CAREFUL_TRIES * self._careful_runs
+        """A variant's first measurement is a try, and so is each simulation of it again."""
+        return len(self.measured) + self._careful_runs
 
     @property
     def invalid(self) -> int:

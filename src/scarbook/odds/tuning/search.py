@@ -10,7 +10,7 @@ from scarbook.odds.tuning.answer import Outcome, Tuning
 from scarbook.odds.tuning.conflicts import Conflict, nearest_miss, smallest_conflict
 from scarbook.odds.tuning.goals import Target
 from scarbook.odds.tuning.influence import influences
-from scarbook.odds.tuning.measuring import CAREFUL_TRIES, Measurements, Verdict
+from scarbook.odds.tuning.measuring import Measurements, Verdict
 from scarbook.odds.tuning.numbers import Movable, Variant, Variants, nested
 from scarbook.odds.tuning.walking import Walk, walk
 from scarbook.rulesets import Ruleset, with_changes
@@ -19,7 +19,10 @@ MAX_GOALS = 60
 MAX_TRIES = 100_000
 EXACT_TRIES = 5000
 SIMULATED_TRIES = 500
-SLOW_TRIES = 120
+SLOW_TRIES = 44
+_SLOW_TRIES_TO_SEARCH = 24
+"""The fewest that are left, once each number has been tried at both ends."""
+_KEPT_TO_CONFIRM = 3
 _MOST_MODELED = 300
 """Fitting the model takes time with the cube of this."""
 _EXACT_GUESSES = 8
@@ -83,7 +86,9 @@ class _Search:
         self._known, self._targets = known, known.targets
         self._simulated = any(map(known.is_simulated, known.targets))
         usual = SIMULATED_TRIES if self._simulated else EXACT_TRIES
-        self._tries = tries or (SLOW_TRIES if any(target.slow for target in known.targets) else usual)
+        if any(target.slow for target in known.targets):
+            usual = max(SLOW_TRIES, 2 * len(known.variants.numbers) + _SLOW_TRIES_TO_SEARCH)
+        self._tries = tries or usual
         self._meeting: list[Variant] = []
         self.walked = Walk(None, False, False, [])
         self.conflict: Conflict | None = None
@@ -138,7 +143,7 @@ class _Search:
 
         known = self._known
         # Exact goals keep most of their tries for the proof, and simulated ones enough to confirm the answer.
-        most = self._tries - CAREFUL_TRIES if self._simulated else self._tries // 2
+        most = self._tries - _KEPT_TO_CONFIRM if self._simulated else self._tries // 2
         tried: dict[Variant, None] = dict.fromkeys([known.variants.start])
         idle = 0
         while known.tries < most and len(tried) < _MOST_MODELED and idle < _PATIENCE:
