@@ -111,7 +111,9 @@ class _Search:
     def _smallest(self) -> Variant | None:
         known = self._known
         self._try(known.variants.start)
-        if known.variants.count(known.that_count(self._targets)) > self._tries and self._steps_to_beat():
+        # A simulated variant can take two tries.
+        to_try_all = known.variants.count(known.that_count(self._targets)) * (2 if self._simulated else 1)
+        if to_try_all > self._tries and self._steps_to_beat():
             self._follow_the_model()
             if self._best() is None and not self._simulated:
                 self.conflict = smallest_conflict(known, self._tries)

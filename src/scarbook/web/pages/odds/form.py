@@ -43,7 +43,7 @@ class Control(Struct, frozen=True):
         return "more" in self.field.hints
 
 
-def controls(shape: type[Question], form: Form, state: State) -> list[Control]:
+def controls(shape: type[Question], form: Form, state: State, *, is_new: bool) -> list[Control]:
     """Each control, holding what was asked or, on a new form, what is usual."""
     offered, usual = _offered(state), _usual(state)
     found = []
@@ -52,7 +52,7 @@ def controls(shape: type[Question], form: Form, state: State) -> list[Control]:
         if field.kind == "list" and not options:
             continue
         value = form.all(name) if field.kind == "list" else form.get(name)
-        if not value and not form.get("_job") and "usual" in field.hints:
+        if not value and is_new and "usual" in field.hints:
             value = usual.get(field.hints["usual"], field.hints["usual"])
         # The help for whom to ask about tells of files, which the page does not take.
         shown = replace(field, help="") if field.hints.get("offers") == "characters" else field

@@ -57,7 +57,7 @@ def odds(request: Request, campaign: AsGM, form: Asked) -> Response:
         asking=asking,
         question=question,
         summary=getdoc(question),
-        controls=controls(question, form, state),
+        controls=controls(question, form, state, is_new=not form.get("_job")),
         lacks_people=not state.characters and question.needs_people,
         weapons=weapons(state),
         numbers=numbers(state.rules),

@@ -59,7 +59,8 @@ def goal_rows(form: Form, state: State) -> list[GoalRow]:
             rows.append(GoalRow(prefix, kind, "A promise", [], []))
             continue
         shape = QUESTIONS[kind]
-        own = controls(shape, _under(form, f"{prefix}options."), state)
+        options = _under(form, f"{prefix}options.")
+        own = controls(shape, options, state, is_new=not options.pairs)
         taken = [one for one in own if one.name.partition(".")[0] in options_of(shape)]
         named = [replace(one, name=f"{prefix}options.{one.name}") for one in taken]
         rows.append(GoalRow(prefix, kind, shape.heading, named, _some_figures(kind, state)))
