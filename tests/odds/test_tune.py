@@ -9,7 +9,7 @@ import pytest
 
 from scarbook import BadInput, odds
 from scarbook.rulesets import read_rules
-from tests.format_1 import format_1_with
+from tests.format_1 import FORMAT_1, format_1_with
 from tests.odds.played import EXAMPLES
 
 pytestmark = pytest.mark.usefixtures("format_1")
@@ -66,6 +66,32 @@ def test_it_finds_the_fewest_steps_that_trying_everything_does(tuned):
     assert (found["met"], found["conflict"]) == (False, ["endure: down by round 3"])
     assert tuple((start | found["changes"]).values()) == safest
     assert "attacks.bow.modifier" not in [one["path"] for one in found["goals"][0]["matters"]]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "attacks.sword.modifier",
+        "types.slashing.effects.bleeding.chance",
+        "types.slashing.armor.metal.add",
+        "materials.mail.protection",
+        "bands.serious.vigor",
+        "conditions.bleeding.vigor",
+        "foes.guard.vigor",
+    ],
+)
+def test_a_number_that_counts_is_seen_to_though_its_tables_were_built_before(tuned, path):
+    Path("design/preset.toml").write_text('attack = "sword"\n[target]\nfoe = "guard"\n')
+    scenario = odds.read_scenario("design/preset.toml")
+    expected = {
+        value: odds.endure_odds(rules, *scenario.made(rules)).down_by_round[2]
+        for value, rules in odds.sweep(FORMAT_1, path, [2, 6]).items()
+    }
+    goal = 'question = "endure"\nfile = "preset.toml"\nfigure = "down by round 3"\nleast = 0'
+    [matters] = tuned(f'"{path}" = [2, 6]', goal)["goals"][0]["matters"]
+    seen = {value: matters["at"][value]["value"] for value in expected if value in matters["at"]}
+    assert seen
+    assert seen == pytest.approx({value: expected[value] for value in seen})
 
 
 def test_it_names_the_two_goals_of_three_that_conflict(tuned):

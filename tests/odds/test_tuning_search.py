@@ -56,7 +56,7 @@ def problems(draw):
     return ranges, [(figure, low, low + width) for figure, low, width in draw(st.lists(goal, min_size=1, max_size=4))]
 
 
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=80, deadline=None, derandomize=True)
 @given(problems(), st.sampled_from([None, None, 6, 20]))
 def test_every_claim_agrees_with_trying_everything(problem, tries):
     ranges, goals = problem

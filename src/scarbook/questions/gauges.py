@@ -14,7 +14,6 @@ from scarbook.odds.report import chance_cell
 from scarbook.odds.tuning import Effort, Reading
 from scarbook.questions.attacks import BlowQuestion, EndureQuestion
 from scarbook.questions.balance import BalanceQuestion
-from scarbook.questions.fight import FightQuestion
 from scarbook.questions.question import Question
 from scarbook.questions.sources import Sources
 from scarbook.rulesets import Ruleset
@@ -50,7 +49,7 @@ class QuestionGauge:
 
     def _ask(self, rules: Ruleset, effort: Effort, progress: Progress) -> Answer:
         question = replace(self._question, seed=effort.seed)
-        if effort.rough and isinstance(question, FightQuestion):
+        if effort.rough and hasattr(question, "trials"):
             question = replace(question, trials=min(ROUGH_TRIALS, question.trials or ROUGH_TRIALS))
         return question.ask(self._under(rules), progress)
 

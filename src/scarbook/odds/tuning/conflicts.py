@@ -27,20 +27,26 @@ class Conflict(Struct, frozen=True):
 def smallest_conflict(known: Measurements, tries: int) -> Conflict | None:
     """The fewest targets that were tried against every variant, and never met together."""
     met_together = {_met(known, variant) for variant in known.measured}
-    undecided_size = len(known.targets)
-    for targets in _sets_by_size(known.targets):
+
+    def can_try_all(targets: tuple[Target, ...]) -> bool:
+        return known.variants.count(known.that_count(targets)) <= tries
+
+    narrow = tuple(target for target in known.targets if can_try_all((target,)))
+    undecided_size = len(narrow) if narrow == known.targets else 3
+    for targets in _sets_by_size(known.targets, narrow):
+        known.check_in()
         if any(met.issuperset(targets) for met in met_together):
             continue
         smallest = len(targets) <= undecided_size
         if len(targets) == 2 and targets[0].contradicts(targets[1]):
             return Conflict(targets, True, smallest)
-        if known.variants.count(known.that_count(targets)) <= tries:
+        if can_try_all(targets):
             walked = walk(known, targets, tries)
             if walked.found is not None:
                 met_together.add(_met(known, walked.found))
                 continue
             if walked.finished:
-                was_listed = len(targets) < len(known.targets) or 2 ** len(targets) <= _MOST_SETS
+                was_listed = len(targets) < len(narrow) or 2 ** len(targets) <= _MOST_SETS
                 return Conflict(targets, walked.exact, smallest and was_listed)
         undecided_size = min(undecided_size, len(targets))
     return None
@@ -50,10 +56,13 @@ def _met(known: Measurements, variant: Variant) -> frozenset[Target]:
     return frozenset(target for target in known.targets if known.seems_to_meet(variant, [target]))
 
 
-def _sets_by_size(targets: tuple[Target, ...]) -> Iterator[tuple[Target, ...]]:
-    """The smaller sets, as far as there is time to list them, and then the whole."""
-    yield from islice((one for size in range(1, len(targets)) for one in combinations(targets, size)), _MOST_SETS)
-    yield targets
+def _sets_by_size(targets: tuple[Target, ...], narrow: tuple[Target, ...]) -> Iterator[tuple[Target, ...]]:
+    """Each target and each pair. Then the larger sets of the `narrow`, as far as there is time, and all of those."""
+    yield from combinations(targets, 1)
+    yield from combinations(targets, 2)
+    yield from islice((one for size in range(3, len(narrow)) for one in combinations(narrow, size)), _MOST_SETS)
+    if len(narrow) > 2:
+        yield narrow
 
 
 def nearest_miss(known: Measurements, variants: Iterable[Variant]) -> Variant:

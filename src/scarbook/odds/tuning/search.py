@@ -23,9 +23,9 @@ SLOW_TRIES = 44
 _SLOW_TRIES_TO_SEARCH = 24
 """The fewest that are left, once each number has been tried at both ends."""
 _KEPT_TO_CONFIRM = 3
-_MOST_MODELED = 300
+_MOST_MODELED = 200
 """Fitting the model takes time with the cube of this."""
-_EXACT_GUESSES = 8
+_EXACT_GUESSES = 16
 """An exact figure is cheaper than a fit, so several guesses are tried from each."""
 _PATIENCE = 12
 """Fits in a row that may fail to better an answer."""
