@@ -297,10 +297,10 @@ def caught_up(state: State, choice: Choice) -> Choice:
         choice = replace(choice, attack=ChosenAttack())
     if choice.whole or choice.turn == now:
         return _aimed_to_fit(state, choice)
-    if now.of is None:
-        return replace(choice, attack=choice.attack.plain, at=None, turn=now, begun=False)
     # A d20 was rolled for an attack of that turn, and would decide the next without a word.
     targets = {target: _unrolled(share) for target, share in choice.targets.items() if target != now.of}
+    if now.of is None:
+        return replace(choice, targets=targets, attack=choice.attack.plain, at=None, turn=now, begun=False)
     return replace(choice.blank(), targets=targets, attack=_attack_on_turn(state, targets), turn=now)
 
 
