@@ -7,14 +7,14 @@ from pathlib import Path
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from scarbook import Armor, Blow, Rider, Sheet, end_round, house_rules, make_character, strike, suffer
+from scarbook import Armor, Blow, Rider, Sheet, end_round, make_character, strike, suffer
 from scarbook.dice import every_way
 from scarbook.heroes_bane import Condition, anatomy
 from scarbook.odds import read_scenario
-from scarbook.rulesets import default_rules
+from tests.format_1 import FORMAT_1, format_1_with
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-RULES = default_rules()
+RULES = FORMAT_1
 
 
 def example(name, rules=RULES):
@@ -85,7 +85,7 @@ def _housed(picks):
     house = {}
     for pick in picks:
         house = _merged(house, HOUSES[pick])
-    return house_rules(house)
+    return format_1_with(house)
 
 
 @st.composite

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 
-from scarbook import Armor, Blow, Sheet, TableDice, default_rules, make_character, strike, suffer
+from scarbook import Armor, Blow, Sheet, TableDice, make_character, strike, suffer
 from scarbook.heroes_bane import dice_names
+from tests.format_1 import FORMAT_1
 
-RULES = default_rules()
+RULES = FORMAT_1
 
 
 def fighter(*armor, rules=RULES, vigor=40, morale=20, body=None, traits=()):
