@@ -18,7 +18,7 @@ CHOICES = {
     "first": lambda random, enemies, fighters: enemies[0],
     "weakest": lambda random, enemies, fighters: min(enemies, key=lambda at: fighters[at].vigor),
 }
-HARSH = house_rules(
+HARSH = format_1_with(
     {
         "fight": {"hindrance": 9, "rounds": 4, "defense": 8},
         "bands": {"light": {"penalty": 5}, "minor": {"penalty": 8}},

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scarbook import Armor, Blow, Rider, TableDice, end_day, end_round, house_rules, strike, suffer
+from scarbook import Armor, Blow, Rider, TableDice, end_day, end_round, strike, suffer
 from scarbook.characters import Character
 from scarbook.heroes_bane import anatomy, d20_needed, pressing, without
 from scarbook.heroes_bane.counters import EMPTIED, blow_changes, read
@@ -106,7 +106,7 @@ def test_the_d20_needed_between_two_who_have_been_hurt(armor, one_story, other_s
 def test_whole_stories_under_made_up_tables_and_traits(data, armor, die, d6, seed):
     used = data.draw(st.lists(st.sampled_from(invented.TYPES), min_size=2, max_size=2, unique=True))
     tables, traits = data.draw(invented.tables(used)), data.draw(invented.traits(used))
-    rules = house_rules({"injury_tables": invented.written(tables), "traits": traits})
+    rules = format_1_with({"injury_tables": invented.written(tables), "traits": traits})
     random, faces = Random(seed), dict.fromkeys(D6_NAMES, d6) | {"table die": die, "table d6": d6}
 
     def event():

@@ -16,7 +16,7 @@ from scarbook.odds.report import Cell, Chart, Method, Report, ReportTable, Serie
 from scarbook.odds.report.intervals import Z, check_count, chosen_seed
 from scarbook.rulesets import Ruleset
 
-USUAL_TRIALS = 1600
+USUAL_TRIALS = 3200
 MAX_TRIALS = 1_000_000
 USUAL_SIZE = 4
 MAX_SIZE = 20
