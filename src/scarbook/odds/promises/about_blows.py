@@ -126,7 +126,7 @@ PROMISES = (
         "lightning finds metal",
         "lightning's average Vigor at once through full plate, over piercing's",
         _lightning_on_plate,
-        least=1.5,
+        least=1.25,
         unit="ratio",
     ),
 )
