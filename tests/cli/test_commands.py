@@ -27,6 +27,7 @@ def process(*arguments, **environment):
     return subprocess.run(command, capture_output=True, encoding="utf-8", input="", env=os.environ | environment)
 
 
+@pytest.mark.usefixtures("format_1")
 def test_show_has_the_fixed_keys(play):
     play("hit", "SELLSWORD", "--type", "Blunt", "--at", "Left_Arm", "--d12", 12, "--natural-20", "severity")
     play("round")
@@ -114,6 +115,7 @@ def test_the_shell_completes_names(play):
     assert process(**environment).stdout.split() == ["archer", "alchemist"]
 
 
+@pytest.mark.usefixtures("format_1")
 def test_gear_and_care_commands(play):
     for line in (
         "armor add Archer bracer --material leather --covers left-arm --durability 9",

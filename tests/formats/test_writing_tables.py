@@ -105,6 +105,7 @@ def test_only_the_games_own_table_is_called_stated(form):
     assert not [table for table in ruleset_tables(changed) if "stated" in table.name]
 
 
+@pytest.mark.usefixtures("format_1")
 def test_tables_follow_the_rules_in_force():
     burns = {"die": "d2", "table": {"1-2": "Ours"}, "types": ["fire"], "bands": ["critical"]}
     rules = house_rules(

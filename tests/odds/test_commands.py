@@ -35,6 +35,7 @@ def data(odds, *arguments):
     return json.loads(odds(*arguments, "--json"))
 
 
+@pytest.mark.usefixtures("format_1")
 def test_the_fixed_names_need_no_campaign(odds, tmp_path):
     blow = data(odds, "blow", GUARD)
     assert (blow["band"]["absorbed"], blow["wear"]["3"], blow["conditions"]["bleeding"]) == ("7/30", "1/120", "7/20")
@@ -115,6 +116,7 @@ def test_options_go_over_the_scenario(odds):
     assert data(odds, "blow", GUARD, "--at", "torso", "--natural-20", "severity")["band"]["absorbed"] == "1/3"
 
 
+@pytest.mark.usefixtures("format_1")
 def test_characters_as_they_stand_under_the_campaign_rules(cli, odds):
     cli("new", "test.scarbook")
     cli("import", "duel.toml")

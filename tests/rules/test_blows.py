@@ -7,6 +7,8 @@ from scarbook import BadInput, Blow, Override, Rider, TableDice, Unanswered, cha
 from scarbook.heroes_bane import anatomy, locate, repaired
 from tests.rules.table import RULES, blow, fighter, hit, names, piece
 
+pytestmark = pytest.mark.usefixtures("format_1")
+
 
 @pytest.mark.parametrize(
     ("protection", "twelfths"), [(0, (0, 3, 3, 3, 2, 1)), (2, (2, 3, 3, 3, 1, 0)), (3, (3, 3, 3, 3, 0, 0))]

@@ -10,7 +10,7 @@ from scarbook.characters import make_character
 from scarbook.fields import fields_of
 from scarbook.heroes_bane import anatomy, locate
 from scarbook.reading import parse_toml
-from scarbook.rulesets import differences, values, with_value
+from scarbook.rulesets import default_rules, differences, values, with_value
 from scarbook.rulesets.files import house_file
 from scarbook.rulesets.schema import Tables
 from tests.rules.table import RULES, blow, fighter, hit, names
@@ -21,11 +21,12 @@ def house(text):
 
 
 def test_the_shipped_rules_pass_their_own_check():
-    assert differences(RULES, house_rules({})) == []
+    assert differences(default_rules(), house_rules({})) == []
 
 
 def test_only_the_games_own_numbers_are_called_stated():
-    numbers = {path for path, value in values(RULES).items() if type(value) is int and RULES.origin(path) == "stated"}
+    rules = default_rules()
+    numbers = {path for path, value in values(rules).items() if type(value) is int and rules.origin(path) == "stated"}
     assert numbers == {"settings.natural_20_bonus", "types.blunt.shock", "rhuna.injury_token", "rhuna.flare_fatigue"}
 
 
@@ -139,6 +140,7 @@ def test_a_removed_type_takes_with_it_only_what_refers_to_it():
     assert house("").foes["ogre"].attacks == ("boulder",)
 
 
+@pytest.mark.usefixtures("format_1")
 def test_a_removed_material_takes_its_pieces_and_no_effect_grows_wider():
     rules = house("materials.cloth = false\nmaterials.leather = false")
     assert set(rules.types["fire"].effects) == {"dread", "panic", "smoke"}

@@ -18,6 +18,8 @@ from scarbook.rulesets.files import house_file
 from scarbook.rulesets.injury_tables import InjuryRow, cell_problems, new_conditions, rows_of, table_of
 from tests.rules.table import RULES, blow, fighter, hit, names, piece
 
+pytestmark = pytest.mark.usefixtures("format_1")
+
 FULL = "Severity | Injury | Vigor | Morale | Conditions | Penalty | Heals\n"
 
 

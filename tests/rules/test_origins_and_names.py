@@ -20,6 +20,7 @@ from scarbook.formats.reference import reference
 @pytest.mark.parametrize(
     ("change", "origin"), [({"protection": 5}, "reading"), ({"class": "light", "acts_as": "cloth"}, "house")]
 )
+@pytest.mark.usefixtures("format_1")
 def test_a_material_that_the_group_reclassed_follows_a_house_rule(change, origin):
     rules = house_rules({"materials": {"mail": change}})
     guard = make_character(rules, Sheet("Guard", armor=("hauberk",))).fighter
@@ -31,7 +32,9 @@ def test_a_material_that_the_group_reclassed_follows_a_house_rule(change, origin
 def test_a_hand_with_a_house_injury_token_is_house(worth, origins):
     rules = house_rules({"rhuna": {"injury_token": worth}})
     hero = make_character(rules, Sheet("Tam", bag="3x1C", injury="Damaged Knee")).hero
-    assert [step.origin for step in perform(rules, hero, Performance(drew="injury"), TableDice()).steps] == origins
+    assert [
+        step.origin for step in perform(rules, hero, Performance(drew="injury", draw=1), TableDice()).steps
+    ] == origins
 
 
 @pytest.mark.parametrize(

@@ -7,15 +7,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scarbook import Blow, Rider, house_rules, strike
+from scarbook import Blow, Rider, default_rules, house_rules, strike
 from scarbook.dice import every_way
 from scarbook.heroes_bane import anatomy, tables_in_force
 from scarbook.heroes_bane.counters import applied, blow_changes
 from scarbook.rulesets import assemble
 from scarbook.rulesets.injury_tables import rows_of, table_data
+from tests.format_1 import FORMAT_1
 from tests.rules import invented
-from tests.rules.table import RULES, fighter, piece
+from tests.rules.table import fighter, piece
 
+RULES = default_rules()
 BODY = "winged humanoid"
 PLACES = list({part: location for location, part in anatomy(RULES, BODY).parts.items()}.values())
 
@@ -70,7 +72,7 @@ def test_writing_them_out_again_changes_nothing(as_tables):
 
 def test_the_cells_read_plainly():
     def cells(name, severity):
-        row = rows_of(tables_in_force(RULES)[name])[severity - 1]
+        row = rows_of(tables_in_force(FORMAT_1)[name])[severity - 1]
         return row.vigor, row.morale, row.conditions, row.penalty, row.heals
 
     assert cells("slashing, head", 5) == ("2", "0", "staggered, bleeding on 5+", "", "3 days")
@@ -79,6 +81,7 @@ def test_the_cells_read_plainly():
     assert cells("piercing", 7)[::2] == ("3, 2 at vital", "bleeding, organ damage at trunk", "14 days")
 
 
+@pytest.mark.usefixtures("format_1")
 def test_only_a_table_that_is_wholly_from_the_book_stays_marked_so():
     rows = "Severity | Vigor | Morale | Conditions | Penalty | Heals\n1+ | 2 | | | | 1 day"
     tables = tables_in_force(house_rules({"injury_tables": {"ours": {"types": ["acid"], "book": True, "rows": rows}}}))

@@ -37,6 +37,7 @@ def until(holds):
         time.sleep(0.02)
 
 
+@pytest.mark.usefixtures("format_1")
 def test_answers_are_those_of_the_characters_as_they_stand(gm, campaign, cast):
     rules, guard, blow = campaign.state().rules, cast["Guard"].fighter, Blow("slashing")
     attack = {"target": "guard", "by": "<i>Mira"}

@@ -32,7 +32,7 @@ def condition_does(rules: Ruleset, name: str) -> str:
     """How long a condition lasts, and all that Scarbook does about it.
 
     >>> from scarbook.rulesets import default_rules
-    >>> condition_does(default_rules(), "slowed")
+    >>> condition_does(default_rules(), "smoke inhalation")
     'Until its wound heals. A reminder only: Scarbook changes no number for it.'
     """
     rule = rules.conditions[name]
