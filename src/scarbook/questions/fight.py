@@ -62,11 +62,11 @@ class FightQuestion(Question, frozen=True, kw_only=True):
         ),
     ] = ()
     policies: Annotated[Policies, about("Policies")] = Policies()
-    by_side: Annotated[BySide, about("Policies of one side")] = BySide()
     trials: Annotated[
         Trials | None, about("Fights", "How many fights. 100,000 for up to 20 characters.", blank="Usual", more=True)
     ] = None
     seed: Seed = None
+    by_side: Annotated[BySide, about("Policies of one side")] = BySide()
 
     def ask(self, sources: Sources, progress: Progress) -> Answer:
         fighters = sources.fighters(self.characters)
