@@ -1,0 +1,1 @@
+"""The Prepare pages: saved encounters, and the bestiary."""

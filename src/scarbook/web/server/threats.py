@@ -1,0 +1,39 @@
+"""Measuring the bestiary's threats in the background, so that no page waits for one."""
+
+from threading import Lock
+
+from scarbook.questions.threats import Measured, known_threats, measure_threats
+from scarbook.rulesets import Ruleset, assemble
+from scarbook.web.server.jobs import Job, Workers
+
+_AT_A_TIME = 60
+"""Foes in one job. The next job starts only if a page still wants it, and takes up any change to the rules."""
+
+
+class ThreatWatch:
+    """It has a worker of its own, so that a long bestiary holds up no one's odds."""
+
+    def __init__(self) -> None:
+        self._workers, self._lock = Workers(1), Lock()
+        self._job: Job[dict[str, Measured]] | None = None
+
+    def catch_up(self, rules: Ruleset) -> dict[str, Measured]:
+        """What is known now. If that is not all, more is on its way."""
+        with self._lock:
+            if self._job and self._job.finished():
+                job, self._job = self._job, None
+                job.future.result()
+            known = known_threats(rules)
+            # The group's own come first, since one of those is most likely what has just changed.
+            ours_first = dict.fromkeys([*rules.house.get("foes", ()), *sorted(rules.foes)])
+            missing = [name for name in ours_first if name in rules.foes and name not in known]
+            if missing and not self._job:
+                self._job = self._workers.start(_measure, rules.base, rules.house, missing[:_AT_A_TIME])
+            return known
+
+    def close(self) -> None:
+        self._workers.close()
+
+
+def _measure(base: dict[str, object], house: dict[str, object], names: list[str]) -> dict[str, Measured]:
+    return measure_threats(assemble(base, house), names)

@@ -1,0 +1,22 @@
+// While threats are being measured, ask how far that has come, and look again when there are more to show.
+
+import { catchUp } from "./page.js";
+import { get } from "./transport.js";
+
+const ASK_AGAIN_MS = 700;
+const AFTER_TROUBLE_MS = 10_000;
+
+async function follow() {
+  const note = document.getElementById("measuring");
+  let pause = ASK_AGAIN_MS;
+  if (note && !document.hidden) {
+    try {
+      const { measured } = await get("/prepare/bestiary/threats");
+      if (String(measured) !== note.dataset.measured) catchUp();
+    } catch {
+      pause = AFTER_TROUBLE_MS;
+    }
+  }
+  setTimeout(follow, pause);
+}
+follow();
