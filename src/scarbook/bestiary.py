@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from typing import Annotated, Any, Literal, TypeVar
+from zlib import crc32
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct, json, to_builtins
 from msgspec.structs import replace
 
 from scarbook.characters import Character, foe_sheet, make_attack, make_character
@@ -61,6 +62,12 @@ def search_texts(rules: Ruleset) -> dict[str, str]:
         name: fold(" ".join([name, foe.kind or OTHER, foe.body or "", *features(foe), foe.tactics]))
         for name, foe in rules.foes.items()
     }
+
+
+@lru_cache(maxsize=2)
+def edition(rules: Ruleset) -> int:
+    """A number that changes when the bestiary does."""
+    return crc32(json.encode(rules.foes))
 
 
 def kinds_in(rules: Ruleset) -> list[str]:

@@ -73,6 +73,11 @@ def in_words(groups: Iterable[Group]) -> str:
     return ", ".join(map(str, groups))
 
 
+def party_of(characters: Mapping[str, Character], sides: Iterable[str]) -> list[Character]:
+    """Who would face a new encounter: those in the fight who are not the GM's, or are on one of the party's `sides`."""
+    return [one for one in characters.values() if one.status == "in the fight" and (not one.npc or one.side in sides)]
+
+
 def saved_named(prepared: Mapping[str, SavedEncounter], name: str) -> SavedEncounter:
     """A saved encounter by its id, its name or the start of its name."""
     if name in prepared:

@@ -6,6 +6,7 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from scarbook.bestiary import features
 from scarbook.campaign import BLOW, Draft, State, draw_purpose, wording
 from scarbook.campaign.departed import ArchivePage
 from scarbook.campaign.views import Overview, SheetView
@@ -157,7 +158,7 @@ def print_presets(rules: Ruleset) -> None:
     foes = []
     for name, foe in rules.foes.items():
         morale = "" if nature_of(rules, foe.traits).fearless else str(foe.morale)
-        has = ", ".join(foe.traits + foe.armor + foe.attacks)
+        has = ", ".join(features(foe))
         foes.append((name, foe.body or rules.settings.body, str(foe.vigor), morale, has))
     print_table(("name", "body", "Vigor", "Morale", "traits, armor and attacks"), foes, "Foes")
     print_table(("name", "does"), ((name, trait_line(trait)) for name, trait in rules.traits.items()), "Traits")

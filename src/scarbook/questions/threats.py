@@ -60,7 +60,7 @@ def search_bestiary(rules: Ruleset, search: FoeSearch, measured: dict[str, Measu
 
 def known_threats(rules: Ruleset) -> dict[str, Measured]:
     """What has been measured of the bestiary under these rules, by name. Nothing is fought."""
-    kept = _read(_file(rules))
+    kept = _kept(_file(rules))
     return {name: kept[key] for name, key in _keys(rules).items() if key in kept}
 
 
@@ -70,7 +70,7 @@ def measure_threats(
     """The threats of these foes, or of all. Each that is not known is fought now, and kept."""
     names = list(rules.foes if names is None else names)
     file, keys = _file(rules), _keys(rules)
-    kept, saved_at = _read(file), time.monotonic()
+    kept, saved_at = _kept(file), time.monotonic()
     missing = [name for name in names if keys[name] not in kept]
     if missing:
         from scarbook.odds.engine.arena import Arena
@@ -91,6 +91,20 @@ def measure_threats(
         if missing:
             _write(file, kept)
     return {name: kept[keys[name]] for name in names}
+
+
+def remember(rules: Ruleset, measured: dict[str, Measured]) -> None:
+    """Hold on to what another process measured, in case it could not write to the folder."""
+    _in_memory(_file(rules)).update({_keys(rules)[name]: found for name, found in measured.items()})
+
+
+@lru_cache(maxsize=2)
+def _in_memory(file: Path) -> dict[str, Measured]:
+    return {}
+
+
+def _kept(file: Path) -> dict[str, Measured]:
+    return _read(file) | _in_memory(file)
 
 
 def _file(rules: Ruleset) -> Path:
@@ -129,7 +143,7 @@ def _read(file: Path) -> dict[str, Measured]:
 
 
 def _write(file: Path, kept: dict[str, Measured]) -> None:
-    """With a folder that cannot be written to, threats are only measured again the next time."""
+    """With a folder that cannot be written to, threats are measured again by the next program."""
     with suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
         partial = file.with_suffix(f".{os.getpid()}")

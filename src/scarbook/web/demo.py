@@ -11,6 +11,7 @@ from scarbook.campaign.actions import (
     NextTurn,
     PassDays,
     Perform,
+    SaveEncounter,
     StartEncounter,
 )
 from scarbook.characters import Sheet
@@ -57,6 +58,12 @@ def stage(campaign: Campaign) -> None:
         ChooseScar("Maren", campaign.character("Maren").offers[0].injuries[0]),
         Edit("Tobin", fatigue=1),
         Perform("Maren", drew="1C, 1I, injury", need="4C", impact="1 strain: the ledge gives way"),
+        SaveEncounter(
+            "The barrow under the salt pans",
+            foes=("skeleton x3", "bone hound"),
+            reinforcements=("barrow knight",),
+            notes="The knight wakes if anyone lifts the lid.",
+        ),
         Add(_FOES),
         StartEncounter("Ambush at the toll bridge", order=(*order, "Bandit 3", "Bandit 4", "Wyvern")),
         Hit("Bandit 4", by="Tobin", at="left arm", d12=5),

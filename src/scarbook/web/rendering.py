@@ -9,6 +9,7 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from scarbook.bestiary import edition, features
 from scarbook.campaign import Campaign, wording
 from scarbook.campaign.accounts import account_of
 from scarbook.campaign.actions import ACTIONS
@@ -60,6 +61,8 @@ templates.globals |= {
     "bare_body": lambda *arguments: Markup(bare_diagram(*arguments)),
     "die_label": die_label,
     "place_words": place_words,
+    "features": features,
+    "bestiary_edition": edition,
     "grade": grade,
     "worth": worth,
     "need_odds": need_odds,

@@ -1,6 +1,6 @@
 """Saving encounters for later, starting one, and bringing in its reinforcements."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import UNSET, Meta, UnsetType
@@ -17,6 +17,7 @@ from scarbook.campaign.prepared import (
     group_meant,
     in_words,
     joined,
+    party_of,
     saved_named,
     sheets_of,
 )
@@ -201,11 +202,6 @@ class Reinforce(Action, frozen=True):
         arrived = work.add(sheets_of(encounter.reinforcements))
         work.announce("Reinforcements arrive")
         return f"{encounter.name} is joined by {listed([one.name for one in arrived], 'and')}"
-
-
-def party_of(characters: Mapping[str, Character], sides: Iterable[str]) -> list[Character]:
-    """Who would face a new encounter: those in the fight who are not the GM's, or are on one of the party's `sides`."""
-    return [one for one in characters.values() if one.status == "in the fight" and (not one.npc or one.side in sides)]
 
 
 def _saved(work: Work, name: str) -> SavedEncounter:

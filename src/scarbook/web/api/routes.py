@@ -5,12 +5,14 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
+from scarbook.bestiary import FoeSearch
 from scarbook.campaign import BLOW, GM, Draft, Entry, PlayerView, SheetView, player_view, sheet
 from scarbook.campaign.access import PLAYER_ACTIONS
 from scarbook.campaign.actions import ACTIONS, Action, Perform
 from scarbook.campaign.departed import ArchiveSearch, archived_on
 from scarbook.campaign.history import Mark, history
 from scarbook.campaign.player import PlayerLog, player_log
+from scarbook.campaign.prepared import SavedEncounter, saved_with
 from scarbook.campaign.proposals import PlayerAttack
 from scarbook.campaign.search import Day, Words
 from scarbook.campaign.views import Overview, overview
@@ -18,9 +20,11 @@ from scarbook.errors import Forbidden
 from scarbook.fields import about
 from scarbook.formats.injury_tables import TablesShown
 from scarbook.names import fold
+from scarbook.odds.questions.threat import METHOD
 from scarbook.questions import QUESTIONS, Answered, Question, Sources, answer
+from scarbook.questions.threats import Listed, search_bestiary
 from scarbook.questions.tune import TuneQuestion
-from scarbook.reading import Label
+from scarbook.reading import Label, Text
 from scarbook.rulesets import as_data, values
 from scarbook.steps import Origin
 from scarbook.web.api import injury_tables
@@ -154,6 +158,32 @@ def get_rules(caller: Caller) -> Rules:
     """The rules in force, with the origin of each value."""
     rules = caller.campaign.state().rules
     return Rules(as_data(rules), rules.house, {path: rules.origin(path) for path in values(rules)})
+
+
+class Bestiary(Struct):
+    """`method` says how a threat is measured. While some are `measuring`, ask again for them."""
+
+    foes: list[Listed]
+    method: str
+    measuring: int
+
+
+@operations.add("GET /bestiary", "Reading")
+def get_bestiary(caller: Caller, query: FoeSearch) -> Bestiary:
+    """The foes of the bestiary, with the threats that are known. Asking sets the rest to be measured."""
+    rules = caller.campaign.state().rules
+    measured = caller.backroom.threats.catch_up(rules)
+    return Bestiary(search_bestiary(rules, query, measured), METHOD, len(rules.foes) - len(measured))
+
+
+class Finding(Struct):
+    find: Annotated[Text, about("Find", "Only those with these words in their name, foes or notes.")] = ""
+
+
+@operations.add("GET /prepared", "Reading")
+def get_prepared(caller: Caller, query: Finding) -> list[SavedEncounter]:
+    """The saved encounters, in order of name."""
+    return saved_with(caller.campaign.state().prepared, query.find)
 
 
 @operations.add("GET /me", "Reading", "player")

@@ -9,6 +9,7 @@ from scarbook.questions import Answered
 from scarbook.web.pages.files.jobs import TableUpload
 from scarbook.web.pages.rules.balance import Scales
 from scarbook.web.server.jobs import MAX_JOBS, Job, Workers
+from scarbook.web.server.threats import ThreatWatch
 
 T = TypeVar("T")
 
@@ -42,6 +43,7 @@ class Backroom:
 
     def __init__(self) -> None:
         self.odds, self.files = Workers(2), Workers(1)
+        self.threats = ThreatWatch()
         self.scales = Scales(self.odds)
         self.answers = Shelf[Job[Answered]](4 * MAX_JOBS, "That answer is no longer kept: ask again.")
         self.uploads = Shelf[TableUpload](2, "That table is no longer kept: upload it again.")
@@ -49,3 +51,4 @@ class Backroom:
     def close(self) -> None:
         self.odds.close()
         self.files.close()
+        self.threats.close()

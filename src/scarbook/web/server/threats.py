@@ -2,7 +2,7 @@
 
 from threading import Lock
 
-from scarbook.questions.threats import Measured, known_threats, measure_threats
+from scarbook.questions.threats import Measured, known_threats, measure_threats, remember
 from scarbook.rulesets import Ruleset, assemble
 from scarbook.web.server.jobs import Job, Workers
 
@@ -15,20 +15,20 @@ class ThreatWatch:
 
     def __init__(self) -> None:
         self._workers, self._lock = Workers(1), Lock()
-        self._job: Job[dict[str, Measured]] | None = None
+        self._going: tuple[Ruleset, Job[dict[str, Measured]]] | None = None
 
     def catch_up(self, rules: Ruleset) -> dict[str, Measured]:
         """What is known now. If that is not all, more is on its way."""
         with self._lock:
-            if self._job and self._job.finished():
-                job, self._job = self._job, None
-                job.future.result()
+            if self._going and self._going[1].finished():
+                (fought_by, job), self._going = self._going, None
+                remember(fought_by, job.future.result())
             known = known_threats(rules)
             # The group's own come first, since one of those is most likely what has just changed.
             ours_first = dict.fromkeys([*rules.house.get("foes", ()), *sorted(rules.foes)])
             missing = [name for name in ours_first if name in rules.foes and name not in known]
-            if missing and not self._job:
-                self._job = self._workers.start(_measure, rules.base, rules.house, missing[:_AT_A_TIME])
+            if missing and not self._going:
+                self._going = rules, self._workers.start(_measure, rules.base, rules.house, missing[:_AT_A_TIME])
             return known
 
     def close(self) -> None:

@@ -26,8 +26,24 @@ function styledLike(fresh) {
 
 const followed = () => [...document.querySelectorAll("[data-follow]")];
 
+const isSamePart = (old, next) => old.dataset?.part && old.dataset.part === next.dataset?.part;
+
+/** Fetch each long part that is not here yet. It then stays as it is, for as long as its address does. */
+export function fillParts() {
+  for (const holder of document.querySelectorAll("[data-part]:not([data-asked])")) {
+    const address = holder.dataset.part;
+    holder.dataset.asked = "";
+    get(address).then(
+      ({ html }) => {
+        if (holder.dataset.part === address) holder.innerHTML = html;
+      },
+      () => delete holder.dataset.asked,
+    );
+  }
+}
+
 const callbacks = {
-  beforeNodeMorphed: (old, next) => !(old.hasAttribute?.("data-still") && old.isEqualNode(next)),
+  beforeNodeMorphed: (old, next) => !isSamePart(old, next) && !(old.hasAttribute?.("data-still") && old.isEqualNode(next)),
   beforeAttributeUpdated(name, node) {
     if (name === "open") return false;
     const field = node.closest("select") ?? node;
@@ -44,6 +60,7 @@ export async function show(html) {
   const merge = () => Idiomorph.morph(page(), fresh.getElementById("page"), { callbacks });
   keepingFocus(() => keepingTyped(fresh, merge));
   placeMessages();
+  fillParts();
   if (document.activeElement.matches("input, textarea")) return;
   for (const one of followed()) if (!before.includes(one.id)) one.scrollIntoView({ block: "nearest" });
 }

@@ -15,13 +15,15 @@
 //   [data-reveal]        on a form or its button: scrolls to that id afterwards, if it is out of sight
 //   [data-follow]        is scrolled to when an id first has this mark
 //   [data-opens]         opens the dialog with that id, and [data-closes] closes it
+//   [data-part]          is filled from that address, and kept through redraws until the address changes
+//   [data-filters]       a box that hides the [data-words] in that id which lack what is typed; Enter presses the first
 //   [data-copy]          copies the field with that id
 
 import { submit } from "./forms.js";
 import "./keys.js";
 import "./live.js";
 import { hush, say } from "./messages.js";
-import { load, root } from "./page.js";
+import { fillParts, load, root } from "./page.js";
 import { inTurn } from "./turns.js";
 import { mayLeave } from "./typing.js";
 
@@ -34,12 +36,38 @@ document.addEventListener("click", (event) => {
   // After a tap, Enter should mean Apply and not "that button again".
   if (event.detail && element.matches("[data-for], button[name]")) element.blur();
   if (element.dataset.for) submit(document.getElementById(element.dataset.for), element);
-  else if (opens) document.getElementById(opens).showModal();
+  else if (opens) openDialog(document.getElementById(opens));
   else if (closes !== undefined) element.closest("dialog").close();
   else if (copy) copyField(document.getElementById(copy));
   else if (theme !== undefined) switchTheme();
   else if (element.matches("a:not([download], [target])") && !(event.ctrlKey || event.metaKey)) follow(element, event);
 });
+
+function openDialog(dialog) {
+  for (const box of dialog.querySelectorAll("[data-filters]")) {
+    box.value = "";
+    filterBy(box);
+  }
+  fillParts();
+  dialog.showModal();
+}
+
+function filterBy(box) {
+  const words = box.value.toLowerCase().split(/[\s_-]+/);
+  const holder = document.getElementById(box.dataset.filters);
+  for (const one of holder.querySelectorAll("[data-words]")) {
+    one.hidden = !words.every((word) => one.dataset.words.includes(word));
+  }
+}
+
+document.addEventListener("input", ({ target }) => target.dataset.filters && filterBy(target));
+
+document.addEventListener("keydown", ({ key, target }) => {
+  if (key !== "Enter" || !target.dataset?.filters || !target.value.trim()) return;
+  document.getElementById(target.dataset.filters).querySelector("[data-words]:not([hidden])")?.click();
+});
+
+fillParts();
 
 function follow(link, event) {
   const isHere = link.origin === location.origin && link.pathname === location.pathname;

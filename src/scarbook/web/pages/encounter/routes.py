@@ -3,21 +3,18 @@
 import re
 from collections import defaultdict
 from math import inf
-from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
-from msgspec import Meta
 
 from scarbook.campaign import State
 from scarbook.campaign.actions import parse_action
+from scarbook.campaign.initiative import Rank
 from scarbook.reading import tidy
 from scarbook.web.forms import Form, Sent
 from scarbook.web.rendering import done, page
 from scarbook.web.server.keys import AsGM
 
 router = APIRouter()
-
-Rank = Annotated[int, Meta(ge=-999, le=99_999)]
 
 
 @router.get("/encounter")
@@ -52,7 +49,7 @@ def arrange(campaign: AsGM, form: Sent) -> Response:
 
 def _order(state: State, form: Form) -> list[str]:
     """By initiative for a new encounter, or by place for one that is going. Each number typed is one turn."""
-    turns = [(rank, who) for who in form.all("members") or state.characters for rank in _ranks(form, who)]
+    turns = [(rank, who) for who in form.all("members") or state.characters for rank in ranks(form, who)]
     if state.scene.encounter is None:
         return [who for _, who in sorted(turns, key=lambda turn: -turn[0])]
     was = _places(state)
@@ -65,7 +62,8 @@ def _order(state: State, form: Form) -> list[str]:
     return [who for _, who in sorted(turns, key=place)]
 
 
-def _ranks(form: Form, who: str) -> list[int]:
+def ranks(form: Form, who: str) -> list[int]:
+    """The numbers that were typed for someone's turns."""
     field = f"_rank {who}"
     return [tidy(typed, Rank, field) for typed in re.split("[,;]", form.get(field)) if typed.strip()]
 

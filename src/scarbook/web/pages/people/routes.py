@@ -12,7 +12,7 @@ from scarbook.campaign.accounts import account_of
 from scarbook.campaign.actions import parse_action
 from scarbook.campaign.departed import ArchiveSearch, archive_page
 from scarbook.campaign.history import history
-from scarbook.characters import Sheet, attack_words
+from scarbook.characters import Sheet, attack_words, foe_sheet
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import anatomy
 from scarbook.reading import load
@@ -46,7 +46,7 @@ def people(request: Request, campaign: AsGM, asked: Asked) -> Response:
 
 @router.post("/people/foes")
 def add_foes(campaign: AsGM, form: Sent) -> Response:
-    foes = {"name": form.get("foe").title(), "npc": True, **form.data()}
+    foes = {"name": foe_sheet(form.get("foe")).name, "npc": True, **form.data()}
     return done(form.once(campaign, lambda: campaign.do(parse_action({"action": "add", "characters": foes})).title))
 
 
