@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from scarbook.characters import Character, foe_sheet, make_attack, make_character
 from scarbook.errors import BadInput
-from scarbook.fields import about
+from scarbook.fields import about, follow
 from scarbook.heroes_bane import Piece, make_armor
 from scarbook.names import fold, pick
 from scarbook.reading import Name, Text
@@ -124,20 +124,23 @@ def _with_lists(value: Any) -> Any:
     return list(value) if isinstance(value, tuple) else value
 
 
-def _laid_over(under: dict[str, Any], wanted: dict[str, Any]) -> dict[str, Any]:
-    """The house changes that turn shipped data into what is wanted."""
-    changes = {key: _cleared(old) for key, old in under.items() if key not in wanted}
+def _laid_over(under: dict[str, Any], wanted: dict[str, Any], path: tuple[str, ...] = ()) -> dict[str, Any]:
+    """The house changes that turn a shipped foe's data into what is wanted."""
+    changes = {key: _cleared(old, (*path, key)) for key, old in under.items() if key not in wanted}
     for key, value in wanted.items():
         if isinstance(value, dict) and key in under and value != under[key]:
-            changes[key] = _laid_over(under[key], value)
+            changes[key] = _laid_over(under[key], value, (*path, key))
         elif value != under.get(key):
             changes[key] = value
     return changes
 
 
-def _cleared(old: Any) -> Any:
-    """What a house file writes to take a value away."""
-    return type(old)() if isinstance(old, list | int) else False
+def _cleared(old: Any, path: tuple[str, ...]) -> Any:
+    """What a house file writes to take a value away: its default, or `false` where it has none."""
+    field = follow(Foe, path)[-1]
+    if field.kind == "table":
+        return dict.fromkeys(old, False)
+    return False if field.default is None else _with_lists(field.default)
 
 
 def foe_from(rules: Ruleset, character: Character) -> Foe:

@@ -9,7 +9,7 @@ from scarbook.campaign.actions import Add
 from scarbook.characters import Sheet
 from scarbook.web import pages
 
-PAGES = ("/", "/care", "/rhuna", "/people", "/log", "/invite", "/encounter")
+PAGES = ("/", "/care", "/rhuna", "/people", "/log", "/invite", "/encounter", "/prepare")
 ROUTES = [
     (method, route.path)
     for module in pkgutil.iter_modules(pages.__path__)

@@ -24,6 +24,11 @@ POSTS_OF = {
     "/people": {"/do", "/people/foes"},
     "/people/{Maren}": {"/do", "/people/heal"},
     "/people/{Hadrik}/injuries": {"/do"},
+    "/prepare": {"/prepare/do"},
+    "/prepare/{saved}?kind=dragon": {"/do", "/prepare/do"},
+    "/prepare/{saved}/start": {"/prepare/start"},
+    "/prepare/bestiary?kind=dragon": {"/prepare/do", "/files/foes"},
+    "/prepare/bestiary/foe?name=boar": {"/do", "/prepare/do"},
     "/log": {"/do"},
     "/odds?_ask=tune": {"/odds/adopt"},
     "/invite": {"/invite/link", "/invite/revoke", "/invite/gm", "/invite/lan"},
@@ -69,6 +74,7 @@ with Campaign.create(title="Other") as other:
     OTHER_CAMPAIGN = archive.backup_bytes(other)
 UPLOADS = {
     "/files/roster": ("party.csv", b"name,vigor\nAsha,9\n"),
+    "/files/foes": ("foes.csv", b"name,vigor\nKobold,3\n"),
     "/files/house": ("house.toml", b"[materials.mail]\nprotection = 6\n"),
     "/files/table": ("cuts.csv", b"d12,Result\n1-6,A nick\n7-12,A gash\n"),
     "/files/injury-tables": ("cuts.csv", b"Type,d12,Vigor\nslashing,1-6,1\nslashing,7-12,1d4\n"),
@@ -181,6 +187,7 @@ class Trial:
     def open(self):
         """Load the page, and find a button of each kind that writes."""
         ids = {one.name: one.id for one in self.campaign.state().characters.values()}
+        ids["saved"] = next(iter(self.campaign.state().prepared), "")
         links = {f"{name}'s link": home(self.campaign, ids[name]) for name in ("Maren", "Hadrik") if name in ids}
         path = "/" if self.where == "a new campaign" else self.where.format_map(ids | links)
         self.page.goto(self.server.url + ("/files" if path.startswith("/files/") else path))

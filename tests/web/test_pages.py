@@ -18,6 +18,7 @@ from scarbook.campaign.actions import (
     Note,
     SetRule,
     StartEncounter,
+    StartSaved,
     TakeOff,
 )
 from scarbook.characters import Sheet
@@ -61,18 +62,22 @@ def test_every_action_has_a_form_and_every_one_tap_button_works(campaign, gm):
         campaign.do(action)
     maren, tobin = (campaign.character(name).id for name in ("Maren", "Tobin"))
     sheets = f"/people/{maren}", f"/people/{tobin}", f"/people/{maren}/injuries"
+    (saved,) = campaign.state().prepared
+    preparing = f"/prepare/{saved}", f"/prepare/{saved}/start", "/prepare/bestiary", "/prepare/bestiary/foe?name=boar"
     offered, pressed = set(), set()
-    for path in (*PAGES, "/care?first=treat", "/rules?part=campaign", *sheets):
+    for path in (*PAGES, "/care?first=treat", "/rules?part=campaign", *sheets, *preparing):
         for form in Forms(gm.get(path).text).found:
             fields = form["fields"]
             offered.add(fields.get("action"))
             kind = (fields.get("action"), *sorted(fields))
+            # The buttons that say which foe to add or take out are outside their forms.
+            form["whole"] &= fields.get("action") not in ("add-to-saved", "take-from-saved")
             if form["to"] == "/do" and form["whole"] and kind not in pressed:
                 pressed.add(kind)
                 answer = gm.post("/do", data=fields | {"_seen": campaign.state().revision})
                 assert answer.status_code == 200, (fields, answer.text)
                 campaign.undo()
-    for action in (EndEncounter(), StartEncounter(members=("Maren",))):
+    for action in (EndEncounter(), StartSaved(saved), EndEncounter(), StartEncounter(members=("Maren",))):
         campaign.do(action)
         offered |= {form["fields"].get("action") for form in Forms(gm.get("/encounter").text).found}
     offered |= {form["fields"].get("action") for form in Forms(gm.get("/people").text).found}

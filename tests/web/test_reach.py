@@ -15,6 +15,10 @@ PATHS = (
     "/people/{Maren}",
     "/people/{Maren}/injuries",
     "/log?before=9",
+    "/prepare/{saved}",
+    "/prepare/{saved}/start",
+    "/prepare/bestiary?kind=dragon",
+    "/prepare/bestiary/foe?name=dragon",
     "/odds",
     "/odds?_ask=tune&goal.1.kind=endure&goal.2.kind=promise",
     "/rules",
@@ -137,7 +141,10 @@ def test_every_control_can_be_reached_by_thumb_and_by_key(campaign, server, devi
         campaign.do(Heal("Maren", "left hand"))
     maren = campaign.character("Maren").id
     where = path.format(
-        Maren=maren, link=home(campaign, maren), on_turn=home(campaign, campaign.character("Hadrik").id)
+        saved=next(iter(campaign.state().prepared)),
+        Maren=maren,
+        link=home(campaign, maren),
+        on_turn=home(campaign, campaign.character("Hadrik").id),
     )
     page = settled(device(path=None if path == "a blow" else where, phone=True))
     if path == "a blow":

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
-from scarbook.bestiary import FoeSearch
+from scarbook.bestiary import FoeSearch, foes_matching
 from scarbook.campaign import BLOW, GM, Draft, Entry, PlayerView, SheetView, player_view, sheet
 from scarbook.campaign.access import PLAYER_ACTIONS
 from scarbook.campaign.actions import ACTIONS, Action, Perform
@@ -172,7 +172,7 @@ class Bestiary(Struct):
 def get_bestiary(caller: Caller, query: FoeSearch) -> Bestiary:
     """The foes of the bestiary, with the threats that are known. Asking sets the rest to be measured."""
     rules = caller.campaign.state().rules
-    measured = caller.backroom.threats.catch_up(rules)
+    measured = caller.backroom.threats.catch_up(rules, foes_matching(rules, query))
     return Bestiary(search_bestiary(rules, query, measured), METHOD, len(rules.foes) - len(measured))
 
 

@@ -1,5 +1,6 @@
 """Measuring the bestiary's threats in the background, so that no page waits for one."""
 
+from collections.abc import Iterable
 from threading import Lock
 
 from scarbook.questions.threats import Measured, known_threats, measure_threats, remember
@@ -17,16 +18,15 @@ class ThreatWatch:
         self._workers, self._lock = Workers(1), Lock()
         self._going: tuple[Ruleset, Job[dict[str, Measured]]] | None = None
 
-    def catch_up(self, rules: Ruleset) -> dict[str, Measured]:
-        """What is known now. If that is not all, more is on its way."""
+    def catch_up(self, rules: Ruleset, first: Iterable[str] = ()) -> dict[str, Measured]:
+        """What is known now. If that is not all, more is on its way, starting with the foes named `first`."""
         with self._lock:
             if self._going and self._going[1].finished():
                 (fought_by, job), self._going = self._going, None
                 remember(fought_by, job.future.result())
             known = known_threats(rules)
-            # The group's own come first, since one of those is most likely what has just changed.
-            ours_first = dict.fromkeys([*rules.house.get("foes", ()), *sorted(rules.foes)])
-            missing = [name for name in ours_first if name in rules.foes and name not in known]
+            in_turn = dict.fromkeys([*first, *sorted(rules.foes)])
+            missing = [name for name in in_turn if name in rules.foes and name not in known]
             if missing and not self._going:
                 self._going = rules, self._workers.start(_measure, rules.base, rules.house, missing[:_AT_A_TIME])
             return known

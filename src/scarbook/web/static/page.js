@@ -43,7 +43,8 @@ export function fillParts() {
 }
 
 const callbacks = {
-  beforeNodeMorphed: (old, next) => !isSamePart(old, next) && !(old.hasAttribute?.("data-still") && old.isEqualNode(next)),
+  beforeNodeMorphed: (old, next) =>
+    !isSamePart(old, next) && !(old.hasAttribute?.("data-still") && old.isEqualNode(next)),
   beforeAttributeUpdated(name, node) {
     if (name === "open") return false;
     const field = node.closest("select") ?? node;

@@ -3,6 +3,7 @@
 import { catchUp } from "./page.js";
 import { get } from "./transport.js";
 
+const WANTED_FIRST = 20;
 const ASK_AGAIN_MS = 700;
 const AFTER_TROUBLE_MS = 10_000;
 
@@ -11,7 +12,9 @@ async function follow() {
   let pause = ASK_AGAIN_MS;
   if (note && !document.hidden) {
     try {
-      const { measured } = await get("/prepare/bestiary/threats");
+      const shown = [...document.querySelectorAll("[data-foe]")].slice(0, WANTED_FIRST);
+      const wanted = new URLSearchParams(shown.map((tag) => ["foe", tag.dataset.foe]));
+      const { measured } = await get(`/prepare/bestiary/threats?${wanted}`);
       if (String(measured) !== note.dataset.measured) catchUp();
     } catch {
       pause = AFTER_TROUBLE_MS;

@@ -70,9 +70,9 @@ def foe(request: Request, campaign: AsGM, asked: Asked) -> Response:
 
 
 @router.get("/prepare/bestiary/threats")
-def threats(campaign: AsGM, back: Back) -> Response:
+def threats(campaign: AsGM, back: Back, asked: Asked) -> Response:
     """How many are measured. A page that lacks some asks this, and asking is what sets the measuring going."""
-    return JSONResponse({"measured": len(back.threats.catch_up(campaign.state().rules))})
+    return JSONResponse({"measured": len(back.threats.catch_up(campaign.state().rules, asked.all("foe")))})
 
 
 @router.get("/prepare/bestiary/choices")
