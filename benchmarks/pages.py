@@ -27,10 +27,15 @@ def _checked(response):
         raise RuntimeError(f"{response.url.path}: {response.read().decode()}")
 
 
-@contextmanager
 def _table(entries, combatants):
+    return serving(long_campaign(entries, combatants))
+
+
+@contextmanager
+def serving(campaign):
+    """The GM's client for a table that serves a copy of a campaign's file, and the server's process."""
     with tempfile.TemporaryDirectory() as folder:
-        path = shutil.copy(long_campaign(entries, combatants), Path(folder, "table.scarbook"))
+        path = shutil.copy(campaign, Path(folder, "table.scarbook"))
         command = [sys.executable, "-m", "scarbook", "-c", path, "serve", "--port", "0", "--no-open"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:

@@ -63,9 +63,9 @@ def assemble(base: dict[str, Any], house: dict[str, Any]) -> Ruleset:
     origins: dict[str, Origin] = {}
     changed: set[str] = set()
     data = _in_force(_without_origins(base, "", origins), house, changed)
-    for path in changed:
-        origins = {known: origin for known, origin in origins.items() if not known.startswith(f"{path}.")}
-        origins[path] = "house"
+    if changed:
+        origins = {known: origin for known, origin in origins.items() if changed.isdisjoint(_holders(known))}
+        origins.update(dict.fromkeys(changed, "house"))
     for path in changed:
         # A rule with one house number in it is a house rule, though its other values keep their origins.
         parent = path.rpartition(".")[0]
@@ -74,6 +74,12 @@ def assemble(base: dict[str, Any], house: dict[str, Any]) -> Ruleset:
                 origins.setdefault(f"{parent}.{key}", origins[parent])
             origins[parent] = "house"
     return msgspec.convert({**data, "base": base, "house": house, "origins": origins}, Ruleset)
+
+
+def _holders(path: str) -> Iterator[str]:
+    """The path of each table that holds this one."""
+    while path := path.rpartition(".")[0]:
+        yield path
 
 
 def with_changes(rules: Ruleset, changes: Mapping[str, Any]) -> Ruleset:
