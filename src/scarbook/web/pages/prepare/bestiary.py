@@ -3,7 +3,7 @@
 from functools import partial
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 from msgspec.structs import asdict
 
 from scarbook.bestiary import OTHER, kinds_in, missing_from, specimen
@@ -37,7 +37,7 @@ def foe(request: Request, campaign: AsGM, asked: Asked) -> Response:
     state, name = campaign.state(), fold(asked.get("name"))
     rules = state.rules
     if name not in rules.foes:
-        return RedirectResponse("/prepare/bestiary", 303)
+        return page(request, campaign, "prepare/gone.html", missing="The bestiary has no such foe")
     measured = known_threats(rules)
     (entry,) = listing(rules, [name], measured)
     foe = entry.foe

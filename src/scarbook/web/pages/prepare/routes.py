@@ -1,7 +1,6 @@
 """Saved encounters: the list, building one and starting one."""
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import RedirectResponse
 
 from scarbook.campaign import Campaign
 from scarbook.campaign.actions import (
@@ -26,6 +25,8 @@ from scarbook.web.server.keys import AsGM
 
 router = APIRouter()
 router.include_router(bestiary.router)
+
+_NOT_SAVED = "That encounter is not saved"
 
 
 @router.get("/prepare")
@@ -56,7 +57,7 @@ def _made_by(campaign: Campaign, action: Action) -> str | None:
 def saved_encounter(request: Request, campaign: AsGM, asked: Asked, key: str) -> Response:
     state = campaign.state()
     if key not in state.prepared:
-        return RedirectResponse("/prepare", 303)
+        return page(request, campaign, "prepare/gone.html", missing=_NOT_SAVED)
     shelf = foe_shelf(state.rules, asked)
     return page(request, campaign, "prepare/saved.html", state=state, saved=state.prepared[key], shelf=shelf)
 
@@ -65,7 +66,7 @@ def saved_encounter(request: Request, campaign: AsGM, asked: Asked, key: str) ->
 def initiative(request: Request, campaign: AsGM, key: str) -> Response:
     state = campaign.state()
     if key not in state.prepared:
-        return RedirectResponse("/prepare", 303)
+        return page(request, campaign, "prepare/gone.html", missing=_NOT_SAVED)
     party = party_of(state.characters, state.rules.settings.party)
     others = [one for one in state.characters.values() if one.status != "dead" and one not in party]
     context = {"state": state, "saved": state.prepared[key], "party": party, "others": others, "in_words": in_words}
