@@ -18,6 +18,7 @@ from scarbook.odds.questions.fight import FightOdds, fight_odds
 from scarbook.odds.questions.matchups import MatchupOdds, matchup_odds, wearing
 from scarbook.odds.questions.performances import PerformanceOdds, performance_odds, with_injury
 from scarbook.odds.questions.scenario import Scenario, load_scenario, read_scenario
+from scarbook.odds.questions.threat import Threat, standard_heroes, threat_of
 from scarbook.odds.report import Answer, Cell, Chart, Report, ReportTable, Series, as_csv, percent
 from scarbook.odds.report.charts import ImageFormat, as_image
 from scarbook.odds.report.intervals import chosen_seed
@@ -54,6 +55,7 @@ __all__ = [
     "Scenario",
     "Series",
     "Table",
+    "Threat",
     "TooLarge",
     "Until",
     "aim_odds",
@@ -72,7 +74,9 @@ __all__ = [
     "percent",
     "performance_odds",
     "read_scenario",
+    "standard_heroes",
     "sweep",
+    "threat_of",
     "wearing",
     "with_injury",
 ]
