@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from scarbook.campaign import Campaign
 from scarbook.campaign.actions import AdoptRules, Edit, Hit, Note, Perform
 from scarbook.characters import Sheet
+from scarbook.heroes_bane import anatomy
 from scarbook.web.demo import stage
 from scarbook.web.server.network import listening
 from scarbook.web.server.run import Server
@@ -365,7 +366,9 @@ def test_each_location_of_each_body_can_be_hit_with_a_thumb(campaign, device):
     })"""
     for one in ids:
         gm.card(campaign.character(one).name)
-        assert page.locator(".place").count() >= 6
+        assert page.locator(".place").count() == len(
+            anatomy(campaign.state().rules, campaign.character(one).name).parts
+        )
         spare = "svg => svg.viewBox.baseVal.height - svg.getBBox().y - svg.getBBox().height"
         assert page.locator(".body").evaluate(spare) < 60, campaign.character(one).name
         assert page.locator(".place").evaluate_all(missed) == [], campaign.character(one).name

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from scarbook.campaign import SheetView
+from scarbook.campaign.views import PieceView, WoundView
 from scarbook.formats.figures import HEIGHT, WIDTH, Region, figure
 from scarbook.heroes_bane import Piece, protection_of
 from scarbook.heroes_bane.armor import layered, pieces_over
@@ -55,17 +56,13 @@ def diagram(
     With `attributes`, each location's group gets those that are returned for it, and can be made a control.
     `notes` has a few characters to write above the names of locations.
     """
-    regions = figure(rules, sheet.body)
-    armor = msgspec.convert(sheet.armor, list[Piece], from_attributes=True)
-    marked = {location: _marks(rules, sheet, armor, location) for location in regions}
-    return _svg(sheet.name, regions, marked, attributes, notes or {})
+    marked = _marked(rules, sheet.body, sheet.armor, sheet.wounds)
+    return _svg(sheet.name, figure(rules, sheet.body), marked, attributes, notes or {})
 
 
 def bare_diagram(rules: Ruleset, name: str, body: str, attributes: Attributes, notes: Mapping[str, str]) -> str:
     """The same for someone of whom only the shape may be shown."""
-    regions = figure(rules, body)
-    marked = {location: Marks("", 0, None, location.capitalize()) for location in regions}
-    return _svg(name, regions, marked, attributes, notes)
+    return _svg(name, figure(rules, body), _marked(rules, body, (), ()), attributes, notes)
 
 
 def _svg(
@@ -103,8 +100,16 @@ def _svg(
     return f"<svg{_attributes(root)}>{''.join(groups)}</svg>"
 
 
-def _marks(rules: Ruleset, sheet: SheetView, armor: Sequence[Piece], location: str) -> Marks:
-    bands = [wound.band for wound in sheet.wounds if wound.location == location]
+@lru_cache(maxsize=256)
+def _marked(
+    rules: Ruleset, body: str, pieces: tuple[PieceView, ...], wounds: tuple[WoundView, ...]
+) -> Mapping[str, Marks]:
+    armor = msgspec.convert(pieces, list[Piece], from_attributes=True)
+    return {location: _marks(rules, wounds, armor, location) for location in figure(rules, body)}
+
+
+def _marks(rules: Ruleset, wounds: Sequence[WoundView], armor: Sequence[Piece], location: str) -> Marks:
+    bands = [wound.band for wound in wounds if wound.location == location]
     caption, level, protection, facts = "", 0, None, []
     if bands:
         worst = max(bands, key=lambda band: grade(rules, band))

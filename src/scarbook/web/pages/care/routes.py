@@ -2,7 +2,6 @@
 
 from fastapi import APIRouter, Request, Response
 
-from scarbook.campaign import sheet
 from scarbook.campaign.actions import parse_action
 from scarbook.campaign.actions.hunger import DEPRIVED
 from scarbook.errors import BadInput
@@ -10,6 +9,7 @@ from scarbook.fields import in_words
 from scarbook.rulesets import DEATH_RISK
 from scarbook.web.forms import Asked
 from scarbook.web.pages.care.patients import is_drained, on_the_mend, patients
+from scarbook.web.pages.shared.sheets import sheet_of
 from scarbook.web.rendering import page
 from scarbook.web.server.keys import AsGM
 
@@ -30,7 +30,7 @@ def care(request: Request, campaign: AsGM, form: Asked) -> Response:
             preview, refusal = campaign.rehearse(parse_action({"action": "pass-days", **asked})), None
         except BadInput as error:
             preview, refusal = None, error
-    living = [sheet(state.rules, character) for character in state.characters.values() if character.status != "dead"]
+    living = [sheet_of(state.rules, one) for one in state.characters.values() if one.status != "dead"]
     party = [one for one in living if not one.gm["foe"]]
     can_hunger = party if DEPRIVED in state.rules.conditions else []
     in_triage = patients(state.rules, living)

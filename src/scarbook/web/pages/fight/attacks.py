@@ -10,8 +10,8 @@ from scarbook.campaign import State
 from scarbook.characters import Character
 from scarbook.rulesets import Attack
 from scarbook.web.pages.fight.choice import ChosenAttack, turn_now
-from scarbook.web.pages.fight.combatants import sheet_of
 from scarbook.web.pages.fight.form import as_field
+from scarbook.web.pages.shared.sheets import sheet_of
 
 ROLL_KEY = "r"
 ATTACKS_SHOWN = 6

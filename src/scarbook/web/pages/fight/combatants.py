@@ -7,12 +7,13 @@ from typing import Any
 
 from markupsafe import Markup
 
-from scarbook.campaign import SheetView, State, sheet
+from scarbook.campaign import State
 from scarbook.campaign.turns import mount_of, sharing_turn
 from scarbook.characters import Character
 from scarbook.heroes_bane import pressing
 from scarbook.rulesets import DEATH_RISK, Ruleset
 from scarbook.web.pages.fight.choice import turn_now
+from scarbook.web.pages.shared.sheets import sheet_of
 from scarbook.web.rendering import render, templates
 
 CARD_KEYS = "1234567890-"
@@ -56,11 +57,6 @@ def _urgent(rules: Ruleset, folded: list[Character]) -> Counter[str]:
             risks = [held for held in one.fighter.conditions if held.name == DEATH_RISK]
             counts.update(list(dict.fromkeys(held.name for held in (*risks, *pressing(rules, one.fighter)))))
     return counts
-
-
-@lru_cache(maxsize=2048)
-def sheet_of(rules: Ruleset, character: Character) -> SheetView:
-    return sheet(rules, character)
 
 
 @lru_cache(maxsize=2048)

@@ -15,12 +15,12 @@ from scarbook.rulesets.places import ROLLED
 from scarbook.web.chances import Spread, blow_spreads
 from scarbook.web.pages.fight.attacks import Attacks, attacks_on, letters
 from scarbook.web.pages.fight.choice import Choice, chosen_blow
-from scarbook.web.pages.fight.combatants import sheet_of
 from scarbook.web.pages.fight.controls import DieBox, place_button
 from scarbook.web.pages.fight.devices import Look
 from scarbook.web.pages.fight.form import face_of_all
 from scarbook.web.pages.fight.outcomes import Outcome, outcomes_of
 from scarbook.web.pages.fight.to_hit import ToHit, to_hit
+from scarbook.web.pages.shared.sheets import sheet_of
 
 GRAVE = 3
 """The odds before the roll sum up the bands of this grade and worse."""

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from markupsafe import Markup
 from msgspec.structs import asdict
 
-from scarbook.campaign import SheetView, sheet
+from scarbook.campaign import SheetView
 from scarbook.campaign.accounts import account_of
 from scarbook.campaign.actions import parse_action
 from scarbook.campaign.departed import ArchiveSearch, archive_page
@@ -20,6 +20,7 @@ from scarbook.rhuna import words_for
 from scarbook.rulesets import Attack, Ruleset
 from scarbook.web.forms import Asked, Sent
 from scarbook.web.pages.people.catalogue import catalogue
+from scarbook.web.pages.shared.sheets import sheet_of
 from scarbook.web.rendering import done, page, render
 from scarbook.web.server.keys import AsGM
 
@@ -36,7 +37,7 @@ def people(request: Request, campaign: AsGM, asked: Asked) -> Response:
         campaign,
         "people/people.html",
         state=state,
-        sheets=[sheet(state.rules, character) for character in state.characters.values()],
+        sheets=[sheet_of(state.rules, character) for character in state.characters.values()],
         archive=archive,
         find=search.find,
         searched=bool(asked.pairs),
@@ -68,7 +69,7 @@ def heal(campaign: AsGM, form: Sent) -> Response:
 def person(request: Request, campaign: AsGM, name: str) -> Response:
     with campaign.reading():
         state, character, marks = campaign.state(), campaign.character(name), history(campaign, name)
-    view = sheet(state.rules, character)
+    view = sheet_of(state.rules, character)
     return page(
         request,
         campaign,
@@ -109,6 +110,6 @@ def _editable(view: SheetView) -> dict[str, Any]:
 @router.get("/people/{name}/injuries")
 def injuries(request: Request, campaign: AsGM, name: str) -> Response:
     state = campaign.state()
-    view = sheet(state.rules, campaign.character(name))
+    view = sheet_of(state.rules, campaign.character(name))
     choices = catalogue(state.rules, view)
     return page(request, campaign, "people/injuries.html", state=state, sheet=view, catalogue=choices)
