@@ -6,7 +6,9 @@ from concurrent.futures import Future
 from playwright.sync_api import expect
 
 from scarbook import SetRule
+from scarbook.odds import TooLarge, balance_odds
 from scarbook.web.server.jobs import Job, Workers
+from tests.format_1 import FORMAT_1
 
 PATIENCE_MS = 120_000
 
@@ -27,6 +29,10 @@ def test_only_the_tab_starts_the_work_and_it_does_not_wait_for_it(gm, campaign, 
         campaign.do(SetRule("settings.vigor", vigor))
         assert "Without your changes" in gm.get("/rules?part=balance").text
     assert [job.cancelled for job in jobs] == [False, True, False]
+    jobs[0].future.set_result(balance_odds(FORMAT_1, trials=1, seed=1))
+    jobs[2].future.set_exception(TooLarge("These rules are too much."))
+    finished = gm.get("/rules?part=balance").text
+    assert "Broken by 48" in finished and "These rules are too much." in finished and 'id="again"' not in finished
 
 
 def test_a_group_sees_what_a_change_did(device, campaign, axe):
