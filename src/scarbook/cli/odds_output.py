@@ -8,12 +8,14 @@ from contextlib import ExitStack, contextmanager
 from rich import box
 from rich.bar import Bar
 from rich.console import Console, RenderableType
+from rich.padding import Padding
 from rich.table import Table as RichTable
 from rich.text import Text
 
 from scarbook.cli.output import console, printable
 from scarbook.odds import Cell, Progress, Report, Table
 from scarbook.odds.progress import unwatched
+from scarbook.odds.report.shape import Story
 
 _QUIET_SECONDS = 0.5
 
@@ -30,12 +32,25 @@ def print_report(report: Report) -> None:
         if table.title != table.columns[0]:
             out.print(Text(printable(table.title), "bold"))
         out.print(_drawn(table, _bar_width(table, out.width)))
+    for story in report.stories:
+        _print_story(out, story)
     out.print()
     out.print(Text("Assumptions", "bold"))
     bullets = RichTable.grid(padding=(0, 1))
     for line in report.assumptions:
         bullets.add_row("-", printable(line), style="dim")
     out.print(bullets)
+
+
+def _print_story(out: Console, story: Story) -> None:
+    for chapter in story.chapters:
+        out.print()
+        out.print(Text(f"{story.title}: {chapter.title.lower()}", "bold"))
+        for passage in chapter.passages:
+            out.print(Text(printable(passage.text)))
+            for text, style in ((passage.aloud, "italic"), ("; ".join(map(str, passage.working)), "dim")):
+                if text:
+                    out.print(Padding.indent(Text(printable(text), style), 4))
 
 
 def _bar_width(table: Table, width: int) -> int:

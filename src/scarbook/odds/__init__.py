@@ -6,6 +6,11 @@ is done, and stops if that raises. NumPy and Matplotlib load only when they are 
 """
 
 from scarbook.odds.engine.policies import Policies
+from scarbook.odds.preparing.difficulty import DifficultyOdds, difficulty_odds
+from scarbook.odds.preparing.how_many import HowManyOdds, how_many_odds
+from scarbook.odds.preparing.replay import Replay, replay_fights
+from scarbook.odds.preparing.rests import Rest
+from scarbook.odds.preparing.series import SeriesOdds, Stage, series_odds
 from scarbook.odds.progress import Cancelled, Progress, TooLarge
 from scarbook.odds.promises import PROMISES, Finding, Promise
 from scarbook.odds.questions.aim import AimOdds, Ranking, aim_odds
@@ -39,9 +44,11 @@ __all__ = [
     "Cell",
     "Chart",
     "Comparison",
+    "DifficultyOdds",
     "EndureOdds",
     "FightOdds",
     "Finding",
+    "HowManyOdds",
     "ImageFormat",
     "MatchupOdds",
     "PerformanceOdds",
@@ -50,10 +57,14 @@ __all__ = [
     "Promise",
     "Question",
     "Ranking",
+    "Replay",
     "Report",
     "ReportTable",
+    "Rest",
     "Scenario",
     "Series",
+    "SeriesOdds",
+    "Stage",
     "Table",
     "Threat",
     "TooLarge",
@@ -66,14 +77,18 @@ __all__ = [
     "blow_odds",
     "chosen_seed",
     "compare",
+    "difficulty_odds",
     "endure_odds",
     "fight_odds",
+    "how_many_odds",
     "load_scenario",
     "matchup_odds",
     "parse_values",
     "percent",
     "performance_odds",
     "read_scenario",
+    "replay_fights",
+    "series_odds",
     "standard_heroes",
     "sweep",
     "threat_of",

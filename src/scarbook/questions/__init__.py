@@ -8,6 +8,7 @@ from scarbook.questions.attacks import AimQuestion, BlowQuestion, EndureQuestion
 from scarbook.questions.bag import BagQuestion
 from scarbook.questions.balance import BalanceQuestion
 from scarbook.questions.fight import FightQuestion
+from scarbook.questions.preparing import DifficultyQuestion, HowManyQuestion, ReplayQuestion, SeriesQuestion
 from scarbook.questions.question import Compare, Question, Vary
 from scarbook.questions.sources import Files, Sources
 
@@ -20,6 +21,10 @@ QUESTIONS: dict[str, type[Question]] = {
         MatchupsQuestion,
         BagQuestion,
         FightQuestion,
+        DifficultyQuestion,
+        HowManyQuestion,
+        SeriesQuestion,
+        ReplayQuestion,
         BalanceQuestion,
     )
 }

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from msgspec.structs import astuple
 
@@ -24,6 +25,7 @@ def check(rules: Ruleset, data: Data) -> None:
     with within(shape=Tables):
         _tables_and_effects(data)
         _conditions(rules)
+        _difficulty(rules)
         _clashes(rules)
         for mention in dangling(data):
             with within(*mention.path):
@@ -48,6 +50,7 @@ def check_numbers(rules: Ruleset, sections: Data) -> None:
     with within(shape=Tables):
         _tables_and_effects(sections)
         _conditions(rules)
+        _difficulty(rules)
         with within("rhuna"):
             _rhuna(rules)
 
@@ -92,6 +95,13 @@ def _conditions(rules: Ruleset) -> None:
                 raise BadInput("Only a condition that lasts some rounds, or is delayed, counts them.", field="rounds")
             if rule.lasts in ("treated", "draining", "delayed") and not rule.pressing:
                 raise BadInput(f"A condition that is {rule.lasts} needs a cost a round, in Vigor or Morale.")
+
+
+def _difficulty(rules: Ruleset) -> None:
+    for milder, harder in pairwise(("easy", "fair", "hard", "deadly")):
+        if (limit := getattr(rules.difficulty, milder)) > getattr(rules.difficulty, harder):
+            problem = f"This cannot be less than the limit for {milder}, which is {limit}."
+            raise BadInput(problem, field=("difficulty", harder))
 
 
 def _clashes(rules: Ruleset) -> None:

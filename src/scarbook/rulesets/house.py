@@ -24,7 +24,7 @@ _USUAL_ROUNDS = 2
 def shipped() -> dict[str, Any]:
     """This release's defaults as plain data, with the origins written beside them."""
     data: dict[str, Any] = {}
-    for name in ("heroes_bane", "traits", "presets", "bestiary", "rhuna", "scars"):
+    for name in ("heroes_bane", "difficulty", "traits", "presets", "bestiary", "rhuna", "scars"):
         data |= parse_toml((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
     return data
 

@@ -28,6 +28,7 @@ OnD6 = Annotated[int, Meta(ge=1, le=6)]
 Amount = Annotated[int, Meta(ge=0, le=99)]
 Some = Annotated[int, Meta(ge=1, le=99)]
 Turns = Annotated[int, Meta(ge=1, le=6)]
+Percent = Annotated[int, Meta(ge=1, le=100)]
 Names = tuple[Name, ...]
 InjuryType = Literal["control", "impulse"]
 
@@ -108,6 +109,18 @@ class FightRules(Struct, frozen=True):
     aim: Annotated[
         bool, about("Aiming has a cost", "Each part’s cost is added to Defense. Otherwise the attacker chooses freely.")
     ] = True
+
+
+class DifficultyRules(Struct, frozen=True):
+    """The defaults here are for campaigns that were made before there were labels."""
+
+    easy: Annotated[Percent, about("Easy: loses under", "The party's chance of losing, in percent.")] = 1
+    easy_down: Annotated[
+        Percent, about("Easy: anyone down under", "The chance that any of the party goes down, in percent.")
+    ] = 25
+    fair: Annotated[Percent, about("Fair: loses under", "The party's chance of losing, in percent.")] = 5
+    hard: Annotated[Percent, about("Hard: loses under", "The party's chance of losing, in percent.")] = 20
+    deadly: Annotated[Percent, about("Deadly: loses under", "In percent. Anything worse is hopeless.")] = 50
 
 
 class Effect(Struct, frozen=True):
@@ -604,6 +617,9 @@ class Tables(Struct, frozen=True, eq=False, kw_only=True):
 
     settings: Annotated[Settings, about("Settings", "The numbers that hold for every blow and every character.")]
     fight: Annotated[FightRules, about("The attack roll", "At the table, and in simulated fights.", beside="settings")]
+    difficulty: Annotated[
+        DifficultyRules, about("Difficulty", "The labels for a fight that you prepare.", beside="settings")
+    ] = DifficultyRules()
     bands: Annotated[
         dict[Name, Band],
         about(

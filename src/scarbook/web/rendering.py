@@ -23,6 +23,7 @@ from scarbook.rulesets import DEATH_RISK
 from scarbook.rulesets.trait_words import trait_effects
 from scarbook.steps import signed
 from scarbook.web.chances import need_odds, reach_odds
+from scarbook.web.pages.difficulty.view import foe_choices, saved_choices
 from scarbook.web.pages.fight.controls import die_label, place_words
 
 
@@ -59,6 +60,8 @@ templates.globals |= {
     "trait_effects": trait_effects,
     "body": lambda *arguments: Markup(diagram(*arguments)),
     "bare_body": lambda *arguments: Markup(bare_diagram(*arguments)),
+    "foe_choices": foe_choices,
+    "saved_choices": saved_choices,
     "die_label": die_label,
     "place_words": place_words,
     "features": features,

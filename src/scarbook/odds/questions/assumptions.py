@@ -1,5 +1,7 @@
 """The sentences in which answers state what they assume."""
 
+from functools import lru_cache
+
 from scarbook.characters import attack_words
 from scarbook.fields import in_words
 from scarbook.heroes_bane import Blow, Fighter, Piece, nature_of
@@ -10,6 +12,8 @@ from scarbook.rulesets.files import written
 from scarbook.rulesets.house import values_changed_by
 from scarbook.rulesets.places import ROLLED
 from scarbook.rulesets.schema import Tables
+
+_FOES_LISTED = 3
 
 
 def attack_name(blow: Blow) -> str:
@@ -53,15 +57,20 @@ def setting_words(setting: str) -> str:
     return in_words(Tables, tuple(setting.split(".")))
 
 
-def about_rules(rules: Ruleset) -> list[str]:
+@lru_cache(maxsize=4)
+def about_rules(rules: Ruleset) -> tuple[str, ...]:
     said = ["The rules start from Scarbook's defaults, in which most amounts are house numbers and not the game's."]
-    # There can be hundreds of injury tables, so they are counted and not listed.
-    if others := {section: changes for section, changes in rules.house.items() if section != "injury_tables"}:
+    # There can be hundreds of injury tables and of foes, so they are counted and not listed.
+    own_foes = len(rules.house.get("foes", ()))
+    unlisted = ("injury_tables", "foes") if own_foes > _FOES_LISTED else ("injury_tables",)
+    if others := {section: changes for section, changes in rules.house.items() if section not in unlisted}:
         changed = values_changed_by(others, rules.base).items()
         house = [f"{setting_words(at)} {'removed' if new is None else f'= {written(new)}'}" for at, new in changed]
         said += [f"Changed: {listed(house, 'and')}."] if house else []
+    if "foes" in unlisted:
+        said.append(f"The group has added or changed {counted(own_foes, 'foe')}.")
     if rules.injury_tables:
         said.append(
             f"The group's own rows replace those numbers, in {counted(len(rules.injury_tables), 'injury table')}."
         )
-    return said
+    return tuple(said)

@@ -154,11 +154,11 @@ def fight_odds(
     present = [one for one in characters if one.status == "in the fight"]
     sides = list(dict.fromkeys(one.side for one in present))
     Lineup(present).check()
-    policies = _checked(rules, policies, present)
+    policies = checked_policies(rules, policies, present)
     followed = dict.fromkeys(sides, policies)
     for typed, own in side_policies.items():
         side = pick(typed, sides, "side")
-        followed[side] = _checked(rules, own, [one for one in present if one.side != side])
+        followed[side] = checked_policies(rules, own, [one for one in present if one.side != side])
     present.sort(key=lambda one: sides.index(one.side))
     trials = min(USUAL_TRIALS, _USUAL_SLOTS // len(present)) if trials is None else trials
     check_count("trials", trials, MAX_TRIAL_SLOTS // len(present))
@@ -174,11 +174,11 @@ def fight_odds(
         for at, one in enumerate(present)
     )
     by_side = dict(zip(sides, wins, strict=True))
-    assumptions = _assumptions(rules, present, followed)
+    assumptions = about_fight(rules, present, followed)
     return FightOdds(by_side, draws, tuple(lengths), fates, trials, seed, policies, assumptions, followed)
 
 
-def _assumptions(rules: Ruleset, present: list[Character], followed: dict[str, Policies]) -> tuple[str, ...]:
+def about_fight(rules: Ruleset, present: list[Character], followed: dict[str, Policies]) -> tuple[str, ...]:
     unarmed = [one.name for one in present if not one.attacks]
     return (
         "The attack roll is a house rule: each round everyone able attacks once, in an order drawn for the fight, and "
@@ -220,7 +220,7 @@ def _penalty_kinds(rules: Ruleset, present: list[Character]) -> list[str]:
     return sorted(kind for kind in possible | held if kind)
 
 
-def _checked(rules: Ruleset, policies: Policies, targets: list[Character]) -> Policies:
+def checked_policies(rules: Ruleset, policies: Policies, targets: list[Character]) -> Policies:
     policies = load(to_builtins(policies), Policies, "policies")
     aim = policies.aim
     if aim not in ("rolled", "best") and not any(has_location(rules, one.fighter, aim) for one in targets):

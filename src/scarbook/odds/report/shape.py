@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol
 from msgspec import Struct
 
 from scarbook.odds.report.spreadsheet import safe_cell
+from scarbook.steps import Step
 
 Method = Literal["exact", "simulated"]
 
@@ -50,6 +51,25 @@ class Chart(Struct, frozen=True):
     percent: bool = True
 
 
+class Passage(Struct, frozen=True):
+    """One moment of a story, with any line to read `aloud`. A `minor` one, such as a miss, changes nothing."""
+
+    text: str
+    aloud: str = ""
+    working: tuple[Step, ...] = ()
+    minor: bool = False
+
+
+class Chapter(Struct, frozen=True):
+    title: str
+    passages: tuple[Passage, ...]
+
+
+class Story(Struct, frozen=True):
+    title: str
+    chapters: tuple[Chapter, ...]
+
+
 class Report(Struct, frozen=True):
     """`basis` says exact or simulated, and how. `notes` are the findings, in sentences."""
 
@@ -59,6 +79,7 @@ class Report(Struct, frozen=True):
     tables: tuple[ReportTable, ...]
     chart: Chart
     assumptions: tuple[str, ...]
+    stories: tuple[Story, ...] = ()
 
 
 class Answer(Protocol):
@@ -109,6 +130,13 @@ def as_csv(report: Report) -> str:
             for column, cell in zip(table.columns[1:], cells, strict=True):
                 value = cell.value and round(cell.value, 13)
                 writer.writerow((*map(safe_cell, (table.title, name.text, column)), value, safe_cell(cell.text)))
+    for story in report.stories:
+        for chapter in story.chapters:
+            for one in chapter.passages:
+                told = {"What happens": one.text, "Aloud": one.aloud, "Working": "; ".join(map(str, one.working))}
+                writer.writerows(
+                    (story.title, chapter.title, key, "", safe_cell(told[key])) for key in told if told[key]
+                )
     about = {
         "Question": [report.title],
         "Basis": [report.basis],

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from scarbook.errors import Stale
 from scarbook.questions import Answered
+from scarbook.web.pages.difficulty.forecasts import Forecasts
 from scarbook.web.pages.files.jobs import TableUpload
 from scarbook.web.pages.rules.balance import Scales
 from scarbook.web.server.jobs import MAX_JOBS, Job, Workers
@@ -45,6 +46,9 @@ class Backroom:
         self.odds, self.files = Workers(2), Workers(1)
         self.threats = ThreatWatch()
         self.scales = Scales(self.odds)
+        # The live label has a worker of its own, which stays warm and never waits behind a long question.
+        self.labels = Forecasts(Workers(1, retire_seconds=30))
+        self.forecasts = Forecasts(self.odds)
         self.answers = Shelf[Job[Answered]](4 * MAX_JOBS, "That answer is no longer kept: ask again.")
         self.uploads = Shelf[TableUpload](2, "That table is no longer kept: upload it again.")
 
@@ -52,3 +56,4 @@ class Backroom:
         self.odds.close()
         self.files.close()
         self.threats.close()
+        self.labels.workers.close()

@@ -47,7 +47,8 @@ class Job(Generic[T]):
 class Workers:
     """Runs `at_once` jobs at a time. A process starts when it is first needed, and never outlives the server."""
 
-    def __init__(self, at_once: int) -> None:
+    def __init__(self, at_once: int, retire_seconds: float = _RETIRE_SECONDS) -> None:
+        self._retire_seconds = retire_seconds
         self._threads = ThreadPoolExecutor(at_once)
         self._lock = threading.Lock()
         self._jobs: list[Job[Any]] = []
@@ -92,7 +93,7 @@ class Workers:
         except BaseException:
             worker.stop()
             raise
-        if time.monotonic() - began > _RETIRE_SECONDS:
+        if time.monotonic() - began > self._retire_seconds:
             worker.stop()
         else:
             self._idle.append(worker)

@@ -26,7 +26,8 @@ function styledLike(fresh) {
 
 const followed = () => [...document.querySelectorAll("[data-follow]")];
 
-const isSamePart = (old, next) => old.dataset?.part && old.dataset.part === next.dataset?.part;
+const fillingOf = (node) => node.dataset?.part ?? node.dataset?.about;
+const isSamePart = (old, next) => fillingOf(old) && fillingOf(old) === fillingOf(next);
 
 /** Fetch each long part that is not here yet. It then stays as it is, for as long as its address does. */
 export function fillParts() {

@@ -14,11 +14,13 @@
 //   [data-key]           a key presses it
 //   [data-reveal]        on a form or its button: scrolls to that id afterwards, if it is out of sight
 //   [data-follow]        is scrolled to when an id first has this mark
+//   [data-about]         is filled in by a script, and left alone for as long as this value stays the same
 //   [data-opens]         opens the dialog with that id, and [data-closes] closes it
 //   [data-part]          is filled from that address, and kept through redraws until the address changes
 //   [data-filters]       a box that hides the [data-words] in that id which lack what is typed; Enter presses the first
 //   [data-copy]          copies the field with that id
 
+import "./difficulty.js";
 import { submit } from "./forms.js";
 import "./keys.js";
 import "./live.js";

@@ -35,7 +35,7 @@ async function exchange(address, options, patience) {
 async function ask(address, options, patience) {
   const [response, answer] = await exchange(address, options, patience);
   const { ok, status, headers, url } = response;
-  if (ok) return { ...answer, address: headers.get("content-location"), from: new URL(url) };
+  if (ok) return { ...answer, status, address: headers.get("content-location"), from: new URL(url) };
   // A failure that the table did not word may be a proxy's, and says nothing of what the table did.
   if (status >= 500 && !answer.error) throw new Lost();
   throw new Refusal({ error: `The table answered with error ${status}.`, ...answer, status });
@@ -57,5 +57,8 @@ export function post(address, data, signal) {
 
 /** What became of a request: `{fate, say}`, where the fate is "done", "not done" or "under way". */
 export const fateOf = (request) => post(`${home}/fate`, new URLSearchParams({ request }));
+
+/** A panel on a fight's difficulty, as `{html, status}`. */
+export const forecast = (panel, query, signal) => ask(`/difficulty/${panel}?${query}`, { signal });
 
 export const events = (address) => new EventSource(address);

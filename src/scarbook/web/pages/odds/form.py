@@ -175,6 +175,8 @@ def _offered(state: State) -> Groups:
         "characters": {one.id: one.name for one in everyone},
         "locations": _labelled(*(place for body in bodies for place in anatomy(rules, body).parts)),
         "sides": _labelled(*(one.side for one in everyone)),
+        "foes": _labelled(*rules.foes),
+        "saved": {one.id: one.name for one in state.prepared.values()},
         "types": _labelled(*rules.types),
         "armor": _labelled(*rules.kits, *rules.armor),
     }
