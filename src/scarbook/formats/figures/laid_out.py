@@ -106,7 +106,7 @@ def _column(column: list[str], kinds: dict[str, str], height: int) -> tuple[dict
     """The parts down the middle, and the stretch of them from which branches grow."""
     trunk = [one for one in column if kinds[one] in _TRUNK] or column
     above = _SEGMENT * (len(column) - len(trunk))
-    each = max(_SEGMENT, min(height - above, height * 11 // 20) // len(trunk))
+    each = max(_SEGMENT, min(height - above, height * 3 // 5) // len(trunk))
     top = (height - above - each * len(trunk)) // 2
     stretch = (top + above + 8, top + above + each * len(trunk) - 8)
     regions = {}

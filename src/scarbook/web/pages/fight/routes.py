@@ -5,16 +5,15 @@ from functools import partial
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
-from scarbook.campaign import Campaign, Entry, State
-from scarbook.campaign.accounts import account_of
+from scarbook.campaign import Entry
 from scarbook.errors import Stale
-from scarbook.steps import Change
 from scarbook.web.forms import Form, Sent
 from scarbook.web.pages.fight.choice import Choice
 from scarbook.web.pages.fight.combatants import card, card_marks, roster
 from scarbook.web.pages.fight.devices import Device, ThisDevice, offer_name
 from scarbook.web.pages.fight.form import as_field, shown_choice, with_press, with_typing
 from scarbook.web.pages.fight.panel import panel_of
+from scarbook.web.pages.fight.report import report_of
 from scarbook.web.pages.welcome.routes import welcome_page
 from scarbook.web.rendering import drawn_once, page
 from scarbook.web.server.keys import note_stamp
@@ -95,7 +94,8 @@ def _looked_at(device: Device, form: Form) -> Choice:
 def _screen(request: Request, device: Device) -> Response:
     note_stamp(request)
     campaign, look = device.campaign, device.look()
-    state, log = campaign.state(), _lately(campaign)
+    report = report_of(campaign)
+    state = report.state
     response = page(
         request,
         campaign,
@@ -109,19 +109,8 @@ def _screen(request: Request, device: Device) -> Response:
         card=card,
         card_marks=card_marks,
         panel=panel_of(campaign, state, look),
-        log=log,
-        tolls=_tolls(state, log),
+        report=report.entries,
+        tolls=report.tolls,
         **roster(state, tuple(look.choice.targets)),
     )
     return device.mark(response)
-
-
-def _lately(campaign: Campaign) -> list[Entry]:
-    """The last few entries that have something to tell, which the passing of a turn has not."""
-    return [entry for entry in campaign.log(6)[::-1] if entry.steps or entry.action["action"] != "next-turn"][:3]
-
-
-def _tolls(state: State, log: list[Entry]) -> dict[str, list[Change]]:
-    """What the end of the last round cost, until something else happens. A phone has the log out of sight."""
-    ended = log and log[0].action["action"] in ("end-round", "next-turn") and log[0].round < state.scene.round
-    return account_of(log[0].steps).changes if ended else {}
