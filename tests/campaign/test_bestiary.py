@@ -95,6 +95,9 @@ def test_an_older_campaign_gains_the_bestiary_only_by_upgrading(tmp_path):
     with Campaign.open(old) as campaign:
         assert "ghoul" in missing_from(campaign.state().rules)
         campaign.do(sb.CopyFoe("bandit", "footpad"))
+        campaign.do(sb.CopyFoe("wolf", "ghoul"))
+        ours = campaign.state().rules.foes["ghoul"]
         campaign.do(sb.UpgradeRules())
         rules = campaign.state().rules
         assert (missing_from(rules), rules.foes.keys() - RULES.foes.keys()) == ([], {"footpad"})
+        assert rules.foes["ghoul"] == ours

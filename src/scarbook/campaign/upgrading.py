@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
+from scarbook.bestiary import with_foes
 from scarbook.characters import Character, attack_words, make_attack
 from scarbook.rulesets import Attack, Ruleset, as_data, house_rules
 from scarbook.rulesets.book import RuleChange, changes_between
@@ -24,6 +25,9 @@ def upgrade_of(old: Ruleset, characters: Iterable[Character]) -> Upgrade:
     The new numbers are balanced for the new weapons, so a saved attack that is still just its preset follows it.
     """
     new = house_rules(old.house)
+    # A foe that the group made must not take on the traits and gear of one that is now shipped under its name.
+    own = {name: foe for name, foe in old.foes.items() if name not in old.base["foes"] and name in new.base["foes"]}
+    new = with_foes(new, own) if own else new
     changes, rearmed = list(changes_between(as_data(old), as_data(new))), []
     for one in characters:
         attacks = tuple(_following_its_preset(attack, old, new) for attack in one.attacks)

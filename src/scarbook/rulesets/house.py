@@ -208,7 +208,7 @@ def _merged(
     merged = dict(under)
     spelling = {fold(key): key for key in under} if over else {}
     for typed, value in over.items():
-        key = spelling.get(fold(typed), typed)
+        key = spelling.get(fold(typed), typed) if spelling else typed
         old, here = under.get(key), (*path, key)
         if value is False and removing and follow(Tables, here)[-1].kind != "flag":
             merged.pop(key, None)
