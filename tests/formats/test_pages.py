@@ -102,3 +102,12 @@ def test_the_pages_fit_a4_and_letter():
     with ThreadPoolExecutor() as pool:
         # The reference is two pages of Heroes Bane, and one each of its conditions, its creatures and Rhuna.
         assert pool.submit(list, print_all()).result() == [5, 5, 3, 3]
+
+
+def test_the_reference_has_the_numbers_of_aims_weapons_and_doses():
+    house = {"parts": {"face": {"aim": 9}}, "attacks": {"pick": {"type": "piercing", "accuracy": -7, "pierces": 5}}}
+    fumes = {"band": "critical", "gives": ["poisoned"]}
+    rules = house_rules(house | {"types": {"acid": {"effects": {"fumes": fumes}}}})
+    page = reference_page(rules)
+    assert "+9 face" in page and "Critical+: poisoned 1." in page
+    assert re.search(r"Pick: piercing[^·]*7[^·]*5", page)

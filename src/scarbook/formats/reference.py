@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from scarbook.campaign.state import Game
+from scarbook.characters import attack_words
 from scarbook.formats.row_words import effects_words, scope_words, told_words
 from scarbook.formats.tables.model import Row
 from scarbook.heroes_bane.effects import effect_result
@@ -33,7 +34,11 @@ class Section(Struct, frozen=True):
 
 
 def reference(rules: Ruleset, game: Game) -> list[Section]:
-    makers = (_blow, _bands, _usual_body, _materials, _types, _parts) if game == "heroes bane" else (_play, _injuries)
+    makers = (
+        (_blow, _bands, _usual_body, _materials, _types, _parts, _weapons)
+        if game == "heroes bane"
+        else (_play, _injuries)
+    )
     sections = [section for make in makers if (section := make(rules)).rows]
     return [*sections, *_injury_tables(rules)] if game == "heroes bane" else sections
 
@@ -101,6 +106,9 @@ def effect_words(rules: Ruleset, effect: Effect, own_band: str | None) -> str:
     ]
     when = ", ".join(str(test) for test in tests if test) or ("" if own_band else "any wound")
     text = ": ".join(filter(None, (when, effect_result(effect, effect.wear))))
+    if effect.amount == 1 and effect.gives and rules.conditions[effect.gives[-1]].lasts in ("draining", "delayed"):
+        # These build up, so even 1 is an amount that the table must add.
+        text += " 1"
     return f"{text[:1].upper()}{text[1:]}."
 
 
@@ -223,6 +231,13 @@ def _injury_tables(rules: Ruleset) -> Iterator[Section]:
         yield Section(f"Injury table: {scope_words(table)}", ("Severity", "Injury", "Effects"), rows)
 
 
+def _weapons(rules: Ruleset) -> Section:
+    presets = " · ".join(f"{name.capitalize()}: {attack_words(attack)}" for name, attack in rules.attacks.items())
+    meaning = "The modifier is added to severity, and accuracy to the d20. Pierces comes off Protection, down to 0."
+    rows: Rows = [("Presets", [[(presets, "house")]]), ("Their numbers", [[(meaning, "house")]])]
+    return Section("Weapons", (), rows if presets else [])
+
+
 def _attack_roll(rules: Ruleset) -> Section:
     fight = rules.fight
     lands = "d20 + attack bonus + the weapon's accuracy − penalties reaches Defense + shield − penalties"
@@ -241,7 +256,10 @@ def _attack_roll(rules: Ruleset) -> Section:
             if (kinds := getattr(fight, key))
         ],
         "Shields": [
-            (f"{name.capitalize()} +{piece.defense}.", rules.origin(f"armor.{name}"))
+            (
+                f"{name.capitalize()} +{piece.defense}{', and its Protection adds' if piece.adds else ''}.",
+                rules.origin(f"armor.{name}"),
+            )
             for name, piece in rules.armor.items()
             if piece.defense
         ],
