@@ -90,7 +90,8 @@ def test_a_broken_promise_says_by_how_much(under_format_1):
         -48,
         "broken by 48",
     )
-    assert verdict(under_format_1["makeshift weapons are poor"]) == "broken by 75.0 points"
+    chance = odds.Finding("makeshift weapons are poor", figure=0.4, kept=False, margin=-0.15)
+    assert verdict(chance) == "broken by 15.0 points"
 
 
 def test_a_promise_that_cannot_be_measured_says_why_and_leaves_the_others():
