@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
@@ -122,62 +122,80 @@ def tidy(value: Any, shape: Any, name: str = "", *, partial: bool = False) -> An
     With `partial`, keys may be missing and `false` may stand for an entry that is removed or a value that is cleared.
     """
     try:
-        return _tidy(value, shape, (name,) if name else (), partial)
+        return _tidy(value, _shape_of(shape), (name,) if name else (), partial)
     except BadInput as error:
         error.shape = shape if isinstance(shape, type) and not name else None
         raise
 
 
-def _tidy(value: Any, shape: Any, path: FieldPath, partial: bool) -> Any:
-    base, options, folded = _parts(shape)
-    if options:
-        return _tidy_union(value, options, path, partial)
-    container = get_origin(base)
-    if isinstance(base, type) and issubclass(base, Struct):
-        return _tidy_struct(_table(value, path), base, path, partial)
+class _Shape:
+    """A type, taken apart once. `typing` is too slow to ask again for each value in a ruleset or a roster."""
+
+    def __init__(self, declared: Any) -> None:
+        self.declared = declared
+        self.base, notes = unwrapped(declared)
+        self.container = get_origin(self.base)
+        self.is_struct = isinstance(self.base, type) and issubclass(self.base, Struct)
+        hints = {hint for note in notes for hint in note.extra or ()}
+        self.folded = self.container is Literal or "folded" in hints
+        self.unsigned = "unsigned" in hints
+
+    @cached_property
+    def inner(self) -> list["_Shape"]:
+        """A union's options, a table's key and entry, or a list's item."""
+        return [_shape_of(one) for one in get_args(self.base)]
+
+    @cached_property
+    def fields(self) -> dict[str, msgspec.structs.FieldInfo]:
+        return {field.encode_name: field for field in msgspec.structs.fields(self.base)}
+
+    @cached_property
+    def field_shapes(self) -> dict[str, "_Shape"]:
+        return {name: _shape_of(field.type) for name, field in self.fields.items()}
+
+    @cached_property
+    def required(self) -> list[str]:
+        return [name for name, field in self.fields.items() if field.required]
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        return {fold(name): name for name in self.fields}
+
+
+_shape_of = cache(_Shape)
+
+
+def _tidy(value: Any, shape: _Shape, path: FieldPath, partial: bool) -> Any:
+    if shape.is_struct:
+        return _tidy_struct(_table(value, path), shape, path, partial)
+    container = shape.container
+    if container in (Union, UnionType):
+        return _tidy_union(value, shape.inner, path, partial)
     if container in (dict, tuple) and isinstance(value, Mapping | list | tuple) and len(value) > MAX_ITEMS:
         raise BadInput(f"A list or a table can hold at most {MAX_ITEMS:,} items.", field=path)
     if container is dict:
-        return _tidy_entries(_table(value, path), base, path, partial)
+        return _tidy_entries(_table(value, path), shape, path, partial)
     if container is tuple:
         items = value if isinstance(value, list | tuple) else [value]
-        return [_tidy(item, get_args(base)[0], (*path, at), False) for at, item in enumerate(items, 1)]
-    return value if base is Any else _tidy_plain(value, shape, base, folded, path)
+        return [_tidy(item, shape.inner[0], (*path, at), False) for at, item in enumerate(items, 1)]
+    return value if shape.base is Any else _tidy_plain(value, shape, path)
 
 
-@cache
-def _parts(shape: Any) -> tuple[Any, tuple[Any, ...], bool]:
-    base = unwrapped(shape)[0]
-    options = get_args(base) if get_origin(base) in (Union, UnionType) else ()
-    folded = get_origin(base) is Literal or _has_hint(shape, "folded")
-    return base, options, folded
+def _tidy_union(value: Any, options: list[_Shape], path: FieldPath, partial: bool) -> Any:
+    if (value is None or (partial and value is False)) and any(option.base is NoneType for option in options):
+        return value
+    options = [option for option in options if option.base not in (NoneType, UnsetType)]
+    if len(options) > 1:
+        tables = [option for option in options if option.is_struct]
+        plain = [option for option in options if not option.is_struct]
+        kind = tuple if isinstance(value, list) else type(value)
+        exact = [option for option in plain if kind in (option.base, get_origin(option.declared))]
+        options = (tables if isinstance(value, Mapping) else exact or plain) or options
+    return _tidy(value, options[0], path, partial)
 
 
-def _has_hint(shape: Any, hint: str) -> bool:
-    return any(hint in (note.extra or ()) for note in unwrapped(shape)[1])
-
-
-@cache
-def _fields(shape: type[Struct]) -> dict[str, msgspec.structs.FieldInfo]:
-    return {fold(field.encode_name): field for field in msgspec.structs.fields(shape)}
-
-
-def _tidy_union(value: Any, options: tuple[Any, ...], path: FieldPath, partial: bool) -> Any:
-    if value is None and NoneType in options:
-        return None
-    if partial and value is False and NoneType in options:
-        return False
-    options = tuple(option for option in options if option not in (NoneType, UnsetType))
-    tables = [option for option in options if isinstance(option, type) and issubclass(option, Struct)]
-    plain = [option for option in options if option not in tables]
-    kind = tuple if isinstance(value, list) else type(value)
-    exact = [option for option in plain if kind in (_parts(option)[0], get_origin(option))]
-    fitting = tables if isinstance(value, Mapping) else exact or plain
-    return _tidy(value, (fitting or options)[0], path, partial)
-
-
-def _tidy_entries(value: Mapping[str, Any], shape: Any, path: FieldPath, partial: bool) -> dict[str, Any]:
-    key_shape, entry_shape = get_args(shape)
+def _tidy_entries(value: Mapping[str, Any], shape: _Shape, path: FieldPath, partial: bool) -> dict[str, Any]:
+    key_shape, entry_shape = shape.inner
     entries: dict[str, Any] = {}
     seen: set[str] = set()
     for typed, entry in value.items():
@@ -190,47 +208,45 @@ def _tidy_entries(value: Mapping[str, Any], shape: Any, path: FieldPath, partial
     return entries
 
 
-def _tidy_struct(value: Mapping[str, Any], shape: type[Struct], path: FieldPath, partial: bool) -> dict[str, Any]:
-    fields = _fields(shape)
-    config = shape.__struct_config__
+def _tidy_struct(value: Mapping[str, Any], shape: _Shape, path: FieldPath, partial: bool) -> dict[str, Any]:
+    fields, config = shape.fields, shape.base.__struct_config__
     found: dict[str, Any] = {}
     for key, entry in value.items():
         if key == config.tag_field and entry == config.tag:
             found[key] = entry
             continue
-        field = fields.get(fold(str(key)))
-        if field is None:
+        name = key if key in fields else shape.spellings.get(fold(str(key)))
+        if name is None:
             with within(*path):
-                field = fields[fold(pick(str(key), [known.encode_name for known in fields.values()], "key"))]
-        name = field.encode_name
+                name = pick(str(key), list(fields), "key")
         if name in found:
             raise BadInput(f"{quoted(key)} is given twice.", field=path)
-        found[name] = _tidy(entry, field.type, (*path, name), partial)
-    for field in () if partial else fields.values():
-        if field.required and field.encode_name not in found:
-            raise BadInput("This must be given.", field=(*path, field.encode_name))
+        found[name] = _tidy(entry, shape.field_shapes[name], (*path, name), partial)
+    for name in () if partial else shape.required:
+        if name not in found:
+            raise BadInput("This must be given.", field=(*path, name))
     return found
 
 
-def _tidy_plain(value: Any, shape: Any, base: Any, folded: bool, path: FieldPath) -> Any:
-    given = value
+def _tidy_plain(value: Any, shape: _Shape, path: FieldPath) -> Any:
+    given, base = value, shape.base
     if isinstance(value, str):
-        if re.search(r"[\ud800-\udfff]", value):
+        if not value.isascii() and re.search(r"[\ud800-\udfff]", value):
             raise BadInput("This is not valid Unicode text.", field=path)
-        value = fold(value) if folded else value.strip()
+        value = fold(value) if shape.folded else value.strip()
         if base is bool:
             value = _TRUTHS.get(value.lower(), value.lower())
         elif base is int:
-            if is_signed(value) and _has_hint(shape, "unsigned"):
+            if is_signed(value) and shape.unsigned:
                 raise BadInput(f"{quoted(given)} has a sign, but there is no number here for it to move.", field=path)
             value = plain_signs(value).removeprefix("+")
     elif base is str and type(value) is int and abs(value) < 10**18:
         value = str(value)
     try:
-        return msgspec.convert(value, shape, strict=False)
+        return msgspec.convert(value, shape.declared, strict=False)
     except msgspec.ValidationError:
-        choices = [str(option) for option in get_args(base)] if get_origin(base) is Literal else []
-        wanted = listed(choices) or _wanted(shape, base)
+        choices = [str(option) for option in get_args(base)] if shape.container is Literal else []
+        wanted = listed(choices) or _wanted(shape.declared, base)
         raise BadInput(f"{quoted(given)} must be {wanted}.", field=path, candidates=choices) from None
 
 
