@@ -12,6 +12,7 @@ from scarbook.heroes_bane import anatomy, locate
 from scarbook.reading import parse_toml
 from scarbook.rulesets import default_rules, differences, values, with_value
 from scarbook.rulesets.files import house_file
+from scarbook.rulesets.house import as_data
 from scarbook.rulesets.schema import Tables
 from tests.rules.table import RULES, blow, fighter, hit, names
 
@@ -22,6 +23,7 @@ def house(text):
 
 def test_the_shipped_rules_pass_their_own_check():
     assert differences(default_rules(), house_rules({})) == []
+    assert differences(default_rules(), house_rules(as_data(default_rules()))) == []
 
 
 def test_only_the_games_own_numbers_are_called_stated():

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from scarbook.errors import BadInput, located
+from scarbook.errors import BadInput, located, within
 from scarbook.fields import follow
 from scarbook.names import counted, fold, quoted
 from scarbook.reading import parse_toml, read_toml, tidy
@@ -45,10 +45,27 @@ def house_rules(house: Mapping[str, Any], base: dict[str, Any] | None = None) ->
     defaults = _without_origins(base, "", {})
     changes = _with_rounds_to_suit(tidy(house, Tables, partial=True), defaults)
     data = _in_force(defaults, changes, set())
-    tidy(data, Tables)
+    _tidy_sections(data, _touched(defaults, data))
     rules = assemble(base, changes)
     check(rules, data)
     return rules
+
+
+def _touched(defaults: dict[str, Any], data: dict[str, Any]) -> list[str]:
+    """The sections that house rules have a hand in. The others are the defaults' own."""
+    return [section for section in data if data[section] is not defaults.get(section)]
+
+
+def _tidy_sections(data: dict[str, Any], sections: list[str]) -> None:
+    """Check that they are whole. Most of the rules are foes and presets, which a house file seldom changes."""
+    with within(shape=Tables):
+        for section in sections:
+            tidy(data[section], _section_shapes()[section], section)
+
+
+@cache
+def _section_shapes() -> dict[str, Any]:
+    return {field.encode_name: field.type for field in msgspec.structs.fields(Tables)}
 
 
 def read_rules(path: str | Path, base: dict[str, Any] | None = None) -> Ruleset:
@@ -134,7 +151,9 @@ def differences(old: Ruleset, new: Ruleset) -> list[tuple[str, Any, Any]]:
 
     An injury table is too long to show, so it is one difference, whose values count its rows.
     """
-    before, after = (dict(_leaves(as_data(rules) | {"injury_tables": {}}, "")) for rules in (old, new))
+    both: list[dict[str, Any]] = [as_data(rules) | {"injury_tables": {}} for rules in (old, new)]
+    same = {section for section, entries in both[0].items() if entries == both[1].get(section)}
+    before, after = (dict(_leaves({key: data[key] for key in data if key not in same}, "")) for data in both)
     found = [(p, before.get(p), after.get(p)) for p in before | after if before.get(p) != after.get(p)]
     for name in old.injury_tables | new.injury_tables:
         was, now = old.injury_tables.get(name), new.injury_tables.get(name)
@@ -147,7 +166,7 @@ def values_changed_by(house: Mapping[str, Any], base: dict[str, Any]) -> dict[st
     """Each value that these house rules change, by its path. What they remove is `None`."""
     defaults = _without_origins(base, "", {})
     data = _in_force(defaults, house, set())
-    touched = [section for section in data if data[section] is not defaults.get(section)]
+    touched = _touched(defaults, data)
     before, after = (dict(_leaves({key: one.get(key, {}) for key in touched}, "")) for one in (defaults, data))
     return {path: after.get(path) for path in before | after if before.get(path) != after.get(path)}
 
