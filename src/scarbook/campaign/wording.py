@@ -1,6 +1,7 @@
 """The words for changes, wounds, armor and conditions, which the terminal, pages, print and recaps all share."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -53,8 +54,9 @@ def worded(steps: Iterable[Step]) -> tuple[Step, ...]:
     return tuple(replace(step, text=change_line(step.change)) if step.change else step for step in steps)
 
 
+@lru_cache(maxsize=4096)
 def change_line(change: Change) -> str:
-    """A change on a line of its own.
+    """A change on a line of its own. Every read of the log needs these, and the same few come again and again.
 
     >>> change_line(Change("vigor", 12, 9, name="Mira"))
     'Mira: Vigor 12 → 9'
