@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from scarbook.heroes_bane import Blow, Fighter, Outcome, anatomy, end_round, suffer
 from scarbook.heroes_bane.fighter import check_known
+from scarbook.heroes_bane.traits import nature_of
 from scarbook.odds.engine.outcomes import Outcomes, Spot, damage_types, faces
 from scarbook.rulesets import Ruleset
 
@@ -17,10 +18,6 @@ ABOUT_TOLL = (
 )
 
 
-_lingering = attrgetter("gains", "timers", "type", "wounds")
-"""What the ends of rounds read of a hurt. The last two can stop regeneration."""
-
-
 class Toll:
     """The toll of outcomes on one target, found by playing them out, less what the target would lose anyway."""
 
@@ -29,9 +26,12 @@ class Toll:
         self._rules, self._target = rules, target
         self._unhit = self._left(target)
         self._known: dict[object, int] = {}
+        stops_regeneration = ("type",) if nature_of(rules, target.traits).regenerates else ()
+        self._lingering = attrgetter("gains", "timers", "wounds", *stops_regeneration)
+        """What the ends of rounds read of a hurt."""
 
     def __call__(self, outcome: Outcome) -> int:
-        key = outcome.vigor, outcome.morale, *map(_lingering, outcome.hurts)
+        key = outcome.vigor, outcome.morale, *map(self._lingering, outcome.hurts)
         if key not in self._known:
             unworn = Outcome(tuple(replace(hurt, wear=0) for hurt in outcome.hurts), ())
             self._known[key] = self._unhit - self._left(suffer(self._rules, self._target, unworn))

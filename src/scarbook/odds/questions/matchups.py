@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cache, partial
 from typing import Any, ClassVar
 
 from msgspec import Struct, to_builtins
@@ -109,7 +110,9 @@ def matchup_odds(
         raise TooLarge(f"This grid has more than {MAX_OUTCOMES:,} kinds of blow, which is past the limit.")
     survey = _Survey(rules)
     survey.expect(list(columns.values()), modifier)
-    tolls = {name: Toll(rules, fighter) for name, fighter in columns.items()}
+    # Armor has no say in what follows a blow, so those who differ only in that share their tolls.
+    toll_of = cache(partial(Toll, rules))
+    tolls = {name: toll_of(replace(fighter, armor=())) for name, fighter in columns.items()}
     grid: dict[str, dict[str, Matchup]] = {damage: {} for damage in rules.types}
     for number, damage in enumerate(rules.types):
         for name, fighter in columns.items():
