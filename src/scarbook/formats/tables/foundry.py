@@ -124,4 +124,5 @@ def write_foundry(table: RollTable, version: int = 12) -> str:
 
 def _html(text: str) -> str:
     """Foundry finds rolls and links within one run of text, so a bracket in an element of its own opens neither."""
-    return re.sub(r"(?<=[\w\[])\[", "<span>[</span>", html.escape(text, quote=False))
+    escaped = html.escape(text, quote=False)
+    return re.sub(r"(?<=[\w\[])\[", "<span>[</span>", escaped) if "[" in escaped else escaped
