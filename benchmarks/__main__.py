@@ -2,20 +2,31 @@
 
 import pkgutil
 import sys
+import time
+import traceback
 from importlib import import_module
 
 import benchmarks
 
-if __name__ == "__main__":
-    names = [module.name for module in pkgutil.iter_modules(benchmarks.__path__) if module.name != "__main__"]
-    missed = 0
-    for name in sys.argv[1:] or names:
-        module = import_module(f"benchmarks.{name}")
-        if not hasattr(module, "measure"):
-            continue
-        print(f"\n## {name}\n\n| work | Scarbook | against | goal | met |\n|---|---|---|---|---|")
-        for figure in module.measure():
+
+def report(name, measure):
+    """Print one group's table, and say whether it met every goal. One that breaks does not stop the others."""
+    print(f"\n## {name}\n\n| work | Scarbook | against | goal | met |\n|---|---|---|---|---|")
+    start, all_met = time.perf_counter(), True
+    try:
+        for figure in measure():
             met = {True: "yes", False: "**no**", None: ""}[figure.met]
             print(f"| {figure.work} | {figure.ours} | {figure.against} | {figure.goal} | {met} |", flush=True)
-            missed += figure.met is False
-    sys.exit(1 if missed else 0)
+            all_met &= figure.met is not False
+    except Exception:
+        traceback.print_exc()
+        all_met = False
+    print(f"\nThis group took {time.perf_counter() - start:.0f} s.", flush=True)
+    return all_met
+
+
+if __name__ == "__main__":
+    names = [module.name for module in pkgutil.iter_modules(benchmarks.__path__) if module.name != "__main__"]
+    modules = {name: import_module(f"benchmarks.{name}") for name in sys.argv[1:] or names}
+    met = [report(name, module.measure) for name, module in modules.items() if hasattr(module, "measure")]
+    sys.exit(0 if all(met) else 1)

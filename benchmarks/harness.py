@@ -10,10 +10,18 @@ from functools import cache
 from pathlib import Path
 from statistics import median
 
-from scarbook import Add, Campaign, EndRound, Heal, Hit, PassDays, Sheet
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from scarbook import Add, Campaign, EndRound, Heal, Hit, Note, PassDays, Sheet
+from scarbook.campaign.facts import facts_between
 from scarbook.formats.rosters import read_roster
+from scarbook.reading import read_toml
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
+FORMAT_1 = read_toml(EXAMPLES / "format-1.toml")
+"""The house rules that give the first release's numbers, which are the ones written into the hand-made rivals."""
+STRETCH = 1000
 # A backup of one scratch campaign would run alongside the timing of the next.
 os.environ.setdefault("SCARBOOK_BACKUPS", "off")
 
@@ -65,23 +73,60 @@ def _scratch():
 
 @cache
 def long_campaign(entries, combatants=11):
-    """The path of a campaign that was really played for this many entries. Copy it before changing it."""
+    """The path of a sound campaign of this many entries, which every group shares. Copy it before changing it.
+
+    Playing them all would take minutes, so the log repeats one stretch of real play, and then ends with another.
+    """
     path = Path(_scratch().name, f"{entries}-{combatants}.scarbook")
     with Campaign.create(path, seed=1) as campaign, campaign.store.writing(large=True):
         campaign.do(Add(read_roster(EXAMPLES / "ambush.toml")))
         if combatants > 11:
             campaign.do(Add(Sheet("Guard", combatants - 11, foe="guard")))
-        state = campaign.state()
-        names, types = [one.name for one in state.characters.values()], list(state.rules.types)[:-1]
-        for turn in range(entries):
-            name = names[turn % len(names)]
-            if turn % 50 == 49:
-                action = PassDays(14, first="treat")
-            elif turn % 10 == 9:
-                action = EndRound()
-            elif len(campaign.character(name).fighter.wounds) > 5:
-                action = Heal(name, everything=True)
-            else:
-                action = Hit(name, types[turn % 7 + turn % 5], modifier=-3 if turn < entries - 200 else 0)
-            campaign.do(action)
+        stretches = max(0, entries // STRETCH - 1)
+        if stretches:
+            _play_and_put_back(campaign)
+            _repeat_the_stretch(campaign.store, stretches - 1)
+        left = entries - stretches * STRETCH
+        _play(campaign, left, gentle=left - 200)
     return path
+
+
+def _play(campaign, entries, gentle):
+    """The first `gentle` entries have weak blows, so that few wounds last."""
+    state = campaign.state()
+    names, types = [one.name for one in state.characters.values()], list(state.rules.types)[:-1]
+    for turn in range(entries):
+        name = names[turn % len(names)]
+        if turn % 50 == 49:
+            action = PassDays(14, first="treat")
+        elif turn % 10 == 9:
+            action = EndRound()
+        elif len(campaign.character(name).fighter.wounds) > 5:
+            action = Heal(name, everything=True)
+        else:
+            action = Hit(name, types[turn % 7 + turn % 5], modifier=-3 if turn < gentle else 0)
+        campaign.do(action)
+
+
+def _play_and_put_back(campaign):
+    """A stretch whose last entry puts everything as it was, so that it can follow itself."""
+
+    def records():
+        return campaign.store.plain_records(key for key, _ in campaign.store.records_since(0))
+
+    start = records()
+    _play(campaign, STRETCH - 1, gentle=STRETCH)
+    facts = (fact for key, now in records().items() for fact in facts_between(key, now, start.get(key, UNSET)))
+    campaign._save(replace(campaign.rehearse(Note("From the top.")), facts=tuple(facts)))
+
+
+def _repeat_the_stretch(store, times):
+    """Only the numbers of the entries change."""
+    first = store.revision() - STRETCH
+    for table, number in (("entries", "id"), ("words", "entry"), ("mentions", "entry")):
+        store.db.execute(f"CREATE TEMP TABLE stretch AS SELECT * FROM {table} WHERE {number} > ?", (first,))
+        data = ", data = json_set(data, '$.id', id + ?1)" if table == "entries" else ""
+        for _ in range(times):
+            store.db.execute(f"UPDATE stretch SET {number} = {number} + ?1{data}", (STRETCH,))
+            store.db.execute(f"INSERT INTO {table} SELECT * FROM stretch")
+        store.db.execute("DROP TABLE stretch")

@@ -1,7 +1,8 @@
 """The odds beside their rivals, and every question through Python and the command line.
 
 Each timing starts from a new ruleset, so every table is built on the clock. Imports are off it.
-icepool gets up to four minutes on the champion: set SCARBOOK_CUT_OFF to other seconds, or to 0 to skip that.
+The rivals that are written by hand have format 1's numbers, so beside them Scarbook plays by those too.
+icepool gets up to ten seconds on the champion: set SCARBOOK_CUT_OFF to other seconds, or to 0 to skip that.
 """
 
 import os
@@ -15,7 +16,7 @@ from pathlib import Path
 import numpy.fft  # noqa: F401
 from msgspec.structs import replace
 
-from benchmarks.harness import EXAMPLES, Figure, duration, seconds
+from benchmarks.harness import EXAMPLES, FORMAT_1, Figure, duration, seconds
 from benchmarks.harness import scarbook as command
 from benchmarks.rivals import dict_chain, numpy_knight, scalar_fight, with_icepool
 from scarbook import Blow, Hero, Rider, odds
@@ -73,7 +74,7 @@ def peak_megabytes(work):
 def exact_endure():
     """The rivals give only the chance of being down, so the goals are set on that. The whole answer follows."""
     for name, goal in (("guard", 2), ("knight", 50)):
-        ours, answer = cold(endure(name, details=False), 21)
+        ours, answer = cold(endure(name, details=False), 21, FORMAT_1)
         rivals = (
             ("icepool", partial(with_icepool.endure, remember=False), goal),
             ("icepool, every state's die cached", with_icepool.endure, goal),
@@ -83,14 +84,14 @@ def exact_endure():
             theirs, curve = timed(partial(work, name, ROUNDS))
             agree(answer.down_by_round, curve, 1e-12)
             yield against(f"`endure` {name}, 20 rounds", ours, rival, theirs, wanted)
-        yield Figure(f"`endure` {name}, with Morale and armor life", duration(cold(endure(name))[0]))
+        yield Figure(f"`endure` {name}, with Morale and armor life", duration(cold(endure(name), house=FORMAT_1)[0]))
 
 
 def champion():
-    ours, answer = cold(endure("champion"))
+    ours, answer = cold(endure("champion"), house=FORMAT_1)
     work, peak = "`endure` champion, 20 rounds, with Morale and armor life", peak_megabytes(endure("champion"))
     yield Figure(f"{work}: memory", f"{peak:.0f} MB, {answer.method}", "", "1 GB", peak < 1000 and not answer.trials)
-    cut_off = float(os.environ.get("SCARBOOK_CUT_OFF", 240))
+    cut_off = float(os.environ.get("SCARBOOK_CUT_OFF", 10))
     if not cut_off:
         yield Figure(work, duration(ours), "icepool: skipped")
         return
@@ -136,12 +137,12 @@ def bags():
 
 def simulations():
     trials = 5_000_000
-    ours, answer = cold(endure("knight", simulate=trials), 3)
+    ours, answer = cold(endure("knight", simulate=trials), 3, FORMAT_1)
     theirs, curve = timed(partial(numpy_knight.endure, ROUNDS, trials, 1))
     agree(answer.down_by_round, curve, 0.002)
     work = f"`endure --simulate` knight, {trials:,} trials"
     yield against(f"{work}, {cores()} cores", ours, "NumPy by hand", theirs, 2)
-    alone = cold(endure("knight", simulate=trials, workers=1), 3)[0]
+    alone = cold(endure("knight", simulate=trials, workers=1), 3, FORMAT_1)[0]
     yield against(f"{work}, 1 core", alone, "NumPy by hand", theirs)
     few, many = (peak_megabytes(endure("knight", simulate=count)) for count in (2_000_000, 20_000_000))
     yield Figure("memory at 2 and 20 million trials", f"{few:.0f} and {many:.0f} MB", "", "flat", many < 1.3 * few)

@@ -8,8 +8,8 @@ from statistics import median
 
 import d20
 
-from benchmarks.harness import Figure, duration, long_campaign, python, scarbook, seconds
-from scarbook import Blow, Sheet, TableDice, default_rules, make_character, strike, suffer
+from benchmarks.harness import FORMAT_1, Figure, duration, long_campaign, python, scarbook, seconds
+from scarbook import Blow, Sheet, TableDice, default_rules, house_rules, make_character, strike, suffer
 
 BLOWS = 20_000
 PARTS = ["face", "head", "neck", "torso", "back", "groin", "arm", "hand", "leg", "foot"]
@@ -19,7 +19,7 @@ BANDS += [("critical", 4, 2)] * 2 + [("catastrophic", 6, 3)]
 
 
 def with_d20(working):
-    """A reckless sword blow on the guard, as a user of d20 would script it. It leaves out location effects."""
+    """A reckless sword blow on the guard, as a user of d20 would script it: format 1, with no location effects."""
     lines = []
     for _ in range(BLOWS):
         where = d20.roll("1d10")
@@ -38,8 +38,8 @@ def with_d20(working):
     return lines
 
 
-def with_scarbook(blow, armor):
-    rules, random = default_rules(), Random(1)
+def with_scarbook(rules, blow, armor):
+    random = Random(1)
     target = make_character(rules, Sheet("Target", armor=armor)).fighter
     for _ in range(BLOWS):
         outcome = strike(rules, target, blow, TableDice(random))
@@ -61,15 +61,16 @@ def peak_megabytes(*arguments):
 
 
 def measure():
-    guard = ("helm", "hauberk", "boots")
+    guard = house_rules(FORMAT_1), Blow("slashing"), ("helm", "hauberk", "boots")
     ours, theirs, bare = in_turn(
-        lambda: with_scarbook(Blow("slashing"), guard), lambda: with_d20(True), lambda: with_d20(False), repeat=5
+        lambda: with_scarbook(*guard), lambda: with_d20(True), lambda: with_d20(False), repeat=5
     )
     for rival, name in ((theirs, "printing its rolls"), (bare, "with no working")):
         against = f"d20 {name}, {BLOWS / rival:,.0f} a second: {rival / ours:.1f}×"
         goal = ("2×", rival / ours >= 2) if rival is theirs else ("", None)
         yield Figure("a sword blow, applied, with its working", f"{BLOWS / ours:,.0f} a second", against, *goal)
-    layered = seconds(lambda: with_scarbook(Blow("lightning", modifier=3), ("full plate", "full mail", "robe")), 3)
+    armor = "full plate", "full mail", "robe"
+    layered = seconds(lambda: with_scarbook(default_rules(), Blow("lightning", modifier=3), armor), 3)
     yield Figure("lightning on ten pieces in three layers", f"{BLOWS / layered:,.0f} a second")
 
     with tempfile.TemporaryDirectory() as folder:
