@@ -13,6 +13,7 @@ d12 8 − hauberk 3 = 5, Minor Injury [stated]
 from scarbook.campaign import GM, Campaign, Draft, Entry, draw_purpose, player_log, player_view, sheet
 from scarbook.campaign.actions import *  # noqa: F403
 from scarbook.campaign.actions import ACTIONS, Action
+from scarbook.campaign.calls import Call
 from scarbook.campaign.history import history
 from scarbook.characters import Character, Sheet, make_character
 from scarbook.dice import TableDice, Unanswered, chances
@@ -28,6 +29,7 @@ __all__ = [
     "Attack",
     "BadInput",
     "Blow",
+    "Call",
     "Campaign",
     "Character",
     "Clash",

@@ -20,7 +20,7 @@ POSTS_OF = {
     "/": {"/do", "/undo", "/redo", "/people/foes", "/blow/apply", "/blow/discard"},
     "/care?days=42&first=treat": {"/do", "/people/heal"},
     "/encounter": {"/do", "/encounter"},
-    "/rhuna": {"/rhuna/draw", "/rhuna/judge", "/rhuna/cancel"},
+    "/rhuna": {"/do", "/rhuna/call", "/rhuna/draw", "/rhuna/judge", "/rhuna/cancel"},
     "/people": {"/do", "/people/foes"},
     "/people/{Maren}": {"/do", "/people/heal"},
     "/people/{Hadrik}/injuries": {"/do"},

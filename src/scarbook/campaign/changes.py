@@ -148,6 +148,9 @@ def _hero(before: Hero, after: Hero) -> _Changes:
 
     yield from _values(before.hardship, after.hardship, ("fatigue", "strain", "wounds"))
     yield from _values(before, after, ("position", "armor", "health", "bag", "draw"))
+    for name in dict.fromkeys((*before.banes, *after.banes)):
+        if (name in before.banes) != (name in after.banes):
+            yield Change("bane", name in before.banes, name in after.banes, of=name), "owner"
     old, new = ({injury.name: injury for injury in hero.injuries} for hero in (before, after))
     for name, injury in (old | new).items():
         if (was := state(old.get(name))) != (now := state(new.get(name))):

@@ -6,13 +6,14 @@ from msgspec.structs import replace
 
 from scarbook.campaign.actions import Action, Hit, Perform, checked, parse_action
 from scarbook.campaign.actions.blows import MAX_TARGETS, numbered_die, whose_die
+from scarbook.campaign.calls import Call
 from scarbook.campaign.entries import BLOW, DEVICE, DRAW, GM, Draft, Entry, draw_purpose
 from scarbook.campaign.rehearsal import plain
 from scarbook.campaign.state import State
 from scarbook.campaign.writer import Writer
 from scarbook.dice import Roll
-from scarbook.errors import BadInput, Forbidden, Stale
-from scarbook.reading import Label, tidy
+from scarbook.errors import BadInput, Forbidden, Stale, located, within
+from scarbook.reading import Label, load, tidy
 from scarbook.rhuna import bag_of, draw_of
 
 MAX_DRAFTS = 500
@@ -111,6 +112,23 @@ class Drafts(Writer):
                     raise Stale("Your hand is drawn already, and only one from a real bag can be corrected.")
             action = self._resumed(action)[0]
             return self.preview(action, draw_purpose(action.name))
+
+    def call(self, call: Call) -> list[Draft]:
+        """Call on each of these Heroes to draw, or if one of them cannot, on none. It replaces an unanswered call."""
+        call = load(plain(call), Call)
+        if not call.names:
+            raise BadInput("Choose at least one Hero to call on.", field="names")
+        with self.store.writing():
+            with within("names"):
+                heroes = {one.id: one for one in map(self.character, call.names)}
+            drafts = []
+            for hero in heroes.values():
+                waiting = self.store.draft(draw_purpose(hero.id))
+                if waiting and not waiting.entry.action.get("called"):
+                    raise BadInput(f"{hero.name} has a hand waiting: judge it or put it away first.", field="names")
+                with located(hero.name):
+                    drafts.append(self.preview(call.on(hero.id), draw_purpose(hero.id)))
+            return drafts
 
     def _resumed(self, action: Perform) -> tuple[Perform, Draft | None]:
         """A Performance laid over the one that waits for this Hero, if any does."""

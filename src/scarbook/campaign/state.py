@@ -14,6 +14,9 @@ from scarbook.rulesets import Ruleset
 Game = Literal["heroes bane", "rhuna"]
 BOTH_GAMES: tuple[Game, ...] = ("heroes bane", "rhuna")
 
+FATIGUE_PILES_UP = 3
+"""How much Fatigue on one Hero makes it worth asking for the thresholds. It is no rule, and is never shown."""
+
 SCENE = "scene"
 RULES = "rules"
 HEARD = "heard"
@@ -53,6 +56,8 @@ class Scene(Struct, frozen=True):
     encounter: Encounter | None = None
     labels: dict[str, int] = {}
     joined: int = 0
+    thresholds_answered: bool = False
+    """Whether the WorldKeeper has given the hardship thresholds, or declined to."""
 
 
 class State(Struct, frozen=True):
@@ -74,3 +79,9 @@ class State(Struct, frozen=True):
         """The members of the encounter, or with none going on, everyone."""
         members = self.scene.encounter.members if self.scene.encounter else self.characters
         return [self.characters[key] for key in members if key in self.characters]
+
+    def asks_thresholds(self) -> bool:
+        """Whether Fatigue is piling up with nothing to turn into, and the WorldKeeper has yet to say if it should."""
+        if self.scene.thresholds_answered or self.rules.rhuna.fatigue_per_strain or "rhuna" not in self.scene.games:
+            return False
+        return any(one.hero.hardship.fatigue >= FATIGUE_PILES_UP for one in self.characters.values() if not one.dead)

@@ -146,6 +146,7 @@ class SheetView(Struct, frozen=True):
     """As they stand, before any weapon's accuracy. `gm` has the number on their sheet."""
     cannot_attack: tuple[str, ...] = ()
     """The conditions that keep them from attacking."""
+    banes: tuple[str, ...] = ()
 
     @property
     def most_urgent_first(self) -> list[ConditionView]:
@@ -174,6 +175,8 @@ class Overview(Struct, frozen=True):
     order: tuple[str, ...]
     turn: str | None
     characters: tuple[SheetView, ...]
+    asks_thresholds: bool = False
+    """Whether it is time to ask the WorldKeeper for the hardship thresholds, which `set-thresholds` answers."""
 
 
 def overview(state: State, characters: Iterable[Character] | None = None) -> Overview:
@@ -192,6 +195,7 @@ def overview(state: State, characters: Iterable[Character] | None = None) -> Ove
         tuple(filter(None, names)),
         names[encounter.turn] if encounter and names else None,
         tuple(sheet(state.rules, one) for one in shown),
+        state.asks_thresholds(),
     )
 
 
@@ -260,6 +264,7 @@ def sheet(rules: Ruleset, character: Character, *, for_gm: bool = True) -> Sheet
         defense=own_roll.to_reach,
         attack_bonus=own_roll.added,
         cannot_attack=tuple(stopped_by(rules, as_known.fighter)),
+        banes=hero.banes,
     )
 
 

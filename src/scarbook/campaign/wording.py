@@ -95,6 +95,8 @@ def change_words(change: Change, name_rule: Callable[[str], str] = str) -> str:
             return f"no longer has {of}"
         case "injury":
             return f"{of}, {'as story with no token' if after == 'story' else 'with its token in the bag'}"
+        case "bane":
+            return f"{'has' if after else 'no longer has'} the Bane {of}"
         case "offer":
             return f"a scar is offered: {listed(after)}, or none"
         case "hidden":
@@ -144,6 +146,11 @@ def how_left(left: Leaving | None) -> str:
         return ""
     fate = None if left.status == "in the fight" else left.status
     return ", ".join(filter(None, (fate, left.encounter, f"day {left.day}")))
+
+
+def status(stored: str, games: Sequence[str]) -> str:
+    """Only Heroes Bane has a fight to be in."""
+    return "in play" if stored == "in the fight" and "heroes bane" not in games else stored
 
 
 def turn_words(names: Sequence[str]) -> str:

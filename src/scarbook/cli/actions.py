@@ -23,6 +23,7 @@ _HEADINGS = {
 _GROUPS = {
     "armor": "Add armor, put it on, take it off and hand it over.",
     "attack": "Save, change and forget a character's attacks.",
+    "bane": "Remove a Bane that an Impact left.",
     "encounter": "Start, join and end an encounter, and set its turn order.",
 }
 

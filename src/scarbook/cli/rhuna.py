@@ -4,14 +4,15 @@ from typing import Annotated
 
 import typer
 
-from scarbook.campaign import draw_purpose, sheet
-from scarbook.campaign.actions import ChooseScar, Perform
+from scarbook.campaign import Campaign, draw_purpose, sheet
+from scarbook.campaign.actions import ChooseScar, Perform, SetThresholds
+from scarbook.campaign.calls import Call
 from scarbook.cli.declared import Given, declared
 from scarbook.cli.output import AsJson, can_ask, print_json, printable
 from scarbook.cli.session import opened, rules_in_force
 from scarbook.cli.working import print_entry
 from scarbook.errors import BadInput
-from scarbook.fields import Command
+from scarbook.fields import Command, fields_of
 from scarbook.reading import load
 from scarbook.rhuna import ANOTHER, offered_injuries
 from scarbook.rulesets.narration import injury_text
@@ -20,8 +21,9 @@ app = typer.Typer()
 injury = typer.Typer(help="Browse the Injuries, and give one to a Hero.", no_args_is_help=True)
 app.add_typer(injury, name="injury")
 
+_PILING_UP = "Fatigue is piling up."
 _CLASH = "A Physical Clash"
-_IMPACT = ("impact", "fatigue", "strain", "wounds", "note")
+_IMPACT = ("impact", "fatigue", "strain", "wounds", "bane", "note")
 IsClash = Annotated[
     bool | None, typer.Option("--clash/--no-clash", help="It is a Clash, or after all is not.", rich_help_panel=_CLASH)
 ]
@@ -45,6 +47,7 @@ _DRAW = Command(
     examples=("Mira", "Mira --put-back 1I --another", "Mira --came-out 2C"),
     help="Draw from a Hero's bag and let the hand wait for `perform`.",
 )
+_CALL = Command("call", "names...", {"secret_need": "--secret"}, examples=("Mira Tam --need 2C",))
 _SCAR = Command(
     "scar",
     "name [injury]",
@@ -61,11 +64,41 @@ def perform(
     as_json: AsJson = False,
 ) -> None:
     action = load(_as_clash(clash) | given, Perform)
-    entry = opened(ctx).do(action)
+    campaign = opened(ctx)
+    was_asking = campaign.state().asks_thresholds()
+    entry = campaign.do(action)
     if as_json:
         print_json(entry)
+        return
+    print_entry(entry)
+    if campaign.state().asks_thresholds():
+        if can_ask():
+            _ask_thresholds(campaign)
+        elif not was_asking:
+            print(f"{_PILING_UP} If your book turns it into Strain, see `scarbook thresholds --help`.")
+
+
+def _ask_thresholds(campaign: Campaign) -> None:
+    print(f"{_PILING_UP} Scarbook does not know your book's thresholds, and asks this once. Enter alone skips one.")
+    while True:
+        typed = {
+            name: typer.prompt(field.label, "", show_default=False, prompt_suffix=" > ").strip() or None
+            for name, field in fields_of(SetThresholds).items()
+        }
+        try:
+            return print_entry(campaign.do(load(typed, SetThresholds)))
+        except BadInput as error:
+            print(printable(error.problem))
+
+
+@declared(app, Call, _CALL)
+def call(ctx: typer.Context, given: Given, as_json: AsJson = False) -> None:
+    entries = [draft.entry for draft in opened(ctx).call(load(given, Call))]
+    if as_json:
+        print_json(entries)
     else:
-        print_entry(entry)
+        for entry in entries:
+            print_entry(entry)
 
 
 @declared(app, Perform, _DRAW)

@@ -17,6 +17,7 @@ from scarbook.names import listed
 from scarbook.rhuna import write_bag
 from scarbook.rulesets import Ruleset
 from scarbook.rulesets.condition_words import condition_description, condition_does
+from scarbook.rulesets.tokens import amounts_in_words
 from scarbook.rulesets.trait_words import trait_line
 
 _BAR = 10
@@ -36,12 +37,12 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[str | Text]], ti
 
 
 def print_roster(everyone: Overview) -> None:
-    moment = [f"day {everyone.day}", f"round {everyone.round}", everyone.encounter]
+    fights = "heroes bane" in everyone.games
+    moment = [f"day {everyone.day}", f"round {everyone.round}" if fights else None, everyone.encounter]
     moment.append(everyone.turn and f"{everyone.turn}'s turn")
     console().print(Text(printable(f"{everyone.title}: {', '.join(filter(None, moment))}"), "bold"))
     if not everyone.characters:
         print("No one is here. Add someone with `scarbook add NAME` or `scarbook import ROSTER`.")
-    fights = "heroes bane" in everyone.games
     names = {view.id: view.name for view in everyone.characters}
     rows = []
     for view in everyone.characters:
@@ -86,7 +87,8 @@ def _state(view: SheetView) -> list[str]:
         *wording.penalties(view),
         *(f"{piece.name} destroyed" for piece in view.armor if piece.durability == 0),
         *(injury.name for injury in view.injuries if injury.token),
-        *(f"{amount} {name}" for name, amount in wording.hardship(view).items() if amount),
+        *amounts_in_words(view.hardship.fatigue, view.hardship.strain, view.hardship.wounds),
+        *(f"Bane {name}" for name in view.banes),
         *(["scar on offer"] if view.offers else []),
     ]
 
@@ -98,7 +100,8 @@ def _pool(left: int, most: int) -> Text:
 
 
 def print_sheet(view: SheetView, games: Sequence[str]) -> None:
-    about = [view.gm["side"], view.body, view.status, wording.how_left(view.gm["left"])]
+    about = [view.gm["side"], view.body if "heroes bane" in games else None, wording.status(view.status, games)]
+    about.append(wording.how_left(view.gm["left"]))
     about += [view.player and f"played by {view.player}", view.gm["npc"] and "the GM's", view.gm["hidden"] and "hidden"]
     console().print(Text.assemble((printable(view.name), "bold"), printable(f" ({', '.join(filter(None, about))})")))
     rows: list[tuple[str, str | Text]] = []
@@ -116,7 +119,9 @@ def print_sheet(view: SheetView, games: Sequence[str]) -> None:
         rows += _listing("Wounds", (f"{one.number}. {wording.wound_line(one)}" for one in view.wounds))
         rows += _listing("Armor", (f"{one.number}. {wording.piece_line(one)}" for one in view.armor))
         rows += _listing("Attacks", (f"{attack.name}: {attack_words(attack)}" for attack in view.gm["attacks"]))
-    in_rhuna = not view.sample_bag or view.injuries or any(wording.hardship(view).values()) or view.clashed
+    in_rhuna = (
+        not view.sample_bag or view.injuries or view.banes or any(wording.hardship(view).values()) or view.clashed
+    )
     if "rhuna" in games and (in_rhuna or "heroes bane" not in games):
         sample = " (Scarbook's sample bag, not the game's)" if view.sample_bag else ""
         rows += [
@@ -124,6 +129,7 @@ def print_sheet(view: SheetView, games: Sequence[str]) -> None:
             ("Hardship", _counters(wording.hardship(view))),
             ("Clash", _counters(wording.clash(view))),
         ]
+        rows += _listing("Banes", view.banes)
         rows += _listing(
             "Injury",
             (f"{i.name} ({', '.join(wording.injury_notes(i))}). {i.description}" for i in view.injuries),

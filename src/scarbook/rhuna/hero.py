@@ -44,6 +44,8 @@ class Hero(Struct, frozen=True, omit_defaults=True):
     health: int | str = 0
     clashed: bool = False
     """Whether any of those three was ever entered, so that a 0 among them is a real one."""
+    banes: tuple[str, ...] = ()
+    """The names that Impacts have left. What each does is for the group's book to say."""
 
 
 def offered_injuries(rules: Ruleset) -> list[str]:
@@ -90,3 +92,11 @@ def take_injury(rules: Ruleset, hero: Hero, injury: Injury, replacing: str | Non
             candidates=active,
         )
     return replace(hero, injuries=(*hero.injuries, injury))
+
+
+def with_banes(hero: Hero, names: tuple[str, ...]) -> Hero:
+    """The Hero with these Banes as well. One that they have already is not listed twice."""
+    held = {fold(name): name for name in hero.banes}
+    for name in names:
+        held.setdefault(fold(name), name)
+    return replace(hero, banes=tuple(held.values()))

@@ -14,7 +14,7 @@ from scarbook.reading import Count, Label, Size, Text
 from scarbook.rhuna.bag import Hand, bag_of, draw, draw_of, rest_of, typed_hand, worth
 from scarbook.rhuna.clash import Clash, after_clash
 from scarbook.rhuna.hardship import endure
-from scarbook.rhuna.hero import Hero
+from scarbook.rhuna.hero import Hero, with_banes
 from scarbook.rhuna.need import parse_need
 from scarbook.rulesets import Ruleset
 from scarbook.rulesets.tokens import Impact, Token, parse_impact
@@ -44,11 +44,12 @@ class Performance(Struct, frozen=True, kw_only=True, omit_defaults=True):
     need: Annotated[Label | None, about("Need", 'Judge it by minimums, such as "2C,1I,5 total".')] = None
     secret_need: Annotated[bool, about("Secret need", "Keep the need from the player.")] = False
     impact: Annotated[
-        Text | None, about("Impact", 'What a failure costs: "1 fatigue", "1 strain: a note", or "draw".')
+        Text | None, about("Impact", 'What a failure costs: "1 fatigue", "1 strain: a note", "bane NAME" or "draw".')
     ] = None
     fatigue: Annotated[Count, about("Fatigue", "Fatigue that a failure costs, on top of any other Impact.")] = 0
     strain: Annotated[Count, about("Strain", "Strain that a failure costs, on top of any other Impact.")] = 0
     wounds: Annotated[Count, about("Wounds", "Wounds that a failure costs, on top of any other Impact.")] = 0
+    bane: Annotated[Label | None, about("Bane", "A Bane that a failure leaves. Only its name is kept.")] = None
     note: Annotated[Text, about("Note", "Words for the Impact. They cost nothing, whatever they say.")] = ""
     clash: Annotated[Clash | None, about("Clash", "What changes, if it is a Physical Clash.")] = None
 
@@ -74,14 +75,15 @@ def perform(rules: Ruleset, hero: Hero, performance: Performance, dice: Dice) ->
     """Resolve a Performance as far as it is known."""
     steps: list[Step] = []
     in_clash = performance.clash is not None
-    extra = Impact(performance.fatigue, performance.strain, performance.wounds, performance.note)
+    banes = (performance.bane,) if performance.bane else ()
+    extra = Impact(performance.fatigue, performance.strain, performance.wounds, performance.note, banes)
     if in_clash and (performance.impact or extra != Impact()):
         raise BadInput(
             "A Clash has no Impact and no Impact Bag: enter Position, armor and Health instead.", field="impact"
         )
     from_bag = fold(performance.impact or "") == "draw"
     with within("impact"):
-        impact = Impact() if from_bag else parse_impact(performance.impact or "")
+        impact = Impact() if from_bag else parse_impact(performance.impact or "", remedy="note")
     hand = _hand(rules, hero, performance, dice, steps)
     drawn = tuple(token.injury for token in hand if token.injury is not None)
     succeeded = _judged(hand, performance, steps)
@@ -95,7 +97,7 @@ def perform(rules: Ruleset, hero: Hero, performance: Performance, dice: Dice) ->
         impact = (_drawn_impact(rules, dice) if from_bag else impact) + extra
         text = f"Impact{', from the Impact Bag' if from_bag else ''}: {impact}"
         steps.append(Step(text, "reading", "impact", audience="owner"))
-        hero = _endured(rules, hero, impact, steps)
+        hero = with_banes(_endured(rules, hero, impact, steps), impact.banes)
     flares = flaring(hand, succeeded, in_clash)
     for name in flares:
         cost = Impact(fatigue=rules.rhuna.flare_fatigue)

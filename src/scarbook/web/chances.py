@@ -58,8 +58,14 @@ def _spreads(rules: Ruleset, fighter: Fighter, blow: Blow) -> tuple[Spread, ...]
 def _hands(bag: tuple[Token, ...], draw: int) -> Hands | None:
     if draw > len(bag):
         return None
-    control, impulse = (sum(sorted(getattr(t, kind) for t in bag)[-draw:]) for kind in ("control", "impulse"))
-    return Hands(bag, draw) if (control + 1) * (impulse + 1) <= MOST_TOTALS and draw <= 50 else None
+    control, impulse = (_totals([getattr(token, kind) for token in bag], draw) for kind in ("control", "impulse"))
+    return Hands(bag, draw) if control * impulse <= MOST_TOTALS and draw <= 50 else None
+
+
+def _totals(values: list[int], draw: int) -> int:
+    """How many different sums a draw from these could have, at most."""
+    ordered = sorted(values)
+    return sum(ordered[-draw:]) - min(0, sum(ordered[:draw])) + 1
 
 
 def need_odds(bag: tuple[Token, ...], draw: int, need: str) -> BagOdds | None:

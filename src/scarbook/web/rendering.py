@@ -46,6 +46,7 @@ templates.filters |= {
     "listed": listed,
     "percent": percent,
     "signed": lambda number: signed(number).replace(" ", ""),
+    "minus": lambda value: str(value).replace("-", "−"),
     "bag": write_bag,
     "sentence": lambda text: text[:1].upper() + text[1:],
 }

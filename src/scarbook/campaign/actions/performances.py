@@ -1,8 +1,8 @@
-"""Performances and Injuries."""
+"""Performances, Injuries, Banes and the hardship track."""
 
 from typing import Annotated
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from scarbook.campaign.actions.base import Action, Who, pick_theirs
 from scarbook.campaign.narrating import flare_prompts
@@ -11,8 +11,20 @@ from scarbook.characters import INJURY_TYPE, Character
 from scarbook.errors import BadInput, within
 from scarbook.fields import Command, about
 from scarbook.names import listed, pick
-from scarbook.reading import Label, Positive, Text
-from scarbook.rhuna import Injury, Performance, Performed, check_bag, make_injury, perform, take_injury, words_for
+from scarbook.reading import Count, Label, Positive, Text
+from scarbook.rhuna import (
+    Impact,
+    Injury,
+    Performance,
+    Performed,
+    check_bag,
+    endure,
+    make_injury,
+    perform,
+    take_injury,
+    words_for,
+)
+from scarbook.rulesets import with_value
 from scarbook.rulesets.schema import InjuryType
 from scarbook.scars import take_scar
 from scarbook.steps import Step
@@ -59,6 +71,50 @@ def _told(work: Work, character: Character, injury: Injury, done: Performed) -> 
     if done.succeeded and injury.name in done.drawn and (lesson := words_for(work.rules, injury).success):
         work.tell(character, [Step(lesson, "house", kind="prompt")])
     return injury
+
+
+class RemoveBane(Action, frozen=True):
+    """Take a Bane off the sheet."""
+
+    name: Who
+    bane: Annotated[Label, about("Bane", "One of the Hero's Banes.")]
+
+    commands = (Command("bane remove", "name bane", examples=("Tam 'Lost Nerve'",)),)
+
+    def run(self, work: Work) -> str:
+        character = self.who(work)
+        with within("bane"):
+            gone = pick_theirs(character, self.bane, character.hero.banes, "Bane")
+        banes = tuple(name for name in character.hero.banes if name != gone)
+        work.put(character, hero=replace(character.hero, banes=banes))
+        return f"{character.name} is rid of {gone}"
+
+
+class SetThresholds(Action, frozen=True):
+    """Give your book's hardship thresholds, and convert what has piled up. With neither, you are not asked again."""
+
+    fatigue_per_strain: Annotated[
+        Count | None, about("Fatigue that becomes 1 Strain", "As your book has it. With 0 it never does.")
+    ] = None
+    strain_per_wound: Annotated[
+        Count | None, about("Strain that becomes 1 Wound", "As your book has it. With 0 it never does.")
+    ] = None
+
+    commands = (Command("thresholds"),)
+
+    def run(self, work: Work) -> str:
+        work.require("rhuna")
+        work.scene = replace(work.scene, thresholds_answered=True)
+        given = {key: count for key, count in asdict(self).items() if count is not None}
+        if not given:
+            return "The hardship thresholds are left as they are"
+        for key, count in given.items():
+            work.rules = with_value(work.rules, f"rhuna.{key}", count)
+        for character in work.living():
+            hardship, conversions = endure(work.rules, character.hero.hardship, Impact())
+            work.tell(character, conversions)
+            work.put(character, hero=replace(character.hero, hardship=hardship))
+        return "The hardship thresholds are set"
 
 
 class TakeInjury(Action, frozen=True):

@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import comb
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scarbook.odds.progress import TooLarge
 from scarbook.rhuna import Need, Token, check_draw, flaring
@@ -42,9 +43,12 @@ class Hands:
         self._flares = [len(flaring(marks[:drawn], succeeded=False)) for drawn in range(min(len(marks), draw) + 1)]
         # No count can pass the number of hands, since a part of a hand is kept only while it can be completed.
         width = self._total.bit_length() // 8 + 1
+        # Impulse is counted upward from 0, so every token is raised clear of it, and every hand lowered again.
+        lift = -min(0, *(token.impulse for token in bag))
+        lifted = [replace(token, impulse=token.impulse + lift) for token in bag]
         self.counts = [
-            Hand(control, impulse, injuries, ways)
-            for (_, control, injuries), packed in _counted(bag, draw, width).items()
+            Hand(control, impulse - lift * draw, injuries, ways)
+            for (_, control, injuries), packed in _counted(lifted, draw, width).items()
             for impulse, ways in enumerate(_digits(packed, width))
             if ways
         ]

@@ -178,7 +178,7 @@ def _range_of_needs(bags: list[Hands]) -> list[Need]:
                 counts[getattr(hand, kind)] += hand.ways
         total = left = sum(counts.values())
         open_needs = []
-        for least in range(1, max(counts) + 1):
+        for least in range(min(counts) + 1, max(counts) + 1):
             left -= counts[least - 1]
             if Fraction(1, 200) < Fraction(left, total) < Fraction(199, 200):
                 open_needs.append(Need(**{kind: least}))

@@ -9,6 +9,7 @@ from scarbook.bestiary import FoeSearch, foes_matching
 from scarbook.campaign import BLOW, GM, Draft, Entry, PlayerView, SheetView, player_view, sheet
 from scarbook.campaign.access import PLAYER_ACTIONS
 from scarbook.campaign.actions import ACTIONS, Action, Perform
+from scarbook.campaign.calls import Call
 from scarbook.campaign.departed import ArchiveSearch, archived_on
 from scarbook.campaign.history import Mark, history
 from scarbook.campaign.player import PlayerLog, player_log
@@ -263,6 +264,12 @@ def draw(caller: Caller, body: Perform) -> Draft | PlayerView:
         return caller.campaign.draw(body)
     caller.campaign.draw(_by_id(caller, body), by=caller.viewer)
     return player_view(caller.campaign, caller.viewer)
+
+
+@operations.add("POST /call", "Previews and draws")
+def call(caller: Caller, body: Call) -> list[Draft]:
+    """Call on several Heroes at once. Each then draws, and the action `perform` judges each."""
+    return caller.campaign.call(body)
 
 
 @operations.add("POST /me/attack", "Previews and draws", "player")

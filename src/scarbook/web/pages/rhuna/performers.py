@@ -14,6 +14,10 @@ class Performer(Struct, frozen=True):
     waiting: Entry | None
     shown: str
 
+    @property
+    def has_drawn(self) -> bool:
+        return self.waiting is not None and not self.waiting.action.get("called")
+
 
 def performers(campaign: Campaign) -> list[Performer]:
     """The living party, and anyone else who has a draw waiting."""

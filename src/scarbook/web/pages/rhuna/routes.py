@@ -6,8 +6,11 @@ from fastapi import APIRouter, Request, Response
 
 from scarbook.campaign import Campaign, draw_purpose
 from scarbook.campaign.actions import Perform, parse_action
+from scarbook.campaign.calls import Call
 from scarbook.characters import Character
 from scarbook.errors import Stale
+from scarbook.names import listed
+from scarbook.reading import load
 from scarbook.rhuna import ANOTHER
 from scarbook.web.forms import Form, Sent
 from scarbook.web.pages.rhuna.performers import performers, what_waits
@@ -39,6 +42,15 @@ def draw(campaign: AsGM, form: Sent) -> Response:
 
     form.once(campaign, deed)
     return done()
+
+
+@router.post("/rhuna/call")
+def call(campaign: AsGM, form: Sent) -> Response:
+    def deed() -> str:
+        drafts = campaign.call(load(form.data(), Call))
+        return f"Called on {listed([campaign.character(one.entry.action['name']).name for one in drafts], 'and')}"
+
+    return done(form.once(campaign, deed))
 
 
 @router.post("/rhuna/judge")
