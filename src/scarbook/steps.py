@@ -6,6 +6,13 @@ from msgspec import Struct
 
 Origin = Literal["stated", "book", "reading", "house"]
 """`book` is a row that a group has entered from its own copy of the game."""
+ORIGINS: dict[Origin, str] = {
+    "stated": "the game says so.",
+    "book": "your group entered it from its own book.",
+    "reading": "the game’s text is unclear, and this is how we read it.",
+    "house": "not the game’s. It is Scarbook’s own or your group’s.",
+}
+"""What each origin means, for someone at the table."""
 _MOST_OFFICIAL_FIRST = get_args(Origin)
 Audience = Literal["gm", "owner", "everyone"]
 Kind = Literal["working", "override", "headline", "narration", "prompt", "change"]

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 import pytest
 
 from scarbook.campaign import Campaign, archive
-from scarbook.campaign.actions import AdoptRules, Hit, Note, TakeOff
+from scarbook.campaign.actions import AdoptRules, Hit, Note, Perform, TakeOff
 from scarbook.web.demo import stage
 from scarbook.web.pages.fight.devices import COOKIE
 from tests.campaign.test_storage import overwrite, posix
@@ -162,6 +162,7 @@ def furnish(campaign):
         AdoptRules({"injury_tables": {"acid": {"types": ["acid"], "rows": "Severity | Vigor\n1 | 2"}}}, on_top=True),
         Hit("Maren", "slashing", at="neck", d12=6),
         TakeOff("Maren", "greaves"),
+        Perform("Tobin", token=False, outcome="failed", fatigue=3, bane="Dread"),
         Note("To be redone"),
     ):
         campaign.do(action)

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from msgspec.structs import replace
 
-from scarbook.characters import Leaving
+from scarbook.characters import Leaving, Status
 from scarbook.fields import in_words
 from scarbook.names import counted, listed
 from scarbook.rulesets import BROKEN, COLLAPSED
@@ -151,6 +151,11 @@ def how_left(left: Leaving | None) -> str:
 def status(stored: str, games: Sequence[str]) -> str:
     """Only Heroes Bane has a fight to be in."""
     return "in play" if stored == "in the fight" and "heroes bane" not in games else stored
+
+
+def statuses(games: Sequence[str]) -> dict[str, str]:
+    """Each status, and what a list of them calls it."""
+    return {stored: status(stored, games).capitalize() for stored in get_args(Status)}
 
 
 def turn_words(names: Sequence[str]) -> str:

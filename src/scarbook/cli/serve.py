@@ -11,7 +11,7 @@ from scarbook.cli.output import printable
 from scarbook.cli.session import campaign_path
 
 if TYPE_CHECKING:
-    from socket import socket
+    from scarbook.web.server.run import Server
 
 app = typer.Typer()
 
@@ -36,6 +36,7 @@ def serve(
     """Run the table: the GM's screen and the players' pages. The first line printed is the GM's link."""
     from scarbook.campaign.backups import backups_of
     from scarbook.web.server.network import listening, origin_of
+    from scarbook.web.server.run import Server
 
     path, origins = campaign_path(ctx), [origin_of(url) for url in allow_origin or ()]
     with listening(port, lan) as listener:
@@ -45,7 +46,7 @@ def serve(
             campaign.backups.awaited = False
             if new and backups_of(path):
                 about += " The Files page has the backups of one that was there before."
-            _run(campaign, listener, about, lan, no_open, origins)
+            _run(Server(campaign, listener, lan=lan, origins=origins), about, no_open)
 
 
 @app.command()
@@ -54,11 +55,12 @@ def demo(
     lan: Lan = False,
     no_open: NoOpen = False,
 ) -> None:
-    """Open the table on a sample of both games. Nothing is kept."""
+    """Open the table on a sample of both games, with a guide for newcomers. Nothing is kept."""
     from tempfile import TemporaryDirectory
 
     from scarbook.web.demo import TITLE, stage
     from scarbook.web.server.network import listening
+    from scarbook.web.server.run import Server
 
     with (
         listening(port, lan) as listener,
@@ -66,20 +68,19 @@ def demo(
         Campaign.create(Path(folder) / "demo.scarbook", title=TITLE) as campaign,
     ):
         campaign.backups.wanted = False
-        stage(campaign)
-        _run(campaign, listener, "This is a sample, and is thrown away when it stops.", lan, no_open, [])
+        stage(campaign, with_preview=False)
+        server = Server(campaign, listener, lan=lan)
+        server.table.guided = True
+        _run(server, "This is a sample, and is thrown away when it stops.", no_open)
 
 
-def _run(campaign: Campaign, listener: "socket", about: str, lan: bool, no_open: bool, origins: list[str]) -> None:
+def _run(server: "Server", about: str, no_open: bool) -> None:
     import signal
     import webbrowser
     from threading import Thread
 
-    from scarbook.web.server.run import Server
-
-    server = Server(campaign, listener, lan=lan, origins=origins)
     link = server.link()
-    reach = "Phones on this network can join" if lan else "Only this computer can join for now"
+    reach = "Phones on this network can join" if server.table.lan else "Only this computer can join for now"
     # Being told to terminate closes the campaign and clears up, just as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):

@@ -47,18 +47,19 @@ def log(
     as_json: AsJson = False,
 ) -> None:
     """Tell the story so far."""
-    entries = opened(ctx).log(last or None, before=before, after=after, day=day, name=name, search=search)
+    campaign = opened(ctx)
+    entries = campaign.log(last or None, before=before, after=after, day=day, name=name, search=search)
     if as_json:
         print_json([{"standing": entry.standing, **plain(entry)} for entry in entries])
         return
     if not entries:
         print("No entry was found.")
     if name:
-        _name_namesakes(opened(ctx), name)
-    moment = None
+        _name_namesakes(campaign, name)
+    moment, has_rounds = None, "heroes bane" in campaign.state().scene.games
     for entry in entries:
         if moment != (moment := (entry.day, entry.round)):
-            typer.echo(styled(f"Day {entry.day}, round {entry.round}", dim=True))
+            typer.echo(styled(f"Day {entry.day}, round {entry.round}" if has_rounds else f"Day {entry.day}", dim=True))
         title = f"{entry.id}. {entry.title}"
         if entry.standing == "live":
             print_entry(entry, title, brief=not working)

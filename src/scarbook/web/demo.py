@@ -44,8 +44,8 @@ _FOES = (
 )
 
 
-def stage(campaign: Campaign) -> None:
-    """Play the story so far."""
+def stage(campaign: Campaign, *, with_preview: bool = True) -> None:
+    """Play the story so far. A newcomer does without the preview, so that the next blow is all their own."""
     action: Action
     for action in (
         Add(_HEROES),
@@ -83,6 +83,7 @@ def stage(campaign: Campaign) -> None:
     ):
         campaign.do(action)
     campaign.draw(Perform("Ysolde", drew="1C, 1I, injury", need="2I"))
-    campaign.preview(Hit("The Toll-Keeper", by="Hadrik", attack="mace", at="left leg", d12=8))
+    if with_preview:
+        campaign.preview(Hit("The Toll-Keeper", by="Hadrik", attack="mace", at="left leg", d12=8))
     for hero in _HEROES:
         campaign.keys.key_for(campaign.character(hero.name).id)

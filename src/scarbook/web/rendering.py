@@ -21,8 +21,9 @@ from scarbook.odds.report import percent
 from scarbook.rhuna import worth, write_bag
 from scarbook.rulesets import DEATH_RISK
 from scarbook.rulesets.trait_words import trait_effects
-from scarbook.steps import signed
+from scarbook.steps import ORIGINS, signed
 from scarbook.web.chances import need_odds, reach_odds
+from scarbook.web.guide import progress
 from scarbook.web.pages.difficulty.view import foe_choices, saved_choices
 from scarbook.web.pages.fight.controls import die_label, place_words
 
@@ -71,6 +72,7 @@ templates.globals |= {
     "worth": worth,
     "need_odds": need_odds,
     "reach_odds": reach_odds,
+    "ORIGINS": ORIGINS,
     "DEATH_RISK": DEATH_RISK,
 }
 
@@ -107,6 +109,7 @@ def page(request: Request, campaign: Campaign, template: str, /, **context: Any)
             "undo": campaign.next_undo(),
             "redo": campaign.next_redo(),
             "backup_problem": campaign.backups.problem(),
+            "guide": progress(campaign) if request.app.state.table.guided else None,
             "here": request.scope["path"],
         }
     return HTMLResponse(render(template, **(shell | context)))

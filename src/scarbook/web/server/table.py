@@ -14,6 +14,8 @@ class Table:
         self.campaign = campaign
         self.lan = lan
         self.origins = tuple(origins)
+        self.guided = False
+        """Whether the GM's pages have the newcomer's guide, as the demo's do."""
         self.live = Live(campaign)
         self.backroom = Backroom()
         self.under_way: list[str] = []

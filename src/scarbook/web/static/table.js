@@ -24,6 +24,7 @@ import "./difficulty.js";
 import { submit } from "./forms.js";
 import "./keys.js";
 import "./live.js";
+import "./origins.js";
 import { hush, say } from "./messages.js";
 import { fillParts, load, root } from "./page.js";
 import { inTurn } from "./turns.js";

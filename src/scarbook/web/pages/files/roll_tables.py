@@ -83,6 +83,8 @@ def _kept(back: Back, upload: TableUpload) -> Response:
 
 @router.get("")
 def table(request: Request, campaign: AsGM, back: Back, form: Asked) -> Response:
+    if "heroes bane" not in campaign.state().scene.games:
+        form = Form([*form.pairs, ("role", "injuries")])
     shown = TableShown.of(form)
     if back.uploads.get(shown.upload) is None:
         return files_page(request, campaign, "That table is no longer kept: upload it again.")

@@ -1,6 +1,6 @@
 """A declared question as the controls of its form, and the filled form as that question."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scarbook.campaign import State
+from scarbook.campaign.state import BOTH_GAMES
 from scarbook.characters import attack_words
 from scarbook.errors import BadInput
 from scarbook.fields import Field, fields_of, in_words, labels
@@ -90,13 +91,14 @@ def weapons(state: State) -> Groups:
 
 
 @lru_cache(maxsize=1)
-def numbers(rules: Ruleset) -> Groups:
-    """The numbers of the rules that can be varied, by their paths."""
+def numbers(rules: Ruleset, games: Collection[str] = BOTH_GAMES) -> Groups:
+    """The numbers of these games' rules that can be varied, by their paths."""
     found: Groups = {}
     book = RuleBook(rules)
+    played = {name for name, section in fields_of(Tables).items() if section.hints.get("game", "heroes bane") in games}
     for one in book.every_value():
         is_wanted = at(book.data, one.path) is not None or one.path[-1] in _ALWAYS_OFFERED.get(one.path[0], ())
-        if type(one.value) is int and is_wanted:
+        if type(one.value) is int and is_wanted and one.path[0] in played:
             section, *rest = labels(Tables, one.path)
             found.setdefault(section, {})[".".join(one.path)] = f"{' › '.join(rest)} (now {one.value})"
     return found

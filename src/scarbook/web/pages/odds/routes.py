@@ -60,7 +60,7 @@ def odds(request: Request, campaign: AsGM, form: Asked) -> Response:
         controls=controls(question, form, state, is_new=not form.get("_job")),
         lacks_people=not state.characters and question.needs_people,
         weapons=weapons(state),
-        numbers=numbers(state.rules),
+        numbers=numbers(state.rules, state.scene.games),
         carried=urlencode([pair for pair in form.pairs if pair[0] in _CARRIED and pair[1]]),
         query=request.url.query,
         job=job,
