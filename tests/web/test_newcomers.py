@@ -100,6 +100,15 @@ def test_rhuna_alone_says_nothing_of_the_other_game(campaign, heroes, gm):
         assert (path, answer.status_code, found) == (path, 200, [])
 
 
+def test_rhunas_own_roster_template_and_an_injury_table_go_in(campaign, heroes, gm):
+    template = gm.get("/files/rhuna-template.csv").content
+    assert gm.post("/files/roster", files={"file": ("roster.csv", template)}).status_code == 200
+    assert [injury.name for injury in campaign.character("Oswin").hero.injuries] == ["Damaged Knee"]
+    pasted = gm.post("/files/table/paste", data={"text": "d4\n1-2 Salt Cough\n3-4 Bad Hip"}).json()
+    shown = gm.get(pasted["go"]).text
+    assert ("Each row becomes an Injury" in shown, "Hit locations" in shown) == (True, False)
+
+
 def test_one_call_reaches_the_phones_and_a_failure_leaves_a_bane(campaign, heroes, device, axe):
     page, phone = live(device()), live(device(heroes[0], phone=True))
     page.get_by_text("Call on several Heroes at once").click()

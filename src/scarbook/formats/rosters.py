@@ -195,6 +195,11 @@ def roster_template(kind: str = "csv") -> bytes:
     return (Path(__file__).parent / "templates" / f"roster.{kind}").read_bytes()
 
 
+def rhuna_template() -> bytes:
+    """A small CSV roster, with only the columns that Rhuna uses."""
+    return (Path(__file__).parent / "templates" / "roster-rhuna.csv").read_bytes()
+
+
 class _Found:
     """What has been read so far. A mistake costs only its own cell, so that the rest can still be checked."""
 

@@ -12,3 +12,4 @@ function explain(event) {
 }
 
 document.addEventListener("click", explain, true);
+marks.addEventListener("click", () => marks.hidePopover());

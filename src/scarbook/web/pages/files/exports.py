@@ -11,7 +11,7 @@ from scarbook.campaign import Campaign, archive
 from scarbook.errors import BadInput
 from scarbook.formats.printing import reference_page
 from scarbook.formats.recap import recap
-from scarbook.formats.rosters import TEMPLATE_KINDS, roster_template
+from scarbook.formats.rosters import TEMPLATE_KINDS, rhuna_template, roster_template
 from scarbook.formats.tables import TABLE_FORMATS
 from scarbook.names import pick
 from scarbook.web.downloads import OPAQUE, attachment, download
@@ -29,6 +29,11 @@ _PRINTABLE = {"content-security-policy": "default-src 'none'; style-src 'unsafe-
 def template(_: AsGM, kind: str) -> Response:
     kind = pick(kind, TEMPLATE_KINDS, "kind of roster")
     return download(f"roster.{kind}", roster_template(kind))
+
+
+@router.get("/rhuna-template.csv")
+def template_for_rhuna(_: AsGM) -> Response:
+    return download("roster.csv", rhuna_template())
 
 
 @router.get("/tables")
