@@ -16,6 +16,7 @@ from scarbook.campaign.actions import (
     Hit,
     Mount,
     Note,
+    Perform,
     SetRule,
     StartEncounter,
     StartSaved,
@@ -58,6 +59,7 @@ def test_every_action_has_a_form_and_every_one_tap_button_works(campaign, gm):
         TakeOff("Maren", "helm"),
         GoHungry(("Tobin",)),
         Mount("Maren", "Wolf"),
+        Perform("Tobin", token=False, outcome="failed", fatigue=3, bane="Dread"),
     ):
         campaign.do(action)
     maren, tobin = (campaign.character(name).id for name in ("Maren", "Tobin"))
