@@ -6,6 +6,7 @@ import pytest
 import scarbook as sb
 from scarbook import BadInput, Campaign, Sheet, player_log, player_view
 from scarbook.campaign.prepared import Group, in_words, saved_named, saved_with
+from scarbook.campaign.wording import attack_numbers
 
 FORD = sb.SaveEncounter("Hushed ford", ("bandit x2", "wolf"), ("3 ghoul",), "Whisper of a toll")
 
@@ -121,6 +122,7 @@ def test_a_boss_has_all_its_turns_however_it_comes_into_the_order(table):
     table.do(sb.SaveEncounter("Lair", ("boss",), ("boss",)))
     table.do(sb.StartSaved("Lair", {"boss": (30, -5), "Mira": (25,), "Tam": (0,)}))
     assert order(table) == ["Boss", "Mira", "Boss", "Tam", "Boss"]
+    assert attack_numbers(sb.sheet(table.state().rules, table.character("Boss"))).endswith("3 turns a round")
     for _ in range(3):
         table.do(sb.NextTurn())
     table.do(sb.Edit("Boss", turns=1))

@@ -209,7 +209,8 @@ def condition_meaning(held: "ConditionView") -> str:
 def attack_numbers(sheet: "SheetView") -> str:
     """Such as `Defense 12, attack +3`, as they stand."""
     stopped = f" (cannot attack: {listed(sheet.cannot_attack, 'and')})" if sheet.cannot_attack else ""
-    return f"Defense {sheet.defense}, attack {sheet.attack_bonus:+}".replace("-", "−") + stopped
+    turns = f", {sheet.gm['turns']} turns a round" if sheet.gm and sheet.gm["turns"] > 1 else ""
+    return f"Defense {sheet.defense}, attack {sheet.attack_bonus:+}".replace("-", "−") + turns + stopped
 
 
 def penalties(sheet: "SheetView") -> list[str]:

@@ -60,9 +60,9 @@ def stage(campaign: Campaign, *, with_preview: bool = True) -> None:
         Perform("Maren", drew="1C, 1I, injury", need="4C", impact="1 strain: the ledge gives way"),
         SaveEncounter(
             "The barrow under the salt pans",
-            foes=("skeleton x3", "bone hound"),
-            reinforcements=("barrow knight",),
-            notes="The knight wakes if anyone lifts the lid.",
+            foes=("skeleton x2", "walking corpse"),
+            reinforcements=("bone hound",),
+            notes="The hound wakes if anyone lifts the lid.",
         ),
         Add(_FOES),
         StartEncounter("Ambush at the toll bridge", order=(*order, "Bandit 3", "Bandit 4", "Wyvern")),
