@@ -20,6 +20,8 @@ from scarbook.rulesets.schema import Foe
 
 Gear = TypeVar("Gear", Attack, Armor)
 
+_ENDINGS = {"s": "", "es": "", "ves": "f", "ies": "y", "men": "man"}
+
 OTHER = "other"
 """The kind of a foe that has none."""
 
@@ -44,6 +46,8 @@ def foes_matching(rules: Ruleset, search: FoeSearch) -> list[str]:
     kind = search.kind and pick(search.kind, kinds_in(rules), "kind of foe")
     trait = search.trait and pick(search.trait, rules.traits, "trait")
     words, texts = fold(search.find).split(), search_texts(rules)
+    if not any(all(word in text for word in words) for text in texts.values()):
+        words = [_as_in_a_name(rules, word) for word in words]
     found = [
         name
         for name, foe in rules.foes.items()
@@ -53,6 +57,11 @@ def foes_matching(rules: Ruleset, search: FoeSearch) -> list[str]:
         and all(word in texts[name] for word in words)
     ]
     return sorted(found, key=lambda name: (not all(word in name for word in words), name))
+
+
+def _as_in_a_name(rules: Ruleset, word: str) -> str:
+    """The singular of a word, if a foe's name has that."""
+    return next((one for one in singulars(word) if any(one in name.split() for name in rules.foes)), word)
 
 
 @lru_cache(maxsize=2)
@@ -83,6 +92,19 @@ def features(foe: Foe) -> list[str]:
     """Its traits, armor and attacks, by name."""
     turns = [f"{foe.turns} turns"] if foe.turns > 1 else []
     return [*turns, *foe.traits, *foe.own_armor, *foe.armor, *foe.own_attacks, *foe.attacks]
+
+
+def summary(foe: Foe) -> str:
+    return ", ".join([f"Vigor {foe.vigor}", *features(foe)])
+
+
+def singulars(plural: str) -> list[str]:
+    """What one of these could be called, by the usual English endings.
+
+    >>> "dire wolf" in singulars("dire wolves"), singulars("ooze")
+    (True, [])
+    """
+    return [plural.removesuffix(many) + one for many, one in _ENDINGS.items() if plural.endswith(many)]
 
 
 def specimen(rules: Ruleset, name: str) -> Character:

@@ -90,6 +90,19 @@ def test_a_search_puts_names_first_and_heeds_each_filter():
     assert foes_matching(RULES, FoeSearch(kind="undead", trait="mighty")) == ["hollow king"]
 
 
+def test_commands_take_plurals_say_a_new_foe_in_a_line_and_advise_on_a_clash(cli, tmp_path):
+    cli("new", "test.scarbook")
+    assert cli("bestiary", "list", "wolves", "--quick").splitlines()[2].startswith("wolf ")
+    cli("prepare", "new", "Den")
+    assert "wolf ×2, crossbowman ×3" in cli("prepare", "add", "Den", "wolves x2", "3 crossbowmen")
+    (tmp_path / "imps.csv").write_text("name,vigor,attacks\nImp,3,claw\n")
+    _, change = cli("bestiary", "import", "imps.csv").splitlines()
+    assert change.endswith("Vigor 3, claw")
+    with pytest.raises(BadInput) as refusal:
+        cli("bestiary", "import", "imps.csv")
+    assert refusal.value.printed.endswith("You can add --replace.")
+
+
 def test_an_older_campaign_gains_the_bestiary_only_by_upgrading(tmp_path):
     old = shutil.copy(Path(__file__).parent / "released" / "format-1.scarbook", tmp_path)
     with Campaign.open(old) as campaign:

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from scarbook.bestiary import summary
 from scarbook.characters import Character, attack_words
 from scarbook.heroes_bane import Condition, Fighter, OneOff, Piece, Wound
 from scarbook.heroes_bane.describe import label
@@ -15,6 +16,7 @@ from scarbook.steps import Audience, Change, Lasting, Step, Value
 MOST_RULES_LISTED = 60
 MOST_TABLES_LISTED = 6
 
+_Difference = tuple[str, Any, Any]
 _Changes = Iterator[tuple[Change, Audience]]
 
 
@@ -33,7 +35,7 @@ def character_changes(rules: Ruleset, before: Character, after: Character) -> li
 
 def rule_changes(before: Ruleset, after: Ruleset) -> list[Step]:
     """A step for each rule that changed, up to a number that can be read."""
-    changed = differences(before, after)
+    changed = _with_foes_whole(differences(before, after), before, after)
     # A whole workbook changes some 160 tables, which would bury the rest.
     tables = [path for path, _, _ in changed if path.startswith("injury_tables.")]
     left_out = set(tables[MOST_TABLES_LISTED:])
@@ -42,6 +44,14 @@ def rule_changes(before: Ruleset, after: Ruleset) -> list[Step]:
     if len(changed) > len(shown):
         found.append(Change("more rules", after=len(changed) - len(shown)))
     return [Step("", kind="change", change=change) for change in found]
+
+
+def _with_foes_whole(changed: list[_Difference], before: Ruleset, after: Ruleset) -> list[_Difference]:
+    """A foe that comes or goes is one change, and not one for each of its values."""
+    gone = [(f"foes.{name}", summary(foe), None) for name, foe in before.foes.items() if name not in after.foes]
+    new = [(f"foes.{name}", None, summary(foe)) for name, foe in after.foes.items() if name not in before.foes]
+    inside = tuple(f"{path}." for path, _, _ in (*gone, *new))
+    return [*(one for one in changed if not one[0].startswith(inside)), *gone, *new]
 
 
 def _value(rule: Any) -> Value:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
+from scarbook.bestiary import singulars
 from scarbook.characters import Character, Several, Sheet, foe_sheet, muster
 from scarbook.errors import BadInput
 from scarbook.names import fold, pick
@@ -54,10 +55,10 @@ def joined(groups: Iterable[Group]) -> tuple[Group, ...]:
 
 
 def group_meant(rules: Ruleset, typed: str) -> Group:
-    """A foe's name, with any count before or after it.
+    """A foe's name or its plural, with any count before or after it.
 
     >>> from scarbook.rulesets import default_rules
-    >>> [str(group_meant(default_rules(), typed)) for typed in ("Wolf", "bandit x4", "2 giant-viper")]
+    >>> [str(group_meant(default_rules(), typed)) for typed in ("Wolf", "bandit x4", "2 giant-vipers")]
     ['wolf', 'bandit ×4', 'giant viper ×2']
     """
     name, count = fold(typed), "1"
@@ -66,6 +67,7 @@ def group_meant(rules: Ruleset, typed: str) -> Group:
             name, count = after.groups()
         elif before := re.fullmatch(r"([0-9]+)(?: ?[x×])? (.+)", name):
             count, name = before.groups()
+    name = next((one for one in (name, *singulars(name)) if one in rules.foes), name)
     return Group(pick(name, rules.foes, "foe"), tidy(count, Several))
 
 

@@ -178,9 +178,11 @@ def _named(work: Work, typed: str) -> str:
         return pick(typed, work.rules.foes, "foe")
 
 
-def _check_free(rules: Ruleset, name: str, replacing: bool = False) -> None:
+def _check_free(rules: Ruleset, name: str, replacing: bool | None = None) -> None:
+    """`replacing` is `None` for an action that has no way to."""
     if name in rules.foes and not replacing:
-        raise BadInput(f"The bestiary already has a foe called {name}.")
+        remedy = None if replacing is None else "replace"
+        raise BadInput(f"The bestiary already has a foe called {name}.", remedy=remedy)
 
 
 def _completed(foe: Foe, model: Foe | None, kind: str | None, tactics: str | None) -> Foe:
