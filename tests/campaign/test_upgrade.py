@@ -61,3 +61,10 @@ def test_a_saved_attack_follows_its_preset_unless_it_was_made_their_own():
         assert campaign.character("Kay").attacks == (make_attack(default_rules(), "sword"),)
         assert campaign.character("Kay").attacks != (make_attack(FORMAT_1, "sword"),)
         assert campaign.character("Bors").attacks == (heirloom,)
+
+
+def test_the_difference_says_what_a_new_rule_does_and_leaves_out_what_stays(cli, rules_now):
+    lines = [line.strip() for line in cli("rules", "upgrade", "--preview").splitlines()]
+    assert "parts.head.effects.vigor: added (band minor; vigor 2)" in lines
+    moves = [line.partition(": ")[2].split(" → ") for line in lines if " → " in line]
+    assert moves and all(before != after for before, after in moves)

@@ -83,7 +83,7 @@ def test_entries_are_added_removed_and_put_back(gm, campaign):
     assert "panic" not in types["fire"].effects and types["cold"].effects["bite"].vigor == 1
     assert "already" in gm.post("/rules/add", data={"under": field_name("types"), "name": "FIRE"}).json()["error"]
     changes = RuleBook(campaign.state().rules).changes()
-    assert sorted(change.after for change in changes) == ["added", "added", "removed"]
+    assert sorted(change.after for change in changes) == ["added", "added (vigor 1)", "removed"]
     for change in changes:
         press(gm, "revert", *change.path)
     assert house(campaign) == {}

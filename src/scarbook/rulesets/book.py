@@ -15,6 +15,8 @@ from scarbook.rulesets.references import Data, RulePath, at, names_for, walk
 from scarbook.rulesets.schema import Ruleset, Tables
 from scarbook.steps import Origin
 
+_SHORT = 80
+
 
 class RuleValue(Struct, frozen=True):
     """`ours` says that the group changed it from `shipped`, which is in words."""
@@ -102,18 +104,26 @@ class RuleBook:
 
 
 def changes_between(before: Data, after: Data, under: RulePath = ()) -> Iterator[RuleChange]:
-    """An entry that comes or goes is one change, and so is a roll table."""
+    """An entry that comes or goes is one change, and so is a roll table. Writing a default out is none."""
     for key in before | after:
         old, new, path = before.get(key), after.get(key), (*under, key)
         if old == new:
             continue
         field = field_at(path)
         if None in (old, new) and (field.struct or is_entry(path)):
-            yield RuleChange(path, labels(Tables, path), "", "removed" if new is None else "added")
+            yield RuleChange(path, labels(Tables, path), "", "removed" if new is None else _added(new))
         elif field.struct or (field.kind == "table" and key != "table"):
             yield from changes_between(old or {}, new or {}, path)
-        else:
-            yield RuleChange(path, labels(Tables, path), *(_in_words(or_default(field, one)) for one in (old, new)))
+        elif (was := or_default(field, old)) != (now := or_default(field, new)):
+            yield RuleChange(path, labels(Tables, path), _in_words(was), _in_words(now))
+
+
+def _added(entry: Any) -> str:
+    """A new entry that is short enough, as an effect or a weapon is, also says what it holds."""
+    if not isinstance(entry, dict) or any(isinstance(value, dict) for value in entry.values()):
+        return "added"
+    holds = "; ".join(f"{key} {_in_words(value)}" for key, value in entry.items() if key != "origin")
+    return f"added ({holds})" if 0 < len(holds) <= _SHORT else "added"
 
 
 def _in_words(value: Any) -> str:
