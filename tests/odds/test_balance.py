@@ -172,3 +172,16 @@ def test_every_number_that_has_moved_since_format_1_shows_as_house():
     assert len(moved) > 30
     assert [path for path in moved if default_rules().origin(path) != "house"] == []
     assert [path for path, *_ in differences(FORMAT_1, default_rules()) if FORMAT_1.origin(path) == "stated"] == []
+
+
+def test_a_hauberk_that_never_wears_is_not_given_an_exact_life():
+    rules = format_1_with({"materials": {"mail": {"protection": 9}}})
+    answer = balance_odds(rules, ["durability matters"])
+    assert answer.figures()["durability matters"].text == "200 or more"
+    assert verdict(answer.promises[0]) == "broken by 180 or more"
+
+
+def test_the_best_aims_are_listed_from_no_armor_to_full_plate():
+    aims = balance_odds(default_rules(), ["armor is worth wearing"], trials=1, seed=1).best_aims
+    worn = [side.removeprefix("sword in ") for side in aims if side.startswith("sword")]
+    assert worn == ["no armor", "leathers", "full mail", "full plate"]

@@ -91,6 +91,7 @@ PROMISES = (
         least=8,
         most=20,
         unit="count",
+        horizon=_HORIZON,
     ),
     Promise(
         "piercing kills at the vitals",
@@ -121,6 +122,7 @@ PROMISES = (
         lambda bench: {"acid": Estimate(_hauberk_life(bench, Attack("acid")))},
         most=4,
         unit="count",
+        horizon=_HORIZON,
     ),
     Promise(
         "lightning finds metal",

@@ -17,6 +17,7 @@ class Promise(Struct, frozen=True):
     """Each of its `cases` must come to at least `least` and at most `most`. Its figure is that of the worst.
 
     `words` say what the figure is. `aiming` lists the sides whose best aim must be known before its cases are.
+    A count is followed no further than its `horizon`, so a figure that is there may in truth be endless.
     """
 
     name: str
@@ -26,19 +27,26 @@ class Promise(Struct, frozen=True):
     most: float | None = None
     unit: Unit = "chance"
     aiming: tuple[Side, ...] = ()
+    horizon: float = inf
 
     def margin(self, figure: float) -> float:
         """How far a figure is inside the promise. Below 0, it is how far outside."""
         return min(inf if self.least is None else figure - self.least, inf if self.most is None else self.most - figure)
 
     def shown(self, figure: float) -> str:
+        return self._number(figure) + self.or_more(figure)
+
+    def or_more(self, figure: float) -> str:
+        return " or more" if figure >= self.horizon else ""
+
+    def _number(self, figure: float) -> str:
         if self.unit == "chance":
             return percent(figure)
         return f"{figure:.0f}" if self.unit == "count" else f"{figure:.2f}{'×' * (self.unit == 'ratio')}"
 
     def distance(self, amount: float) -> str:
         """A difference between two figures."""
-        return f"{abs(amount) * 100:.1f} points" if self.unit == "chance" else self.shown(abs(amount)).rstrip("×")
+        return f"{abs(amount) * 100:.1f} points" if self.unit == "chance" else self._number(abs(amount)).rstrip("×")
 
     @property
     def wanted(self) -> str:

@@ -86,11 +86,12 @@ def figure_cell(finding: Finding) -> Cell:
 
 
 def verdict(finding: Finding) -> str:
-    if finding.margin is None:
+    if finding.figure is None or finding.margin is None:
         return "not measured"
-    distance = PROMISES[finding.name].distance
+    promise = PROMISES[finding.name]
+    distance = promise.distance(finding.margin)
     said = (
-        f"kept, with {distance(finding.margin)} to spare" if finding.kept else f"broken by {distance(finding.margin)}"
+        f"kept, with {distance} to spare" if finding.kept else f"broken by {distance}{promise.or_more(finding.figure)}"
     )
     return f"{said} (a close call)" if finding.close else said
 
@@ -135,7 +136,8 @@ def balance_odds(
     check_count("people on a side", size, MAX_SIZE)
     bench = Bench(rules, size=size, seed=seed, workers=workers)
     findings = measure(bench, [PROMISES[name] for name in dict.fromkeys(names)], trials, progress)
-    aims = {str(side): aim for side, aim in bench.best_aims.items()}
+    by_armor = sorted(bench.best_aims, key=lambda side: list(ARMORS).index(side.armor))
+    aims = {str(side): bench.best_aims[side] for side in by_armor}
     assumptions = (*(_about_fights(size, trials) if bench.fights_played else ()), _NOT_PLAYTESTED, *about_rules(rules))
     return BalanceOdds(tuple(findings), aims, bench.fights_played, trials, seed, assumptions)
 
