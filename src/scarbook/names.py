@@ -51,6 +51,14 @@ def quoted(text: object) -> str:
     return repr(shown if len(shown) <= 60 else f"{shown[:57]}...")
 
 
+def near_spellings(typed: str, names: Iterable[str], *, alike: float = 0.65) -> list[str]:
+    """The few names that `typed` could be a slip for, likeliest first. At an `alike` of 1 they must be the same."""
+    from difflib import get_close_matches
+
+    known = {fold(name): name for name in names}
+    return [known[key] for key in get_close_matches(fold(typed)[:80], known, cutoff=alike)]
+
+
 def pick(typed: str, names: Iterable[str], what: str, *, abbreviated: bool = False) -> str:
     """The name that `typed` means. An exact name always wins; a guess is never made.
 
@@ -70,9 +78,7 @@ def pick(typed: str, names: Iterable[str], what: str, *, abbreviated: bool = Fal
             return starting[0]
         raise BadInput(f"{quoted(typed)} could be {listed(starting)}: say which.", candidates=starting)
 
-    from difflib import get_close_matches
-
-    close = starting or [known[key] for key in get_close_matches(wanted[:80], known, cutoff=0.65)]
+    close = starting or near_spellings(typed, known.values())
     missing = f"There is no {what} {quoted(typed)}"
     if close:
         raise BadInput(f"{missing}: did you mean {listed(close)}?", candidates=close)

@@ -203,3 +203,12 @@ def test_from_a_roster_to_a_miss_and_a_hit_on_the_command_line(tmp_path):
     assert (shown["defense"], [wound["severity"] for wound in shown["wounds"]]) == (15, [8 - (3 + 3 - 2)])
     assert "Defense 15, attack +0" in run("show Guard")
     assert "rolled: d20" in run("hit Guard --by Mira --d20 roll")
+
+
+@pytest.mark.parametrize(("d12", "rider_d12", "lines"), [(12, 1, 1), (12, 12, 2), (1, None, 1)])
+def test_an_absorbed_rider_has_no_line_to_deny_the_wound(table, d12, rider_d12, lines):
+    table.do(sb.AdoptRules({"settings": {"riders_meet_armor": True}}))
+    table.do(sb.Add(sb.Sheet("Knight", armor=("cuirass",), vigor=40)))
+    dice = {"rider d12": rider_d12} if rider_d12 else {}
+    entry = table.do(Hit("Knight", "slashing", "torso", d12=d12, rider=sb.Rider("cold"), dice=dice))
+    assert sum(step.kind == "narration" for step in entry.steps) == lines

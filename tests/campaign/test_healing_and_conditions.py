@@ -124,3 +124,8 @@ def test_just_the_conditions_that_no_rule_reads_are_called_reminders():
         "grounded",
         "madness",
     }
+
+
+def test_a_one_off_that_looks_like_a_slip_names_the_real_condition(table):
+    assert "If you meant bleeding" in str(table.do(Give("Mira", "Bleding", rounds=2)))
+    assert "If you meant" not in str(table.do(Give("Mira", "blessed", rounds=2)))

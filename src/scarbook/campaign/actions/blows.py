@@ -188,7 +188,9 @@ def _land(work: Work, target: Character, blow: Blow, by: str | None, dice: Dice)
         audience: Audience = "gm" if work.rules.types[hurt.type].secret else "everyone"
         headline = f"{target.name}: {label(work.rules, hurt.band, hurt.type, hurt.location)}"
         work.tell(target, [Step(headline, kind="headline", audience=audience)])
-        if line := line_for(work, target, hurt, die_name, dice):
+        # The lines for an absorbed blow would deny the wound that a rider follows.
+        idle_rider = hurt is not outcome.hurts[0] and not (hurt.wounds or hurt.gains)
+        if not idle_rider and (line := line_for(work, target, hurt, die_name, dice)):
             work.tell(target, [Step(line.spoken, line.origin, kind="narration", audience=audience)])
             if hurt.wounds:
                 wounds[newest] = replace(wounds[newest], name=line.name, text=line.text)

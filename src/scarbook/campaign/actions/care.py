@@ -15,7 +15,7 @@ from scarbook.fields import Command, about
 from scarbook.heroes_bane import Condition, OneOff, Wound, heal, pressing, without
 from scarbook.heroes_bane.harm import with_condition
 from scarbook.heroes_bane.rounds import revealed
-from scarbook.names import fold, listed, pick
+from scarbook.names import fold, listed, near_spellings, pick
 from scarbook.reading import Label, Name, Positive, Text
 from scarbook.rulesets import DEATH_RISK, Ruleset
 from scarbook.rulesets.schema import Some
@@ -177,6 +177,8 @@ class Give(Action, frozen=True):
         else:
             name, fighter = self.condition, replace(character.fighter, one_offs=self._one_offs(character))
             work.override(character, f"Given by hand: {name}, a one-off that the rules do not have")
+            for meant in near_spellings(name, work.rules.conditions, alike=0.8):
+                work.override(character, f"It is only a reminder. If you meant {meant}, undo this and give that")
         work.put(character, fighter)
         return f"{character.name} is given {name}"
 
