@@ -242,3 +242,16 @@ def test_taps_for_a_hit_and_a_miss(campaign, fight, device, axe):
     expect(meaning).to_be_visible()
     phone.locator(".meaning summary").tap()
     expect(meaning).to_be_hidden()
+
+
+def test_a_shield_is_named_on_a_card_that_lists_materials(campaign, gm_screen):
+    add(campaign, Sheet("Knight", armor=("full plate", SHIELD)))
+    gm_screen.look()
+    assert "plate, targe" in words(gm_screen.page)
+
+
+def test_a_natural_20_that_armor_would_stop_costs_no_vigor(campaign, gm_screen):
+    (knight,) = add(campaign, Sheet("Knight", armor=("full plate",)))
+    gm_screen.send(pick=knight, attack=json.dumps({"type": "slashing"}), at="neck")
+    gm_screen.send(d20=20, d12=1)
+    assert "Absorbed 0 No Vigor" in words(gm_screen.page)
