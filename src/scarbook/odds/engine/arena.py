@@ -103,7 +103,7 @@ class Arena:
     """
 
     def __init__(self, rules: Ruleset) -> None:
-        self.outcomes = Outcomes(rules)
+        self.outcomes = Outcomes(rules, healing=True)
 
     def play(
         self,

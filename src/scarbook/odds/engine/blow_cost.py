@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from scarbook.heroes_bane import Blow, Fighter, Outcome, anatomy, end_round, suffer
 from scarbook.heroes_bane.fighter import check_known
 from scarbook.heroes_bane.traits import nature_of
-from scarbook.odds.engine.outcomes import Outcomes, Spot, damage_types, faces
+from scarbook.odds.engine.outcomes import Outcomes, Spot, damage_types, faces, without_wear
 from scarbook.rulesets import Ruleset
 
 AFTERMATH = 3
@@ -33,8 +33,7 @@ class Toll:
     def __call__(self, outcome: Outcome) -> int:
         key = outcome.vigor, outcome.morale, *map(self._lingering, outcome.hurts)
         if key not in self._known:
-            unworn = Outcome(tuple(replace(hurt, wear=0) for hurt in outcome.hurts), ())
-            self._known[key] = self._unhit - self._left(suffer(self._rules, self._target, unworn))
+            self._known[key] = self._unhit - self._left(suffer(self._rules, self._target, without_wear(outcome)))
         return self._known[key]
 
     def _left(self, fighter: Fighter) -> int:

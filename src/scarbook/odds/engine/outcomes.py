@@ -77,6 +77,11 @@ def wear_of(outcome: Outcome) -> int:
     return sum(hurt.wear for hurt in outcome.hurts)
 
 
+def without_wear(outcome: Outcome) -> Outcome:
+    """An outcome that anyone can suffer, whatever armor it met."""
+    return Outcome(tuple([replace(hurt, wear=0) for hurt in outcome.hurts]), ())
+
+
 def is_lasting(rules: Ruleset, outcome: Outcome) -> bool:
     """Whether it leaves a wound that can scar."""
     return any(hurt.wounds and rules.bands[hurt.band].lasting for hurt in outcome.hurts)
@@ -155,10 +160,13 @@ def _on_a_dummy(rules: Ruleset, target: Fighter, spot: Spot, layers: Sequence[in
 
 
 class Outcomes:
-    """The blows worked out so far under some rules. `check_in` is called before each new piece of work."""
+    """The blows worked out so far under some rules. `check_in` is called before each new piece of work.
 
-    def __init__(self, rules: Ruleset, check_in: CheckIn = lambda: None) -> None:
-        self.rules = rules
+    Only with `healing` do their changes say how long wounds take to heal, which costs playing each one out.
+    """
+
+    def __init__(self, rules: Ruleset, check_in: CheckIn = lambda: None, *, healing: bool = False) -> None:
+        self.rules, self._healing = rules, healing
         self._known: dict[object, Weighted] = {}
         self._changes: dict[Weighted, dict[int, int]] = {}
         self._numbers: dict[object, int] = {}
@@ -224,8 +232,7 @@ class Outcomes:
             changes = blow_changes(self.rules, outcome, traits)
             if is_lasting(self.rules, outcome):
                 changes += (CounterChange(LASTING, "set", 1),)
-            unworn = Outcome(tuple([replace(hurt, wear=0) for hurt in outcome.hurts]), ())
-            if days := days_to_heal(suffer(self.rules, _UNHURT, unworn)):
+            if self._healing and (days := days_to_heal(suffer(self.rules, _UNHURT, without_wear(outcome)))):
                 changes += (CounterChange(HEALING, "larger", days),)
             self._numbers[key] = len(self.all_changes)
             self.all_changes.append(changes)
