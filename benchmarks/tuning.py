@@ -72,6 +72,9 @@ def ten_numbers(folder):
     ranges = (f'{path} = "{max(shipped[path].field.least, now - 4)}..{now + 4}"\n' for path, now in start.items())
     goals.write_text(f'[vary]\n{"".join(ranges)}[[goal]]\npromise = "all"\n')
     balance, _ = cpu_time("balance", "--seed", 1, repeat=3)
+    blow, _ = cpu_time("blow", EXAMPLES / "guard.toml", repeat=5)
+    against = f"`blow`: {duration(blow)}, {balance / blow:.1f}× as long"
+    yield Figure("a cold `odds balance`", duration(balance), against, "at most 15×", balance <= 15 * blow)
     tuned = cpu_time("tune", goals, "--rules", house, "--seed", 1)
     yield beside("ten numbers, all the promises", tuned, "`balance`", balance, 40)
 
