@@ -103,3 +103,16 @@ def test_a_series_and_a_replay_change_nothing(campaign):
 )
 def test_each_can_be_compared_across_rules(campaign, asked):
     assert "fight.defense" in odds("compare", *asked, "--vary", "fight.defense=8,14", "--json")
+
+
+def test_a_hero_who_has_changed_sides_is_a_foe(campaign):
+    campaign.do(Add(Sheet("Turncoat", player="Sam", side="foes", attacks=("sword",))))
+    assert names(data("difficulty")) == ["Mira", "Tam"]
+
+
+def test_a_roster_of_one_side_is_the_party_whatever_it_is_called(campaign, tmp_path):
+    (tmp_path / "four.toml").write_text(
+        '[[character]]\nname = "Hand"\ncount = 4\nattacks = ["sword"]', encoding="utf-8"
+    )
+    answer = data("difficulty", "four.toml", "--foe", "lout")
+    assert (len(answer["heroes"]), answer["difficulty"]) == (4, "easy")

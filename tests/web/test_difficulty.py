@@ -1,6 +1,7 @@
 """The panels on a fight's difficulty: on the Prepare page, on call in a fight, and in the API."""
 
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -8,6 +9,10 @@ from playwright.sync_api import expect
 from scarbook import Add, Hit, Sheet
 from scarbook.campaign.actions import AddToSaved, AdoptRules, SaveEncounter, StartSaved
 from scarbook.odds import difficulty_odds, percent
+from scarbook.questions.preparing import DifficultyQuestion
+from scarbook.web.pages.difficulty import forecasts as forecasting
+from scarbook.web.pages.difficulty.forecasts import Forecasts
+from scarbook.web.server.jobs import Workers
 from tests.odds.test_preparing import HOUSE
 
 pytestmark = pytest.mark.usefixtures("format_1")
@@ -116,3 +121,19 @@ def test_in_a_fight_nothing_is_worked_out_until_it_is_called_for(device, campaig
     expect(page.locator("#difficulty .rating b")).to_have_text("Hopeless", timeout=30_000)
     expect(page.locator("#difficulty")).to_contain_text("If they never come it is easy")
     assert axe(page) == []
+
+
+def test_work_on_an_older_line_up_makes_way(campaign, ford, monkeypatch):
+    forecasts, question = Forecasts(Workers(1)), DifficultyQuestion(encounter=ford, seed=1)
+    try:
+        busy = forecasts.workers.start(time.sleep, 60)
+        waiting = forecasts.job(question, campaign.state())
+        assert forecasts.job(question, campaign.state()) is waiting
+        campaign.do(AddToSaved(ford, ("lout",)))
+        newer = forecasts.job(question, campaign.state())
+        assert (waiting.cancelled, newer.cancelled, busy.cancelled) == (True, False, False)
+        monkeypatch.setattr(forecasting, "_ABANDONED_SECONDS", -1)
+        forecasts.job(DifficultyQuestion(encounter=ford, seed=2), campaign.state())
+        assert newer.cancelled
+    finally:
+        forecasts.workers.close()

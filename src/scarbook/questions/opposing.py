@@ -48,8 +48,8 @@ def opposed(
     later: tuple[Group, ...] = ()
     if subjects or going_on or state is None:
         party, others = _split(rules, sources.fighters(subjects), side)
-        if not subjects and state and state.scene.encounter:
-            later = state.scene.encounter.reinforcements
+        if state and not subjects:
+            later = state.scene.encounter.reinforcements if state.scene.encounter else ()
     else:
         everyone = state.characters
         chosen = _split(rules, everyone.values(), side)[0] if side else party_of(everyone, rules.settings.party)
@@ -89,15 +89,18 @@ def _foes_among(rules: Ruleset, roster: list[Character], party: list[Character])
 
 
 def _split(rules: Ruleset, everyone: Iterable[Character], side: str | None) -> tuple[list[Character], list[Character]]:
-    """The party is that side, or else the players' sides, or else the first side that is not all the GM's."""
+    """The party is that side, or else the players' sides, or else the first side, preferring one that is not the GM's."""
     present = [one for one in everyone if one.status == "in the fight"]
     if side:
         with within("party"):
             sides = [pick(side, sides_of(present), "side")]
     else:
-        sides = sides_of([one for one in present if one.player or one.side in rules.settings.party])
-        sides = sides or sides_of([one for one in present if not one.npc] or present)[:1]
-        sides = [] if sides == [FOES] else sides
+        # One charmed hero does not bring the whole of the other side over.
+        the_gms = {one.side for one in present if one.npc}
+        played = {one.side for one in present if one.player}
+        sides = [one for one in sides_of(present) if one in rules.settings.party or one in played - the_gms]
+        likeliest = [one for one in present if one.player] or [one for one in present if not one.npc] or present
+        sides = sides or sides_of(likeliest)[:1]
     return [one for one in present if one.side in sides], [one for one in present if one.side not in sides]
 
 

@@ -87,7 +87,7 @@ class Costs(Struct, frozen=True):
         return ReportTable("What it costs each hero", ("Hero", *RISKS.values(), "Days until fit", "Armor lost"), rows)
 
     def notes(self) -> tuple[str, str]:
-        return _recovery_words(self.days_until_fit), f"Its armor loses {self.armor_lost:.1f} Durability on average."
+        return _recovery_words(self.days_until_fit), f"Armor loses {self.armor_lost:.1f} Durability in all, on average."
 
 
 def days_cell(days: int | None) -> Cell:

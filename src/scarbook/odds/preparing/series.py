@@ -92,7 +92,7 @@ class SeriesOdds(Struct, frozen=True):
         if at := self.gives_out_at:
             worst = self.encounters[at - 1]
             verdict += f" It most often gives out at encounter {at}, {worst.name} ({percent(worst.gives_out)})."
-        columns = ("Encounter", "Before it", "Gets there", "Able heroes", "Label", "Gives out", "Armor lost")
+        columns = ("Encounter", "Gives out", "Label", "Gets there", "Able heroes", "Armor lost", "Before it")
         rows = tuple((Cell(name), *_cells(one)) for name, one in zip(names, self.encounters, strict=True))
         chances = (*(one.gives_out for one in self.encounters), self.wins)
         series = Series("chance", chances, tuple(interval(chance, self.trials) for chance in chances))
@@ -109,12 +109,12 @@ class SeriesOdds(Struct, frozen=True):
 def _cells(one: StageOdds) -> tuple[Cell, ...]:
     unknown = Cell("–")
     return (
-        Cell(str(one.rest)) if one.rest else unknown,
+        chance_cell(one.gives_out),
+        Cell(one.difficulty) if one.difficulty else unknown,
         chance_cell(one.reaches),
         unknown if one.able_heroes is None else Cell(f"{one.able_heroes:.1f}", one.able_heroes),
-        Cell(one.difficulty) if one.difficulty else unknown,
-        chance_cell(one.gives_out),
         unknown if one.armor_lost is None else armor_cell(one.armor_lost),
+        Cell(str(one.rest)) if one.rest else unknown,
     )
 
 

@@ -11,20 +11,20 @@ from msgspec.structs import replace
 
 from scarbook.campaign import State
 from scarbook.odds import Answer, Progress
+from scarbook.odds.preparing.meeting import arena_for
 from scarbook.questions import Question, Sources
 from scarbook.rulesets import Ruleset
 from scarbook.web.server.jobs import Job, Workers
 
 _KEPT = 12
-_WORTH_STOPPING_SECONDS = 3
-"""Stopping work ends its process, and a new one takes longer to start than most questions take to finish."""
+_ABANDONED_SECONDS = 2
+"""A page asks again every second for as long as it waits."""
 
 
 class _Asked(NamedTuple):
     job: Job[Answer]
-    kind: type[Question]
     state: State
-    when: float
+    last_wanted: float
 
 
 class Forecasts:
@@ -38,20 +38,23 @@ class Forecasts:
         """The work on this question, which is started unless it has been already."""
         key = msgspec.json.encode((type(question).__name__, state.revision, question))
         with self._lock:
+            asked = self._asked.pop(key, None)
+            self._make_way(state)
             # A restored campaign can repeat a revision.
-            if key not in self._asked or self._asked[key].state != state:
-                self._make_way(type(question))
+            if asked and asked.state == state:
+                job = asked.job
+            else:
                 people = replace(state, rules=None, heard={})
                 job = self.workers.start(_answer, question, _packed(state.rules), people, watched=True)
-                self._asked[key] = _Asked(job, type(question), state, time.monotonic())
-            return self._asked[key].job
+            self._asked[key] = _Asked(job, state, time.monotonic())
+            return job
 
-    def _make_way(self, kind: type[Question]) -> None:
-        """A newer question of a kind takes the place of any that is still waiting, or has long been running."""
-        for key, (job, its_kind, _, when) in list(self._asked.items()):
-            unfinished = its_kind is kind and not job.finished()
-            superseded = unfinished and (not job.future.running() or time.monotonic() - when > _WORTH_STOPPING_SECONDS)
-            if superseded or len(self._asked) >= _KEPT:
+    def _make_way(self, state: State) -> None:
+        """Work that is under way gets a moment to finish, since stopping it ends a warm process."""
+        for key, (job, its_state, last_wanted) in list(self._asked.items()):
+            abandoned = time.monotonic() - last_wanted > _ABANDONED_SECONDS
+            superseded = its_state.revision != state.revision and not job.future.running()
+            if len(self._asked) >= _KEPT or superseded or (abandoned and not job.finished()):
                 job.cancel()
                 job.future.cancel()
                 del self._asked[key]
@@ -70,4 +73,7 @@ def _unpacked(packed: bytes) -> Ruleset:
 
 
 def _answer(question: Question, rules: bytes, people: State, progress: Progress) -> Answer:
-    return question.ask(Sources.of(replace(people, rules=_unpacked(rules))), progress)
+    state = replace(people, rules=_unpacked(rules))
+    # Even an encounter with no foes yet loads the engine, which is then ready for the first.
+    arena_for(state.rules)
+    return question.ask(Sources.of(state), progress)

@@ -16,4 +16,4 @@ def foe_choices(rules: Ruleset) -> Choices:
 
 
 def saved_choices(state: State) -> Choices:
-    return (("", "Nothing more"), *((one.id, one.name) for one in saved_with(state.prepared)))
+    return (("", "None"), *((one.id, one.name) for one in saved_with(state.prepared)))
