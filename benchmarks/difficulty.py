@@ -1,5 +1,6 @@
 """The live label beside the preview of a hit, and `odds how-many` beside `odds fight`."""
 
+import re
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -32,25 +33,25 @@ def _prepared(path, foes, encounters):
         return next(iter(campaign.state().prepared))
 
 
-def _panel(gm, name, revision, **asked):
-    while (answer := gm.get(f"/difficulty/{name}", params={"_about": revision, **asked})).status_code == 202:
+def _panel(gm, name, about, **asked):
+    while (answer := gm.get(f"/difficulty/{name}", params={"_about": about, **asked})).status_code == 202:
         pass
     if "What this assumes" not in answer.text:
         raise RuntimeError(f"There was no answer: {answer.text}")
 
 
 def _live(gm, saved, size):
-    foes, revision = cycle(("bandit", "wolf", "guard")), 0
+    foes, change = cycle(("bandit", "wolf", "guard")), {"name": saved}
 
     def change_the_line_up():
-        nonlocal revision
-        change = {"name": saved, "foes": [next(foes)]}
+        change["foes"] = [next(foes)]
         gm.post("/api/actions/take-from-saved", json=change)
-        gm.post("/api/actions/add-to-saved", json=change)
-        revision = gm.get("/api/overview").json()["revision"]
 
     def label():
-        _panel(gm, "difficulty", revision, encounter=saved)
+        """All that a tap on Add asks of the table: the change, the page, and then the panel."""
+        gm.post("/api/actions/add-to-saved", json=change)
+        about = re.search(r'data-about="([^"]+)"', gm.get(f"/prepare/{saved}").text)[1]
+        _panel(gm, "difficulty", about, encounter=saved)
 
     def preview():
         gm.post("/api/preview", json=HIT)
@@ -64,7 +65,11 @@ def _live(gm, saved, size):
     against = f"a preview: {duration(on_page)} on the page, {duration(hit)} in the API"
     goal = f"{TIMES_A_PREVIEW}× the page's"
     yield Figure(
-        f"The label for four against eight, {size}", duration(ours), against, goal, ours <= TIMES_A_PREVIEW * on_page
+        f"From adding a foe to the label, four against eight, {size}",
+        duration(ours),
+        against,
+        goal,
+        ours <= TIMES_A_PREVIEW * on_page,
     )
 
     change_the_line_up()

@@ -89,7 +89,7 @@ def _foes_among(rules: Ruleset, roster: list[Character], party: list[Character])
 
 
 def _split(rules: Ruleset, everyone: Iterable[Character], side: str | None) -> tuple[list[Character], list[Character]]:
-    """The party is that side, or else the players' sides, or else the first side, preferring one that is not the GM's."""
+    """The party is that side, or else the players' sides, or else the first side that is likely to be theirs."""
     present = [one for one in everyone if one.status == "in the fight"]
     if side:
         with within("party"):

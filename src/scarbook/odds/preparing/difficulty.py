@@ -16,6 +16,9 @@ from scarbook.odds.report import Cell, Chart, Method, Report, Series, chance_cel
 from scarbook.odds.report.intervals import chosen_seed, interval, margin_cell, simulated
 from scarbook.rulesets import Ruleset
 
+_TRIALS_UNREINFORCED = 2500
+"""That figure is only for comparison, and the label should not wait long for it."""
+
 
 class DifficultyOdds(Struct, frozen=True):
     """All of it counts any reinforcements from the first round. `unreinforced` is the fight if they never come."""
@@ -51,7 +54,7 @@ class DifficultyOdds(Struct, frozen=True):
         if alone := self.unreinforced:
             notes.append(
                 "The reinforcements are counted as there from the first round. If they never come it is "
-                f"{alone.difficulty}, and the party loses {percent(1 - alone.wins)} of the time."
+                f"{alone.difficulty}, and the party loses about {percent(1 - alone.wins)} of the time."
             )
         series = tuple(
             Series(title.lower(), chances, tuple(interval(chance, self.trials) for chance in chances))
@@ -86,7 +89,7 @@ def difficulty_odds(
     costs, (won, *_, drawn) = account.costs(), ends.tally.wins.tolist()
     unreinforced = None
     if reinforcements and (at_first := meeting.against(foes)).foes:
-        [unreinforced] = ratings(rules, [at_first], None, seed, share(progress, 0.8, 1))
+        [unreinforced] = ratings(rules, [at_first], min(trials, _TRIALS_UNREINFORCED), seed, share(progress, 0.8, 1))
     return DifficultyOdds(
         difficulty=label_for(rules, (trials - won) / trials, costs.anyone_down),
         wins=won / trials,
