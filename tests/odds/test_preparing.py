@@ -323,3 +323,19 @@ def test_replayed_fights_follow_the_policies_that_the_simulation_does(policies):
     for at, hero in enumerate(answer.costs.heroes):
         assert_near(hero.down, (one.fighters[at].down for one in fights), answer.trials)
     assert RealFight(arena_for(RULES).outcomes, meeting, 0, told=True).fighters == fights[0].fighters
+
+
+def test_what_makes_a_party_seem_weak_is_said_with_the_findings():
+    party, against = [PARTY[0], *muster(RULES, [Sheet("Dee")])], foes("cutter", 3)
+    expected = (
+        "With no saved attack, and so never striking: Dee.",
+        "With no attack bonus or Defense of their own: Dee.",
+    )
+    for answer in (
+        difficulty_odds(RULES, party, against, trials=50),
+        how_many_odds(RULES, party, "cutter", trials=50),
+        series_odds(RULES, party, [Stage("A fight", against)], trials=50),
+        replay_fights(RULES, party, against, trials=50, seed=1),
+    ):
+        assert answer.report().notes[-2:] == expected
+    assert difficulty_odds(RULES, PARTY, against, trials=50).cautions == ()

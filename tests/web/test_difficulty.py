@@ -117,7 +117,7 @@ def test_in_a_fight_nothing_is_worked_out_until_it_is_called_for(device, campaig
     campaign.do(StartSaved(ford))
     page = device(phone=True)
     assert not page.evaluate("performance.getEntries().some(({name}) => name.includes('/difficulty/'))")
-    page.get_by_role("button", name="How hard?").click()
+    page.get_by_role("button", name="How hard is it").click()
     expect(page.locator("#difficulty .rating b")).to_have_text("Hopeless", timeout=30_000)
     expect(page.locator("#difficulty")).to_contain_text("If they never come it is easy")
     assert axe(page) == []

@@ -4,6 +4,7 @@ The controls are found by looking at each page, with its folds open and then in 
 """
 
 import pytest
+from playwright.sync_api import expect
 
 from scarbook import Give, Heal, Hit, Note
 from scarbook.web.demo import stage
@@ -125,6 +126,8 @@ def audit(page):
     faults = []
     for dialog in (None, *page.evaluate("[...document.querySelectorAll('dialog')].map((one) => one.id)")):
         page.evaluate(SHOW, dialog)
+        # A panel of odds is filled in once it can be seen.
+        expect(page.locator("[aria-busy]:visible")).to_have_count(0, timeout=60_000)
         found = page.evaluate(OUT_OF_THUMBS_REACH) + tabbed_through(page)
         page.keyboard.press("Escape")
         if page.locator("dialog[open]").count():

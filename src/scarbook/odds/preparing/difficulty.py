@@ -32,6 +32,7 @@ class DifficultyOdds(Struct, frozen=True):
     seed: int
     side_policies: dict[str, Policies]
     assumptions: tuple[str, ...]
+    cautions: tuple[str, ...]
     method: ClassVar[Method] = "simulated"
 
     def data(self) -> dict[str, Any]:
@@ -64,7 +65,7 @@ class DifficultyOdds(Struct, frozen=True):
         chart = Chart("bars", "Hero", "Chance", tuple(one.name for one in heroes), series)
         basis = simulated(self.trials, self.seed)
         title = f"This fight is {self.difficulty}"
-        return Report(title, basis, tuple(notes), (self.costs.table(),), chart, self.assumptions)
+        return Report(title, basis, (*notes, *self.cautions), (self.costs.table(),), chart, self.assumptions)
 
 
 def difficulty_odds(
@@ -100,4 +101,5 @@ def difficulty_odds(
         seed=seed,
         side_policies=meeting.policies,
         assumptions=(about_labels(rules), *ABOUT_COSTS, *meeting.assumptions(rules)),
+        cautions=meeting.cautions(),
     )

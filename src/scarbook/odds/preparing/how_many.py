@@ -34,6 +34,7 @@ class HowManyOdds(Struct, frozen=True):
     seed: int
     side_policies: dict[str, Policies]
     assumptions: tuple[str, ...]
+    cautions: tuple[str, ...]
     method: ClassVar[Method] = "simulated"
 
     def counts_for(self, label: Difficulty) -> list[int]:
@@ -62,6 +63,7 @@ class HowManyOdds(Struct, frozen=True):
         notes = (
             " ".join(spans),
             f"From {last} on it is hopeless." if ended else f"Even {last} are not hopeless, and no more are tried.",
+            *self.cautions,
         )
         rows = tuple(
             (Cell(str(count)), Cell(one.difficulty), chance_cell(one.wins, bar=True), margin_cell(one.wins, one.trials))
@@ -105,7 +107,8 @@ def how_many_odds(
         part = share(progress, *(count / (count + 2 * _TOGETHER) for count in (len(found), counts[-1])))
         found += ratings(rules, meetings, trials, seed + 2 * len(found), part)
     assumptions = (about_labels(rules), *meeting.assumptions(rules))
-    return HowManyOdds(foe, tuple(one.name for one in fixed), tuple(found), seed, meeting.policies, assumptions)
+    names = tuple(one.name for one in fixed)
+    return HowManyOdds(foe, names, tuple(found), seed, meeting.policies, assumptions, meeting.cautions())
 
 
 def _with_count(rules: Ruleset, meeting: Meeting, count: int, places: int) -> Meeting:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from scarbook.characters import FOES, Character
 from scarbook.errors import BadInput
-from scarbook.names import pick
+from scarbook.names import listed, pick
 from scarbook.odds.engine.policies import Policies
 from scarbook.odds.questions.fight import about_fight, checked_policies
 from scarbook.odds.report.intervals import check_count
@@ -43,6 +43,17 @@ class Meeting(Struct, frozen=True):
 
         return Lineup(self.everyone, self.policies)
 
+    def cautions(self) -> tuple[str, ...]:
+        """What a GM may have left off a sheet or overlooked, which makes the party seem weaker than it is."""
+        reasons = {
+            "With no saved attack, and so never striking": [one for one in self.party if not one.attacks],
+            "With no attack bonus or Defense of their own": [
+                one for one in self.party if not one.attack_bonus and one.defense is None
+            ],
+            "Down or broken already, and so not fighting": [one for one in self.party if one.fighter.out],
+        }
+        return tuple(f"{why}: {listed([one.name for one in who], 'and')}." for why, who in reasons.items() if who)
+
     def assumptions(self, rules: Ruleset) -> tuple[str, ...]:
         return (
             "The party is taken as it stands now, with its wounds and its worn armor. It loses any fight that it does "
@@ -61,7 +72,7 @@ def meet(
     """Those who are in the fight. In `side_policies`, `party` is the party, and `foes` is every side against it."""
     heroes, others = ([one for one in some if one.status == "in the fight"] for some in (party, foes))
     if not heroes:
-        raise BadInput("There is no party to fight this: no hero is in the fight.")
+        raise BadInput("There is no party to fight this: add some heroes first.")
     if not others:
         raise BadInput("There is no foe to fight.")
     own_sides, hostile = sides_of(heroes), sides_of(others)

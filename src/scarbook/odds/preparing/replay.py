@@ -85,6 +85,7 @@ class Replay(Struct, frozen=True):
     trials: int
     seed: int
     assumptions: tuple[str, ...]
+    cautions: tuple[str, ...]
     method: ClassVar[Method] = "simulated"
 
     def data(self) -> dict[str, Any]:
@@ -103,7 +104,7 @@ class Replay(Struct, frozen=True):
         return Report(
             title="A typical night, and one in twenty",
             basis=simulated(self.trials, self.seed),
-            notes=tuple(f"{one.title}. {one.summary()}" for one in nights),
+            notes=(*(f"{one.title}. {one.summary()}" for one in nights), *self.cautions),
             tables=(),
             chart=Chart("bars", "Hero", "Vigor left", tuple(one.name for one in self.bad.heroes), left, percent=False),
             assumptions=self.assumptions,
@@ -141,7 +142,7 @@ def replay_fights(
         _night(title, meeting, RealFight(arena.outcomes, meeting, own_seed, told=True), ranking)
         for title, (_, own_seed) in nearest.items()
     )
-    return Replay(typical, bad, trials, seed, (*_ABOUT_REPLAY, *meeting.assumptions(rules)))
+    return Replay(typical, bad, trials, seed, (*_ABOUT_REPLAY, *meeting.assumptions(rules)), meeting.cautions())
 
 
 class _Ranking:

@@ -68,6 +68,7 @@ class SeriesOdds(Struct, frozen=True):
     trials: int
     seed: int
     assumptions: tuple[str, ...]
+    cautions: tuple[str, ...]
     method: ClassVar[Method] = "simulated"
 
     @property
@@ -99,7 +100,7 @@ class SeriesOdds(Struct, frozen=True):
         return Report(
             title=f"A series of {counted(len(names), 'encounter')}",
             basis=simulated(self.trials, self.seed),
-            notes=(verdict, *self.costs.notes()),
+            notes=(verdict, *self.costs.notes(), *self.cautions),
             tables=(ReportTable("Each encounter", columns, rows), self.costs.table()),
             chart=Chart("bars", "Encounter", "Where the party gives out", (*names, "Gets through"), (series,)),
             assumptions=self.assumptions,
@@ -154,7 +155,8 @@ def series_odds(
             )
         stages.append(journey.fought(stage.name, rest, ends, starts))
     assumptions = (*_ABOUT_SERIES, about_labels(rules), *ABOUT_COSTS, *whole.assumptions(rules))
-    return SeriesOdds(tuple(stages), len(journey.going) / trials, journey.account.costs(), trials, seed, assumptions)
+    wins, costs = len(journey.going) / trials, journey.account.costs()
+    return SeriesOdds(tuple(stages), wins, costs, trials, seed, assumptions, whole.cautions())
 
 
 def _rests_before(encounters: int, rests: Sequence[Rest]) -> list[Rest | None]:

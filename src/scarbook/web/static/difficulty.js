@@ -33,6 +33,7 @@ async function fill(panel, query) {
   before?.stop.abort();
   const ask = { query, stop: new AbortController(), height: before?.height };
   asked.set(panel, ask);
+  panel.ariaBusy = "true";
   // The old answer goes at once, but its room is kept, so that nothing moves under a finger.
   panel.style.minHeight = `${ask.height ?? 0}px`;
   panel.replaceChildren(
@@ -45,6 +46,7 @@ async function fill(panel, query) {
     return void setTimeout(look, TRY_AGAIN_MS);
   }
   panel.innerHTML = html;
+  panel.ariaBusy = null;
   panel.style.minHeight = "";
   ask.height = panel.offsetHeight;
 }
