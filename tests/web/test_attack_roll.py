@@ -255,3 +255,14 @@ def test_a_natural_20_that_armor_would_stop_costs_no_vigor(campaign, gm_screen):
     gm_screen.send(pick=knight, attack=json.dumps({"type": "slashing"}), at="neck")
     gm_screen.send(d20=20, d12=1)
     assert "Absorbed 0 No Vigor" in words(gm_screen.page)
+
+
+def test_the_fight_fits_a_laptop_without_scrolling(fight, device):
+    page = settled(device())
+    assert page.evaluate("document.documentElement.scrollHeight - innerHeight") == 0
+
+
+@pytest.mark.parametrize(("meets", "said"), [(True, "meets armor as its type does"), (False, "all but sealed armor")])
+def test_the_reference_says_how_a_rider_goes(campaign, meets, said):
+    campaign.do(AdoptRules({"settings": {"riders_meet_armor": meets}}))
+    assert said in words(reference_page(campaign.state().rules))

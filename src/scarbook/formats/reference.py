@@ -74,12 +74,18 @@ def _blow(rules: Ruleset) -> Section:
         "5. Band": [(f"Hold the final severity between 0 and {len(rules.band_of) - 1}.", "reading")],
         "6–7. Effects": [("Apply the damage type's, then the location's. They add up.", "reading")],
         "8. Wear": [*_effects(rules, "wear", rules.wear), ("At Durability 0 a piece is destroyed.", "stated")],
+        "Riders": _said(rules, "settings.riders_meet_armor", _riders(rules)),
         "After": [("Vigor 0 is collapsed, and Morale 0 broken. Only the GM marks a death.", "house"), (rest, "house")],
     }
     if rules.injury_tables:
         replaced = "Where an injury table below has a row for the final severity, its columns replace these."
         steps["6–7. Effects"].append((replaced, "house"))
     return Section("A blow that hits", (), [(name, [cell]) for name, cell in steps.items()])
+
+
+def _riders(rules: Ruleset) -> str:
+    stopped_by = "meets armor as its type does" if rules.settings.riders_meet_armor else "passes all but sealed armor"
+    return f"After a wound, a rider rolls its own severity and {stopped_by}. It has no location effects."
 
 
 def _effects(rules: Ruleset, prefix: str, effects: dict[str, Effect], band: str | None = None) -> Cell:
@@ -246,6 +252,7 @@ def _attack_roll(rules: Ruleset) -> Section:
         costs.setdefault(part.aim, []).append(name)
     aim = " · ".join(f"+{cost} {', '.join(names)}" for cost, names in sorted(costs.items()) if cost and fight.aim)
     lowering = {"attack_penalties": "the attack", "defense_penalties": "Defense"}
+    on_top = ", and it adds Protection and takes the wear"
     rows: dict[str, Cell] = {
         "It lands if": [(f"{lands}{' + aim' if aim else ''}.", "house"), ("A natural 20 always lands.", "house")],
         "Defense": _said(rules, "fight.defense", f"{fight.defense}, unless the sheet gives another."),
@@ -257,7 +264,7 @@ def _attack_roll(rules: Ruleset) -> Section:
         ],
         "Shields": [
             (
-                f"{name.capitalize()} +{piece.defense}{', and its Protection adds' if piece.adds else ''}.",
+                f"{name.capitalize()} +{piece.defense}{on_top if piece.adds else ''}.",
                 rules.origin(f"armor.{name}"),
             )
             for name, piece in rules.armor.items()
