@@ -94,7 +94,9 @@ STRATEGIES = {
     "hand-over": st.builds(sb.HandOver, who, pieces, maybe(who)),
     "repair": st.builds(sb.Repair, who, maybe(pieces), maybe(small)),
     "edit-armor": st.builds(sb.EditArmor, who, pieces, maybe(small), maybe(small), maybe(small), st.booleans()),
-    "save-attack": st.builds(sb.SaveAttack, who, one_of("sting", sb.Attack("cold", "Hushed frost"))),
+    # A player chooses among their own attacks, so only other people's are secret.
+    "save-attack": st.builds(sb.SaveAttack, who, one_of("sting", sb.Attack("cold", "Frost")))
+    | st.builds(sb.SaveAttack, one_of("Tam", "Ogre", "Lurker"), st.just(sb.Attack("cold", "Hushed frost"))),
     "forget-attack": st.builds(sb.ForgetAttack, who, st.just("sting")),
     "add": st.just(sb.Add(sb.Sheet("Wolf", 2, foe="wolf"))),
     "edit": st.builds(
