@@ -22,7 +22,7 @@ from scarbook.rulesets import default_rules
 
 RELEASE = "0279a50"
 ROOT = EXAMPLES.parent
-TRIALS = 1_000_000
+TRIALS = 4_000_000
 _AMBUSH = """
 import json, sys, time
 from pathlib import Path
@@ -41,11 +41,10 @@ print(time.perf_counter() - start, answer.wins["heroes"])
 
 
 def ambush(source, workers):
-    """The better of two times in a new process under format 1's rules, with tables on the clock, and who won."""
+    """The time of one long run in a new process under format 1's rules, with tables on the clock, and who won."""
     command = [sys.executable, "-c", _AMBUSH, str(TRIALS), str(workers)]
     environment = os.environ | {"PYTHONPATH": str(source)}
-    runs = (subprocess.check_output(command, cwd=ROOT, env=environment) for _ in range(2))
-    return min(tuple(map(float, run.split())) for run in runs)
+    return tuple(map(float, subprocess.check_output(command, cwd=ROOT, env=environment).split()))
 
 
 def beside_the_release():
@@ -55,7 +54,7 @@ def beside_the_release():
         unpack_archive(f"{folder}/release.zip", folder)
         for workers in range(1, min(2, cores()) + 1):
             (ours, won), (theirs, then) = ambush(ROOT / "src", workers), ambush(f"{folder}/src", workers)
-            agree([won], [then], 0.003)
+            agree([won], [then], 0.002)
             times[workers] = ours
             yield against(f"{work}, {workers} of {cores()} cores", ours, "the release", theirs, 2)
     if 2 in times:
