@@ -17,6 +17,7 @@ from scarbook import (
     Hit,
     Note,
     PassDays,
+    Perform,
     SetRule,
     Sheet,
     Stale,
@@ -271,3 +272,17 @@ def test_the_log_of_a_name_says_who_else_has_had_it(cli):
         (first,) = campaign.archived()
     assert f"For an earlier one, give the id: {first.id}" in cli("-c", "ogres.scarbook", "log", "ogre")
     assert "earlier" not in cli("-c", "ogres.scarbook", "log", first.id)
+
+
+def test_performances_are_the_judged_ones_that_stand_among_the_latest_entries():
+    campaign = Campaign.create()
+    campaign.do(Add(Sheet("Mira")))
+    old, failed, passed, _ = (
+        campaign.do(Perform("Mira", outcome=how)) for how in ("failed", "failed", *["succeeded"] * 2)
+    )
+    campaign.undo()
+    campaign.do(Note("Not a Performance."))
+
+    assert campaign.performances(5, among=5) == [passed, failed]
+    assert campaign.performances(5, among=6) == [passed, failed, old]
+    assert campaign.performances(1, among=6) == [passed]

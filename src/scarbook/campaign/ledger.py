@@ -117,6 +117,12 @@ class Ledger:
             values.append(since.astimezone(UTC).isoformat())
         return self.store.entries(f"{clause} ORDER BY id", *values)
 
+    def performances(self, limit: int, *, among: int) -> list[Entry]:
+        """The judged Performances that still stand, newest first, from `among` so many of the latest entries."""
+        clause = "WHERE id > ? AND standing = 'live' AND json_extract(data, '$.succeeded') IS NOT NULL"
+        with self.store.reading():
+            return list(self.store.entries(f"{clause} ORDER BY id DESC LIMIT ?", self.store.revision() - among, limit))
+
     def entry(self, number: int) -> Entry:
         with self.store.reading():
             entry = self.store.entry("WHERE id = ?", number) if 0 < number < _NEWEST else None

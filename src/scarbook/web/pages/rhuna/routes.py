@@ -27,9 +27,9 @@ PERFORMANCES_SHOWN = 5
 @router.get("/rhuna")
 def rhuna(request: Request, campaign: AsGM) -> Response:
     with campaign.reading():
-        state, heroes, log = campaign.state(), performers(campaign), campaign.log(ENTRIES_SEARCHED)
-    judged = [entry for entry in reversed(log) if entry.succeeded is not None and entry.standing == "live"]
-    return page(request, campaign, "rhuna/rhuna.html", state=state, heroes=heroes, judged=judged[:PERFORMANCES_SHOWN])
+        state, heroes = campaign.state(), performers(campaign)
+        judged = campaign.performances(PERFORMANCES_SHOWN, among=ENTRIES_SEARCHED)
+    return page(request, campaign, "rhuna/rhuna.html", state=state, heroes=heroes, judged=judged)
 
 
 @router.post("/rhuna/draw")
