@@ -57,9 +57,11 @@ def _live(gm, saved, size):
         gm.post("/api/preview", json=HIT)
 
     def preview_on_the_page():
-        gm.post("/blow", data={"target": knight, "type": "slashing", "at": "torso", "d12": 5})
+        if not re.search(r'name="shown" value="\w', gm.post("/blow", data={"at": "torso", "d12": next(faces)}).text):
+            raise RuntimeError("No blow was previewed.")
 
-    knight = gm.get("/api/sheet?name=Knight").json()["id"]
+    knight, faces = gm.get("/api/sheet?name=Knight").json()["id"], cycle(range(5, 12))
+    gm.post("/blow", data={"pick": knight, "attack": '{"type": "slashing"}'})
     yield Figure(f"The first label after the table starts, {size}", duration(seconds(label, 1, change_the_line_up)))
     ours, hit, on_page = seconds(label, 9, change_the_line_up), seconds(preview, 15), seconds(preview_on_the_page, 15)
     against = f"a preview: {duration(on_page)} on the page, {duration(hit)} in the API"
