@@ -4,6 +4,7 @@ from scarbook.campaign.entries import BLOW, GM, Draft, Entry, draw_purpose
 from scarbook.campaign.player import PlayerView, player_log, player_view
 from scarbook.campaign.service import Campaign
 from scarbook.campaign.state import State
+from scarbook.campaign.storage.copies import backups_folder
 from scarbook.campaign.storage.problems import Damaged, Gone, Unusable
 from scarbook.campaign.views import SheetView, sheet
 
@@ -19,6 +20,7 @@ __all__ = [
     "SheetView",
     "State",
     "Unusable",
+    "backups_folder",
     "draw_purpose",
     "player_log",
     "player_view",

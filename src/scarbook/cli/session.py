@@ -6,9 +6,8 @@ from pathlib import Path
 
 import typer
 
-from scarbook.campaign import Campaign, Entry
+from scarbook.campaign import Campaign, Entry, backups_folder
 from scarbook.campaign.actions import parse_action
-from scarbook.campaign.storage.copies import backups_folder
 from scarbook.cli.output import printable
 from scarbook.cli.working import print_entry
 from scarbook.errors import StorageError
