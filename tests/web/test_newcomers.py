@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scarbook import Configure, Edit, Hit, Perform, Sheet
+from scarbook.questions import QUESTIONS, Sources
 from scarbook.web.demo import stage
 from tests.web.playing import add, home, live, settled
 
@@ -58,6 +59,13 @@ def test_the_guide_follows_another_order_and_stays_dismissed(demo, campaign, ser
     page.reload()
     live(page).get_by_role("button", name="Start the guide again").click()
     pointed_at(page, "to-fight")
+
+
+@pytest.mark.parametrize("asked", [{}, {"encounter": "The barrow"}])
+def test_the_demos_fights_are_worth_playing_and_can_be_won(campaign, asked):
+    stage(campaign)
+    found = QUESTIONS["difficulty"](seed=1, trials=2000, **asked).ask(Sources.of(campaign.state()), lambda _: None)
+    assert found.difficulty in ("fair", "hard")
 
 
 def test_a_campaign_of_ones_own_has_no_guide(campaign, gm):

@@ -21,26 +21,28 @@ TITLE = "The Salt Road"
 _HEROES = (
     Sheet(
         "Maren", player="Ada", vigor=16, morale=8, armor=("helm", "hauberk", "greaves"), attacks=("sword",),
-        attack_bonus=4, defense=13, bag="4x1C, 2C, 2x1I, blank", draw=3,
+        attack_bonus=6, defense=15, bag="4x1C, 2C, 2x1I, blank", draw=3,
     ),
     Sheet(
-        "Tobin", player="Ben", vigor=12, armor=("leathers",), attacks=("longbow",), attack_bonus=4, defense=12,
+        "Tobin", player="Ben", vigor=12, armor=("leathers",), attacks=("longbow",), attack_bonus=6, defense=15,
         bag="2x1C, 3x1I, 2I, 1C1I", draw=3, injury="Survivor's Burden",
     ),
     Sheet(
-        "Ysolde", player="Cam", vigor=11, morale=9, armor=("robe",), attacks=("burning oil",), attack_bonus=2,
-        bag="3x1C, 3x1I, 2I, blank", draw=3, injury="Tremoring Hands",
+        "Ysolde", player="Cam", vigor=11, morale=9, armor=("robe",), attacks=("burning oil",), attack_bonus=5,
+        defense=14, bag="3x1C, 3x1I, 2I, blank", draw=3, injury="Tremoring Hands",
     ),
     Sheet(
-        "Hadrik", player="Dee", vigor=18, armor=("coif", "cuirass", "boots"), attacks=("mace",), attack_bonus=3,
-        defense=12, bag="3x1C, 2x2C, 2x1I, blank", draw=3,
+        "Hadrik", player="Dee", vigor=18, armor=("coif", "cuirass", "boots"), attacks=("mace",), attack_bonus=5,
+        defense=14, bag="3x1C, 2x2C, 2x1I, blank", draw=3,
     ),
 )  # fmt: skip
 _FOES = (
     Sheet("The Toll-Keeper", foe="guard", vigor=18, notes="Offers terms once the wolf is down."),
     Sheet("Bandit", count=4, foe="bandit"),
     Sheet("Wolf", foe="wolf"),
-    Sheet("Wyvern", foe="wyvern", hidden=True, notes="Asleep under the bridge. Fire will wake it."),
+    Sheet(
+        "Wyvern", foe="wyvern", vigor=10, attack_bonus=2, hidden=True, notes="Half grown, and asleep under the bridge."
+    ),
 )
 
 
