@@ -143,3 +143,15 @@ def test_an_older_campaign_is_told_how_to_get_the_bestiary(campaign, gm):
     assert gm.post("/files/restore", files={"file": ("old.scarbook", backup)}).status_code == 200
     for path in ("/prepare/bestiary", "/prepare/bestiary/choices"):
         assert "Upgrade its rules" in gm.get(path).text
+
+
+def test_on_a_phone_the_label_stays_in_sight_while_foes_are_added(campaign, device):
+    add(campaign, *HEROES)
+    campaign.do(SaveEncounter("The ford", ("giant rat",)))
+    page = live(device(path=f"/prepare/{only(campaign).id}", phone=True))
+    label = page.locator("#label-in-sight b")
+    expect(label).to_have_text(re.compile("Easy|Fair"), timeout=30_000)
+    page.get_by_label("Add: dragon", exact=True).click()
+    expect(label).to_have_text("Hopeless", timeout=30_000)
+    expect(label).to_be_in_viewport()
+    expect(page.locator("#difficulty")).not_to_be_in_viewport()

@@ -52,10 +52,13 @@ def rest_meant(typed: str) -> Rest:
 
     >>> [str(rest_meant(typed)) for typed in ("none", "treatment", "3 days", "1 day untreated")]
     ['no treatment', 'treatment', 'treatment and 3 days of rest', 'no treatment and 1 day of rest']
+    >>> [rest_meant(typed).days for typed in ("a day", "a week", "2 weeks")]
+    [1, 7, 14]
     """
     words = typed.strip() if typed.strip().startswith("-") else fold(typed)
     if words in ("none", "treatment"):
         return Rest(treated=words == "treatment")
-    if match := re.fullmatch(r"([0-9]{1,6})(?: ?days?)?( untreated)?", words):
-        return Rest(int(match[1]), treated=not match[2])
+    if match := re.fullmatch(r"([0-9]{1,6}|a(?= [dw]))(?: ?days?| ?(weeks?))?( untreated)?", words):
+        count = 1 if match[1] == "a" else int(match[1])
+        return Rest(count * 7 if match[2] else count, treated=not match[3])
     raise BadInput(f"{quoted(typed)} is not a rest: write none, treatment, 3 days or 3 days untreated.")

@@ -2,6 +2,7 @@
 //
 //   form[data-forecast]   holds the choices. Those within [data-own-choices] are only for the panel beside them
 //   [data-panel]          shows the answer to that question, whenever it can be seen
+//   [data-echoes]         repeats the first line of the panel with that id, for where the panel is out of sight
 
 import { forecast } from "./transport.js";
 
@@ -26,6 +27,12 @@ function look() {
     const query = isInSight(panel) && queryOf(panel);
     if (query && asked.get(panel)?.query !== query) fill(panel, query);
   }
+  document.querySelectorAll("[data-echoes]").forEach(echo);
+}
+
+function echo(place) {
+  const line = document.getElementById(place.dataset.echoes)?.firstElementChild;
+  if (line && !line.isEqualNode(place.firstElementChild)) place.replaceChildren(line.cloneNode(true));
 }
 
 async function fill(panel, query) {
