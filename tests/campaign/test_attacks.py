@@ -150,6 +150,12 @@ def test_each_target_has_a_d20_and_a_preview_keeps_them(table):
     assert table.apply().rolls == previewed.rolls
 
 
+def test_a_chance_that_fails_is_said_in_words_that_suit_any_effect(table):
+    table.do(sb.AdoptRules({"parts": {"hand": {"effects": {"jolt": {"chance": 6, "vigor": 1}}}}}))
+    entry = table.rehearse(Hit("Mira", "blunt", at="left hand", d12=8, dice={"hand jolt": 5}))
+    assert "Hand, jolt: d6 5, needing 6+: nothing comes of it" in [step.text for step in entry.steps]
+
+
 def test_the_gm_has_the_last_word(table):
     table.do(sb.Give("Mira", "disarmed"))
     for action in (Hit("Guard", by="Mira"), Hit("Guard", by="Mira", d20=9), Hit("Guard", by="Mira", d20=1, lands=True)):

@@ -87,8 +87,9 @@ def test_reinforcements_join_once_and_outlast_a_new_order(table):
 
 def test_it_starts_over_another_only_when_asked_and_leaves_out_stray_foes(table):
     table.do(sb.StartSaved("hushed"))
-    with pytest.raises(BadInput, match="still going"):
+    with pytest.raises(BadInput, match="still going") as refusal:
         table.do(sb.StartSaved("hushed"))
+    assert refusal.value.remedy == "end_current"
     table.do(sb.StartSaved("hushed", end_current=True))
     assert sorted(order(table)) == ["Bandit 3", "Bandit 4", "Mira", "Tam", "Wolf 1"]
     assert len(table.archived()) == 3

@@ -184,7 +184,7 @@ def _fired(effects: tuple[Due, ...], landing: _Landing, dice: Dice, steps: list[
             face = dice.roll(due.name, D6, (chance,))
             needing = f"{due.label}: d6 {face}, needing {chance}+"
             if face < chance:
-                steps.append(Step(f"{needing}: no {due.result}", due.step.origin))
+                steps.append(Step(f"{needing}: nothing comes of it", due.step.origin))
                 continue
         one = rolled(due, dice) if due.dice else due
         step = Step(f"{needing}: {one.result}", one.step.origin, one.name) if chance else one.step

@@ -179,7 +179,7 @@ class StartSaved(Action, frozen=True):
         if work.scene.encounter is None:
             return ""
         if not self.end_current:
-            raise BadInput(f"{work.scene.encounter.name} is still going: end it first.")
+            raise BadInput(f"{work.scene.encounter.name} is still going: end it first.", remedy="end_current")
         keep = () if self.members is None else self.members
         return f"{EndEncounter(keep).run(work)}. "
 
