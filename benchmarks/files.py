@@ -88,7 +88,7 @@ def peak_bytes(work):
 
 def growth(name, read, small, large):
     read(small)
-    times = [seconds(lambda path=path: read(path), 9) for path in (small, large)]
+    times = [seconds(lambda path=path: read(path), repeat) for path, repeat in ((small, 9), (large, 3))]
     heaps = [peak_bytes(lambda path=path: read(path)) for path in (small, large)]
     slower, larger = times[1] / times[0], heaps[1] / heaps[0]
     ours = f"{duration(times[0])} / {duration(times[1])}: {slower:.1f}× the time, {larger:.1f}× the Python heap"
