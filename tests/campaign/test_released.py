@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from scarbook import Campaign, Perform, history, player_view
+from scarbook import Campaign, Hit, Perform, history, player_view
 from scarbook.campaign.archive import restore
 from scarbook.campaign.storage.database import FORMAT
 from scarbook.characters import Leaving
@@ -15,18 +15,28 @@ RELEASED = sorted((Path(__file__).parent / "released").iterdir())
 
 
 def test_each_format_has_its_files():
-    versions = range(1, FORMAT)
+    versions = range(1, FORMAT + 1)
     assert {path.name for path in RELEASED} == {f"format-{n}.{kind}" for n in versions for kind in ("scarbook", "json")}
 
 
-@pytest.fixture(params=RELEASED, ids=lambda path: path.name)
-def old(request, tmp_path):
-    path = tmp_path / "old.scarbook"
-    if request.param.suffix == ".json":
-        restore(path, request.param.name, request.param.read_bytes())
+def opened(name, tmp_path):
+    path, released = tmp_path / "old.scarbook", Path(__file__).parent / "released" / name
+    if released.suffix == ".json":
+        restore(path, name, released.read_bytes())
     else:
-        shutil.copy(request.param, path)
-    with Campaign.open(path) as campaign:
+        shutil.copy(released, path)
+    return Campaign.open(path)
+
+
+@pytest.fixture(params=["format-1.json", "format-1.scarbook"])
+def old(request, tmp_path):
+    with opened(request.param, tmp_path) as campaign:
+        yield campaign
+
+
+@pytest.fixture(params=["format-2.json", "format-2.scarbook"])
+def second(request, tmp_path):
+    with opened(request.param, tmp_path) as campaign:
         yield campaign
 
 
@@ -70,7 +80,32 @@ def test_it_keeps_the_foes_that_it_had_all_the_way_back(old):
     assert old.check()
 
 
-def test_everything_can_still_be_undone(old):
-    while old.next_undo():
-        old.undo()
-    assert (old.state().characters, old.archived(), old.state().rules.house) == ({}, [], {})
+def test_format_2_opens_whole(second):
+    state, archer, knight = second.state(), second.character("Archer"), second.character("Knight")
+    assert second.check() == 18
+    assert [saved.name for saved in state.prepared.values()] == ["The door", "The crypt"]
+    assert [group.foe for group in state.scene.encounter.reinforcements] == ["wolf"]
+    assert [one.left.status for one in second.archived()] == ["dead", "in the fight"]
+    assert [(wound.name, wound.days_left) for wound in archer.fighter.wounds] == [("Crack", 21)]
+    assert (archer.hero.bag, archer.hero.banes) == ("3x1C, 2I, -1C", ("Cursed",))
+    assert (knight.mount, knight.fighter.one_offs[0].name) == (second.character("Horse").id, "dazzled")
+    assert second.character("Giant Spider").fighter.wounds[0].location == "3rd left leg"
+    assert "barrow guard" in state.rules.foes
+    assert sum(bool(entry.missed) for entry in second.log(None)) == 1
+
+
+def test_play_carries_on_in_format_2(second):
+    blow, draw = (draft.entry for draft in second.drafts())
+    assert second.apply().steps == blow.steps
+    assert second.do(Perform("Archer")).hand == draw.hand
+    second.do(Hit("Horse", "blunt", at="torso", d12=2))
+    assert second.character("Horse").fighter.wounds[0].name == "Thump"
+
+
+@pytest.mark.parametrize("name", [path.name for path in RELEASED])
+def test_everything_can_still_be_undone(name, tmp_path):
+    with opened(name, tmp_path) as campaign:
+        while campaign.next_undo():
+            campaign.undo()
+        state = campaign.state()
+        assert (state.characters, campaign.archived(), state.rules.house, state.prepared) == ({}, [], {}, {})

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from scarbook import SaveEncounter
 from scarbook.campaign import Campaign
 from scarbook.campaign.actions import AdoptRules, Edit, Hit, Note, Perform
 from scarbook.characters import Sheet
@@ -324,6 +325,7 @@ def test_names_and_notes_stay_text(campaign, device, server):
     name = "<img src=x id=pwned>\"'{{7*7}}"
     (one,) = add(campaign, Sheet(name, player=name, notes=f"</textarea>{name}", bag=f"3x1C:{name}"))
     campaign.do(Note(name, public=True))
+    campaign.do(SaveEncounter(name, foes=("wolf",), notes=name))
     campaign.preview(Hit(name, "blunt"))
     page = device()
     for path in (*PAGES, f"/people/{one}", home(campaign, one)):
