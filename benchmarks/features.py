@@ -7,7 +7,7 @@ from pathlib import Path
 
 import scarbook as sb
 from benchmarks.harness import Figure, duration, long_campaign, scarbook, seconds
-from scarbook.campaign.views import overview
+from scarbook.campaign.views.sheets import overview
 
 SIZES = ((2_000, 12), (20_000, 120))
 """Entries in the log, and characters in play."""

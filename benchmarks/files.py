@@ -16,7 +16,7 @@ import openpyxl
 from benchmarks.harness import Figure, duration, scarbook, seconds
 from scarbook import Add, AdoptRules, Campaign, EndRound, Hit, Sheet, default_rules, house_rules
 from scarbook.campaign.archive import backup, export_campaign, restore
-from scarbook.campaign.backups import back_up
+from scarbook.campaign.safety.backups import back_up
 from scarbook.formats.injury_tables import write_injury_tables
 from scarbook.formats.printing import reference_page, sheets_page
 from scarbook.formats.recap import recap

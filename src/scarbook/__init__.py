@@ -14,7 +14,7 @@ from scarbook.campaign import GM, Campaign, Draft, Entry, draw_purpose, player_l
 from scarbook.campaign.actions import *  # noqa: F403
 from scarbook.campaign.actions import ACTIONS, Action
 from scarbook.campaign.calls import Call
-from scarbook.campaign.history import history
+from scarbook.campaign.views.history import history
 from scarbook.characters import Character, Sheet, make_character
 from scarbook.dice import TableDice, Unanswered, chances
 from scarbook.errors import BadInput, Forbidden, ScarbookError, Stale, StorageError

@@ -11,7 +11,7 @@ import pytest
 
 from scarbook import GM, Add, Campaign, Edit, EndRound, Hit, Note, Sheet, Stale, StorageError
 from scarbook.campaign import Damaged, Gone, archive
-from scarbook.campaign.backups import backups_of
+from scarbook.campaign.safety.backups import backups_of
 from scarbook.campaign.storage import database
 from tests.campaign.test_storage import posix, sql
 

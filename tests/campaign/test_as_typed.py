@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 import scarbook as sb
 from scarbook import BadInput, Campaign, Edit, Sheet
 from scarbook.campaign import sheet
-from scarbook.campaign.departed import ArchiveSearch, archive_page, archived_on
-from scarbook.campaign.views import overview
+from scarbook.campaign.views.departed import ArchiveSearch, archive_page, archived_on
+from scarbook.campaign.views.sheets import overview
 from scarbook.characters import Leaving
 
 

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 import scarbook as sb
 from scarbook import Hit
 from scarbook.campaign.actions import Share, parse_action
-from scarbook.campaign.views import sheet
+from scarbook.campaign.views.sheets import sheet
 from scarbook.cli.app import app
 from scarbook.heroes_bane import d20_needed
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from scarbook import Add, Campaign, Note, Sheet, StorageError
-from scarbook.campaign import automatic, backups, copying
 from scarbook.campaign.archive import restore
-from scarbook.campaign.backups import Backup, back_up, backups_of, worth_keeping
+from scarbook.campaign.safety import automatic, backups, copying
+from scarbook.campaign.safety.backups import Backup, back_up, backups_of, worth_keeping
 from tests.campaign.test_storage import posix, sql
 
 

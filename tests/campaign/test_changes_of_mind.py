@@ -21,7 +21,7 @@ from scarbook import (
     TakeInjury,
     sheet,
 )
-from scarbook.campaign.views import overview
+from scarbook.campaign.views.sheets import overview
 from scarbook.formats.recap import recap
 
 

@@ -6,8 +6,9 @@ import shutil
 import pytest
 
 from scarbook import Add, Campaign, Edit, Note, SetRule, Sheet
-from scarbook.campaign import Damaged, archive, audit, json_pieces
-from scarbook.campaign.backups import back_up
+from scarbook.campaign import Damaged, archive
+from scarbook.campaign.safety import audit, json_pieces
+from scarbook.campaign.safety.backups import back_up
 from tests.campaign.test_storage import sql
 
 

@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scarbook import Add, AdoptRules, BadInput, Campaign, Edit, Hit, Note, PassDays, SetRule, Sheet
-from scarbook.campaign import archive, json_pieces
+from scarbook.campaign import archive
 from scarbook.campaign.access import MAX_CHANGES_IN_A_ROW
 from scarbook.campaign.facts import apply_facts, facts_between
+from scarbook.campaign.safety import json_pieces
 
 VALUES = st.recursive(
     st.integers(0, 2),

@@ -4,7 +4,7 @@ import pytest
 
 import scarbook as sb
 from scarbook import Give, Heal
-from scarbook.campaign.views import sheet
+from scarbook.campaign.views.sheets import sheet
 from scarbook.rulesets import assemble, default_rules
 from scarbook.rulesets.condition_words import REMINDER, condition_description, condition_does
 from tests.format_1 import FORMAT_1, STORED

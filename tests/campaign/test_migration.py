@@ -13,7 +13,7 @@ import pytest
 from scarbook import Campaign
 from scarbook.campaign.archive import export_campaign, restore
 from scarbook.campaign.storage.migration import FromFormat1
-from scarbook.campaign.wording import change_line
+from scarbook.campaign.views.wording import change_line
 from scarbook.steps import Change
 
 RELEASED = Path(__file__).parent / "released"

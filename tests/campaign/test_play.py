@@ -35,7 +35,7 @@ from scarbook import (
     UpgradeRules,
     draw_purpose,
 )
-from scarbook.campaign.history import history
+from scarbook.campaign.views.history import history
 
 
 def vigor(campaign, name="Archer"):

@@ -5,8 +5,8 @@ import pytest
 
 import scarbook as sb
 from scarbook import BadInput, Campaign, Sheet, player_log, player_view
-from scarbook.campaign.prepared import Group, in_words, saved_named, saved_with
-from scarbook.campaign.wording import attack_numbers
+from scarbook.campaign.play.prepared import Group, in_words, saved_named, saved_with
+from scarbook.campaign.views.wording import attack_numbers
 
 FORD = sb.SaveEncounter("Hushed ford", ("bandit x2", "wolf"), ("3 ghoul",), "Whisper of a toll")
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from scarbook import Add, BadInput, Campaign, Edit, Hit, Note, Sheet, history
 from scarbook.campaign import Damaged, archive
-from scarbook.campaign.salvage import salvage
+from scarbook.campaign.safety.salvage import salvage
 from tests.campaign.test_storage import overwrite, sql
 from tests.formats.making import played
 

@@ -24,10 +24,10 @@ from scarbook import (
     player_log,
     player_view,
 )
-from scarbook.campaign import search
 from scarbook.campaign.archive import export_campaign, restore
-from scarbook.campaign.search import log_page
 from scarbook.campaign.storage.migration_attackers import Attackers
+from scarbook.campaign.views import search
+from scarbook.campaign.views.search import log_page
 
 RELEASED = Path(__file__).parent / "released"
 

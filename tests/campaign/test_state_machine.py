@@ -10,9 +10,9 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 import scarbook as sb
 from scarbook.campaign.actions import ACTIONS
-from scarbook.campaign.history import history
 from scarbook.campaign.service import Campaign
-from scarbook.campaign.views import overview
+from scarbook.campaign.views.history import history
+from scarbook.campaign.views.sheets import overview
 from tests.rules.table import RULES
 
 

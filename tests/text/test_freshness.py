@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from scarbook import Add, AdoptRules, Campaign, Hit, Perform, SetRule, Sheet, player_view
-from scarbook.campaign.heard import REMEMBERED
+from scarbook.campaign.play.heard import REMEMBERED
 from scarbook.errors import Stale
 from scarbook.heroes_bane import Override
 from scarbook.rulesets import Rider

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from scarbook.campaign.accounts import account_of
 from scarbook.campaign.actions import Edit, StartEncounter
-from scarbook.campaign.wording import change_words
+from scarbook.campaign.views.accounts import account_of
+from scarbook.campaign.views.wording import change_words
 from scarbook.characters import Sheet
 from tests.web.playing import add, live, settled
 

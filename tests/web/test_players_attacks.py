@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from scarbook.campaign import GM, Campaign, player_view
 from scarbook.campaign.actions import Add, Edit, EndRound, Hit, NextTurn, StartEncounter
-from scarbook.campaign.proposals import PlayerAttack
+from scarbook.campaign.play.proposals import PlayerAttack
 from scarbook.characters import Sheet
 from scarbook.web.server.network import listening
 from scarbook.web.server.run import Server

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from scarbook import AddFoes, AdoptRules, Campaign, CopyFoe, SaveEncounter, Sheet, StartSaved, default_rules
 from scarbook.campaign import archive
-from scarbook.campaign.prepared import in_words
+from scarbook.campaign.play.prepared import in_words
 from scarbook.rulesets import assemble
 from tests.web.playing import Finger, add, home, live
 

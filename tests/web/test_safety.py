@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import httpx
 
 from scarbook import GM, Add, Campaign, Note, Sheet
-from scarbook.campaign.backups import back_up, backups_of
+from scarbook.campaign.safety.backups import back_up, backups_of
 from scarbook.web.server import fair_shares
 from scarbook.web.server.network import listening
 from scarbook.web.server.run import Server

@@ -3,7 +3,7 @@
 import re
 
 from scarbook import Edit, EndEncounter, Hit, Perform, SetRule, Sheet, StartEncounter, TakeInjury
-from scarbook.campaign.views import overview
+from scarbook.campaign.views.sheets import overview
 from scarbook.rhuna import write_bag
 from tests.web.playing import add, home
 

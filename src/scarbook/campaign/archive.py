@@ -11,17 +11,17 @@ from tempfile import TemporaryDirectory
 import msgspec
 from msgspec import Raw, Struct
 
-from scarbook.campaign.audit import audit_since
-from scarbook.campaign.automatic import note_problem
-from scarbook.campaign.checked import last_checked
-from scarbook.campaign.copying import checked_copy
 from scarbook.campaign.known import Known
+from scarbook.campaign.safety.audit import audit_since
+from scarbook.campaign.safety.automatic import note_problem
+from scarbook.campaign.safety.checked import last_checked
+from scarbook.campaign.safety.copying import checked_copy
+from scarbook.campaign.safety.unpacking import Logged, unpacked
 from scarbook.campaign.service import Campaign
 from scarbook.campaign.storage.copies import claim, claim_dated, finish, overwriting, unfinished_in, writing_to
 from scarbook.campaign.storage.database import FORMAT
 from scarbook.campaign.storage.problems import Unusable
 from scarbook.campaign.storage.store import Store
-from scarbook.campaign.unpacking import Logged, unpacked
 from scarbook.errors import StorageError
 
 MAX_ARCHIVE_BYTES = 1_000_000_000

@@ -4,8 +4,8 @@ from typing import Any
 
 import msgspec
 
-from scarbook.campaign.heard import Heard
-from scarbook.campaign.prepared import SavedEncounter
+from scarbook.campaign.play.heard import Heard
+from scarbook.campaign.play.prepared import SavedEncounter
 from scarbook.campaign.state import HEARD, PREPARED, RULES, SCENE, Scene, State
 from scarbook.campaign.storage.store import Store
 from scarbook.characters import Character

@@ -10,10 +10,10 @@ from pathlib import Path
 from scarbook.campaign.actions import Hit
 from scarbook.campaign.entries import BLOW, Draft, Entry
 from scarbook.campaign.known import Known
-from scarbook.campaign.search import Day, Words, find_entries, phrases_in
 from scarbook.campaign.state import State
 from scarbook.campaign.storage.store import Store
-from scarbook.campaign.wording import how_left
+from scarbook.campaign.views.search import Day, Words, find_entries, phrases_in
+from scarbook.campaign.views.wording import how_left
 from scarbook.campaign.work import find
 from scarbook.characters import Character
 from scarbook.errors import BadInput, Stale
@@ -132,7 +132,7 @@ class Ledger:
 
     def check(self) -> int:
         """Read the whole file, refuse it unless a backup of it could be restored, and count the entries."""
-        from scarbook.campaign.audit import audit
+        from scarbook.campaign.safety.audit import audit
 
         with self.store.reading():
             self.store.check_pages(with_indexes=True)

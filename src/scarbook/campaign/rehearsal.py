@@ -12,9 +12,9 @@ from scarbook.campaign.actions import Action
 from scarbook.campaign.changes import character_changes, rule_changes
 from scarbook.campaign.entries import Entry
 from scarbook.campaign.facts import Fact, facts_between
-from scarbook.campaign.heard import heard_record
+from scarbook.campaign.play.heard import heard_record
 from scarbook.campaign.state import BOTH_GAMES, HEARD, PREPARED, RULES, SCENE, State
-from scarbook.campaign.wording import worded
+from scarbook.campaign.views.wording import worded
 from scarbook.campaign.work import Work
 from scarbook.characters import Character
 from scarbook.errors import within

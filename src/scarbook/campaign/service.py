@@ -10,15 +10,15 @@ from msgspec.structs import replace
 
 from scarbook.campaign.access import Keys, check_allowance, permit
 from scarbook.campaign.actions import Action, Configure, Perform, checked, parse_action
-from scarbook.campaign.automatic import AutomaticBackups
 from scarbook.campaign.entries import GM, Entry, draw_purpose
 from scarbook.campaign.facts import Fact
-from scarbook.campaign.proposals import Proposals
+from scarbook.campaign.play.proposals import Proposals
 from scarbook.campaign.rehearsal import now, plain, rules_record
+from scarbook.campaign.safety.automatic import AutomaticBackups
 from scarbook.campaign.state import BOTH_GAMES, HEARD, RULES, SCENE, Game, Scene, games_chosen
 from scarbook.campaign.storage.problems import Damaged
 from scarbook.campaign.storage.store import Store
-from scarbook.campaign.wording import worded
+from scarbook.campaign.views.wording import worded
 from scarbook.dice import Roll
 from scarbook.errors import BadInput, Stale, StorageError
 from scarbook.reading import Label, tidy

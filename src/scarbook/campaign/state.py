@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from scarbook.campaign.heard import Heard
-from scarbook.campaign.prepared import Group, SavedEncounter
+from scarbook.campaign.play.heard import Heard
+from scarbook.campaign.play.prepared import Group, SavedEncounter
 from scarbook.characters import Character
 from scarbook.errors import BadInput
 from scarbook.rulesets import Ruleset

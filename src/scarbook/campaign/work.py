@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from msgspec.structs import replace
 
 from scarbook.campaign.state import Game, State
-from scarbook.campaign.wording import how_left
+from scarbook.campaign.views.wording import how_left
 from scarbook.characters import Character, Leaving, Sheet, Status, muster
 from scarbook.dice import TableDice
 from scarbook.errors import BadInput

@@ -14,7 +14,7 @@ from scarbook.campaign.entries import GM, Entry
 from scarbook.campaign.facts import Fact, Mismatch, apply_facts, facts_between
 from scarbook.campaign.known import decoded_record
 from scarbook.campaign.ledger import Ledger
-from scarbook.campaign.narrating import lines_shown
+from scarbook.campaign.play.narrating import lines_shown
 from scarbook.campaign.rehearsal import plain, rehearse
 from scarbook.campaign.state import RULES
 from scarbook.campaign.storage.store import Store

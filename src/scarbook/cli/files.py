@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from scarbook.campaign import Campaign
-from scarbook.campaign.automatic import note_problem
+from scarbook.campaign.safety.automatic import note_problem
 from scarbook.campaign.state import BOTH_GAMES, Game
 from scarbook.cli.options import split
 from scarbook.cli.output import AsJson, examples, print_json, printable

@@ -7,8 +7,8 @@ import typer
 
 from scarbook.campaign import Campaign, sheet
 from scarbook.campaign.actions import Add
-from scarbook.campaign.departed import PAGE, ArchiveSearch, archive_page, archived_on, archived_with
-from scarbook.campaign.views import overview
+from scarbook.campaign.views.departed import PAGE, ArchiveSearch, archive_page, archived_on, archived_with
+from scarbook.campaign.views.sheets import overview
 from scarbook.characters import Sheet
 from scarbook.cli import options, sheets
 from scarbook.cli.declared import Given, declared

@@ -6,7 +6,7 @@ import typer
 
 from scarbook.bestiary import OTHER, FoeSearch, features, foes_matching, missing_from, specimen
 from scarbook.campaign.actions import AddFoes
-from scarbook.campaign.prepared import in_words, saved_named, saved_with
+from scarbook.campaign.play.prepared import in_words, saved_named, saved_with
 from scarbook.characters import attack_words
 from scarbook.cli import options
 from scarbook.cli.declared import Given, declared

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from scarbook.campaign.actions import UpgradeRules
-from scarbook.campaign.upgrading import upgrade_of
+from scarbook.campaign.views.upgrading import upgrade_of
 from scarbook.cli.options import Force
 from scarbook.cli.output import AsJson, can_ask, examples, print_json, printable
 from scarbook.cli.session import act, opened, rules_in_force

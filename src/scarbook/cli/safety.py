@@ -7,8 +7,8 @@ import typer
 from msgspec.structs import asdict
 
 from scarbook.campaign import archive, backups_folder
-from scarbook.campaign.backups import backups_of
-from scarbook.campaign.salvage import salvage as salvage_file
+from scarbook.campaign.safety.backups import backups_of
+from scarbook.campaign.safety.salvage import salvage as salvage_file
 from scarbook.cli.output import AsJson, examples, print_json, printable
 from scarbook.cli.session import campaign_path, opened
 from scarbook.errors import BadInput

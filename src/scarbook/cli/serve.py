@@ -34,7 +34,7 @@ def serve(
     ] = None,
 ) -> None:
     """Run the table: the GM's screen and the players' pages. The first line printed is the GM's link."""
-    from scarbook.campaign.backups import backups_of
+    from scarbook.campaign.safety.backups import backups_of
     from scarbook.web.server.network import listening, origin_of
     from scarbook.web.server.run import Server
 

@@ -7,9 +7,10 @@ from rich.table import Table
 from rich.text import Text
 
 from scarbook.bestiary import features
-from scarbook.campaign import BLOW, Draft, State, draw_purpose, wording
-from scarbook.campaign.departed import ArchivePage
-from scarbook.campaign.views import Overview, SheetView
+from scarbook.campaign import BLOW, Draft, State, draw_purpose
+from scarbook.campaign.views import wording
+from scarbook.campaign.views.departed import ArchivePage
+from scarbook.campaign.views.sheets import Overview, SheetView
 from scarbook.characters import attack_words
 from scarbook.cli.output import console, hanging, printable
 from scarbook.heroes_bane import nature_of

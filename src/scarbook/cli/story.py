@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from scarbook.campaign import Campaign
-from scarbook.campaign.history import history
 from scarbook.campaign.rehearsal import plain
-from scarbook.campaign.wording import flares_line, how_left
+from scarbook.campaign.views.history import history
+from scarbook.campaign.views.wording import flares_line, how_left
 from scarbook.cli import options
 from scarbook.cli.options import Who
 from scarbook.cli.output import AsJson, examples, hanging, print_json, printable

@@ -5,7 +5,7 @@ import os
 import typer
 
 from scarbook.campaign import Entry
-from scarbook.campaign.accounts import under_title
+from scarbook.campaign.views.accounts import under_title
 from scarbook.cli.output import hanging
 from scarbook.steps import Step
 

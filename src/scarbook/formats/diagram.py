@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from scarbook.campaign import SheetView
-from scarbook.campaign.views import PieceView, WoundView
+from scarbook.campaign.views.sheets import PieceView, WoundView
 from scarbook.formats.figures import HEIGHT, WIDTH, Region, figure
 from scarbook.heroes_bane import Piece, protection_of
 from scarbook.heroes_bane.armor import layered, pieces_over

@@ -5,8 +5,9 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from scarbook.campaign import Campaign, sheet, wording
+from scarbook.campaign import Campaign, sheet
 from scarbook.campaign.state import BOTH_GAMES, Game
+from scarbook.campaign.views import wording
 from scarbook.characters import attack_words
 from scarbook.errors import BadInput
 from scarbook.formats.diagram import diagram

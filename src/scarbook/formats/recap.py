@@ -5,8 +5,8 @@ from datetime import date, datetime, time
 from itertools import groupby
 
 from scarbook.campaign import Campaign, Entry
-from scarbook.campaign.accounts import under_title
-from scarbook.campaign.player import as_players_read
+from scarbook.campaign.views.accounts import under_title
+from scarbook.campaign.views.player import as_players_read
 from scarbook.dice import parse_range
 from scarbook.errors import within
 from scarbook.formats.tables.markup import escape_markdown

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from scarbook.campaign.unpacking import is_database
+from scarbook.campaign.safety.unpacking import is_database
 from scarbook.errors import BadInput
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from scarbook.campaign.prepared import Group, group_meant, joined, party_of, saved_named, sheets_of
+from scarbook.campaign.play.prepared import Group, group_meant, joined, party_of, saved_named, sheets_of
 from scarbook.characters import FOES, Character, muster
 from scarbook.errors import BadInput, within
 from scarbook.names import fold, pick

@@ -10,10 +10,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from scarbook.bestiary import edition, features
-from scarbook.campaign import Campaign, wording
-from scarbook.campaign.accounts import account_of
+from scarbook.campaign import Campaign
 from scarbook.campaign.actions import ACTIONS
-from scarbook.campaign.player import PlayerEntry
+from scarbook.campaign.views import wording
+from scarbook.campaign.views.accounts import account_of
+from scarbook.campaign.views.player import PlayerEntry
 from scarbook.fields import fields_of
 from scarbook.formats.diagram import bare_diagram, diagram, grade
 from scarbook.names import counted, listed

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from scarbook.bestiary import by_name, foe_from, specimen, with_foes
 from scarbook.campaign.actions.base import NOTHING_TO_CHANGE, Action, Who
 from scarbook.campaign.actions.settings import adopt
-from scarbook.campaign.prepared import Group
+from scarbook.campaign.play.prepared import Group
 from scarbook.campaign.work import Work
 from scarbook.characters import ATTACK_BONUS, BODY, TRAITS, TURNS, Sheet, label_of, make_attack, make_character
 from scarbook.errors import BadInput, within

@@ -10,8 +10,8 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from scarbook.campaign.actions.base import Action
-from scarbook.campaign.attempts import D20, Attempt
-from scarbook.campaign.narrating import TEXT_DICE, line_for
+from scarbook.campaign.play.attempts import D20, Attempt
+from scarbook.campaign.play.narrating import TEXT_DICE, line_for
 from scarbook.campaign.work import Work
 from scarbook.characters import Character, attack_meant, blow_of, modified_rider
 from scarbook.dice import Dice, Die

@@ -8,9 +8,9 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from scarbook.campaign.actions.base import Action
+from scarbook.campaign.play.turns import acting_places, sharing_turn
 from scarbook.campaign.state import Encounter
-from scarbook.campaign.turns import acting_places, sharing_turn
-from scarbook.campaign.wording import turn_words
+from scarbook.campaign.views.wording import turn_words
 from scarbook.campaign.work import Work
 from scarbook.characters import Character, label_of
 from scarbook.errors import BadInput, Stale, within

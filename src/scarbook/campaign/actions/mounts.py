@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from scarbook.campaign.actions.base import Action
-from scarbook.campaign.turns import acting_places, mount_of, riders_of
+from scarbook.campaign.play.turns import acting_places, mount_of, riders_of
 from scarbook.campaign.work import Work
 from scarbook.errors import BadInput
 from scarbook.fields import Command, about

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec.structs import asdict, replace
 
 from scarbook.campaign.actions.base import Action, Who, pick_theirs
-from scarbook.campaign.narrating import flare_prompts
+from scarbook.campaign.play.narrating import flare_prompts
 from scarbook.campaign.work import Work
 from scarbook.characters import INJURY_TYPE, Character
 from scarbook.errors import BadInput, within

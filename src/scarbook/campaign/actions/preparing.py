@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from scarbook.campaign.actions.base import Action
 from scarbook.campaign.actions.clock import EndEncounter, StartEncounter, going_on, members_named
-from scarbook.campaign.initiative import Initiative, turn_order
-from scarbook.campaign.prepared import (
+from scarbook.campaign.play.initiative import Initiative, turn_order
+from scarbook.campaign.play.prepared import (
     MAX_FOES,
     MAX_SAVED,
     Group,

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from scarbook.campaign.actions.base import Action
 from scarbook.campaign.state import Game, games_chosen
-from scarbook.campaign.upgrading import upgrade_of
+from scarbook.campaign.views.upgrading import upgrade_of
 from scarbook.campaign.work import Work
 from scarbook.characters import Character
 from scarbook.errors import BadInput

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from scarbook.campaign.entries import Entry, Standing
 from scarbook.campaign.state import NOT_CHARACTERS
-from scarbook.campaign.wording import change_line, rule_name
+from scarbook.campaign.views.wording import change_line, rule_name
 
 EVERYONE = "*"
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from scarbook.campaign.entries import Draft, Entry, Standing
 from scarbook.campaign.storage import index
 from scarbook.campaign.storage.database import APPLICATION_ID, FORMAT, Database
-from scarbook.campaign.wording import worded
+from scarbook.campaign.views.wording import worded
 from scarbook.errors import StorageError
 from scarbook.names import fold
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from scarbook.campaign import GM, Campaign
 from scarbook.campaign.actions import Action, parse_action
-from scarbook.campaign.player import check_seated
+from scarbook.campaign.views.player import check_seated
 from scarbook.errors import BadInput, Forbidden, StorageError
 from scarbook.names import quoted
 from scarbook.reading import load

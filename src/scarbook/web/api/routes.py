@@ -10,13 +10,13 @@ from scarbook.campaign import BLOW, GM, Draft, Entry, PlayerView, SheetView, pla
 from scarbook.campaign.access import PLAYER_ACTIONS
 from scarbook.campaign.actions import ACTIONS, Action, Perform
 from scarbook.campaign.calls import Call
-from scarbook.campaign.departed import ArchiveSearch, archived_on
-from scarbook.campaign.history import Mark, history
-from scarbook.campaign.player import PlayerLog, player_log
-from scarbook.campaign.prepared import SavedEncounter, saved_with
-from scarbook.campaign.proposals import PlayerAttack
-from scarbook.campaign.search import Day, Words
-from scarbook.campaign.views import Overview, overview
+from scarbook.campaign.play.prepared import SavedEncounter, saved_with
+from scarbook.campaign.play.proposals import PlayerAttack
+from scarbook.campaign.views.departed import ArchiveSearch, archived_on
+from scarbook.campaign.views.history import Mark, history
+from scarbook.campaign.views.player import PlayerLog, player_log
+from scarbook.campaign.views.search import Day, Words
+from scarbook.campaign.views.sheets import Overview, overview
 from scarbook.errors import Forbidden
 from scarbook.fields import about
 from scarbook.formats.injury_tables import TablesShown

@@ -9,8 +9,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from scarbook.campaign import GM, Damaged, Gone, Unusable
-from scarbook.campaign.automatic import note_problem
-from scarbook.campaign.backups import backups_of
+from scarbook.campaign.safety.automatic import note_problem
+from scarbook.campaign.safety.backups import backups_of
 from scarbook.errors import Forbidden, ScarbookError, SeveralProblems, Stale, StorageError
 from scarbook.fields import in_words
 from scarbook.web.forms import Behind

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec import Struct
 
-from scarbook.campaign.views import ConditionView, PieceView, SheetView, WoundView
+from scarbook.campaign.views.sheets import ConditionView, PieceView, SheetView, WoundView
 from scarbook.rulesets import DEATH_RISK, Ruleset
 
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from scarbook.campaign import State
-from scarbook.campaign.prepared import saved_with
+from scarbook.campaign.play.prepared import saved_with
 from scarbook.rulesets import Ruleset
 
 Choices = tuple[tuple[str, str], ...]

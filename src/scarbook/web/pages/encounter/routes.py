@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 
 from scarbook.campaign import State
 from scarbook.campaign.actions import parse_action
-from scarbook.campaign.initiative import Rank
+from scarbook.campaign.play.initiative import Rank
 from scarbook.reading import tidy
 from scarbook.web.forms import Form, Sent
 from scarbook.web.rendering import done, page

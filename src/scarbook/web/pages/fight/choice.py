@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from scarbook.campaign import State
 from scarbook.campaign.actions import Hit
 from scarbook.campaign.actions.blows import MAX_TARGETS, Share
-from scarbook.campaign.attempts import D20
+from scarbook.campaign.play.attempts import D20
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import Blow, Override, anatomy
 from scarbook.heroes_bane.attack import NATURAL_20

@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from scarbook.campaign import State
-from scarbook.campaign.turns import mount_of, sharing_turn
+from scarbook.campaign.play.turns import mount_of, sharing_turn
 from scarbook.characters import Character
 from scarbook.heroes_bane import pressing
 from scarbook.rulesets import DEATH_RISK, Ruleset

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from scarbook.campaign import BLOW, Campaign, Draft, Entry
 from scarbook.campaign.actions import Hit, parse_action
 from scarbook.campaign.actions.blows import Share
-from scarbook.campaign.attempts import D20
 from scarbook.campaign.entries import DEVICE, Proposal
+from scarbook.campaign.play.attempts import D20
 from scarbook.campaign.rehearsal import plain
 from scarbook.errors import BadInput, Stale
 from scarbook.heroes_bane import anatomy

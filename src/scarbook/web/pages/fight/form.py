@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from scarbook.campaign import State
 from scarbook.campaign.actions.blows import Face, numbered_die, whose_die
-from scarbook.campaign.attempts import D20
+from scarbook.campaign.play.attempts import D20
 from scarbook.dice import TableDice, parse_die
 from scarbook.errors import BadInput, Stale, within
 from scarbook.heroes_bane import Override

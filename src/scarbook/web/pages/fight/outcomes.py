@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from scarbook.campaign import Campaign, State
 from scarbook.campaign.actions.blows import Share, numbered_die, whose_die
-from scarbook.campaign.attempts import D20
+from scarbook.campaign.play.attempts import D20
 from scarbook.characters import Character
 from scarbook.errors import Stale
 from scarbook.heroes_bane import Blow, Hurt, Override, anatomy, nature_of

@@ -6,7 +6,7 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from scarbook.campaign import Campaign, Entry, State
-from scarbook.campaign.accounts import account_of
+from scarbook.campaign.views.accounts import account_of
 from scarbook.steps import Change
 from scarbook.web.rendering import render
 

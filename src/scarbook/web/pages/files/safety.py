@@ -6,8 +6,8 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 
 from scarbook.campaign import archive
-from scarbook.campaign.backups import backups_of, check_and_note
-from scarbook.campaign.salvage import salvage_in_place
+from scarbook.campaign.safety.backups import backups_of, check_and_note
+from scarbook.campaign.safety.salvage import salvage_in_place
 from scarbook.errors import Stale
 from scarbook.web.downloads import OPAQUE, attachment
 from scarbook.web.forms import Sent

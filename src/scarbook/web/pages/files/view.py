@@ -3,7 +3,7 @@
 from fastapi import Request, Response
 
 from scarbook.campaign import Campaign
-from scarbook.campaign.backups import backups_of
+from scarbook.campaign.safety.backups import backups_of
 from scarbook.web.rendering import page
 
 ROSTER_KEYS = {"name": "Monster", "vigor": "HP", "morale": "Nerve", "defense": "AC"}

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Request, Response
 
 from scarbook.campaign import Campaign
-from scarbook.campaign.search import Day, log_page
+from scarbook.campaign.views.search import Day, log_page
 from scarbook.reading import tidy
 from scarbook.web.forms import Asked
 from scarbook.web.rendering import page

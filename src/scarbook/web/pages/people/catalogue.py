@@ -1,6 +1,6 @@
 """The Injuries that a Hero can browse."""
 
-from scarbook.campaign.views import InjuryView, SheetView, injury_view
+from scarbook.campaign.views.sheets import InjuryView, SheetView, injury_view
 from scarbook.rhuna import make_injury, offered_injuries
 from scarbook.rulesets import Ruleset
 

@@ -8,10 +8,10 @@ from markupsafe import Markup
 from msgspec.structs import asdict
 
 from scarbook.campaign import SheetView
-from scarbook.campaign.accounts import account_of
 from scarbook.campaign.actions import parse_action
-from scarbook.campaign.departed import ArchiveSearch, archive_page
-from scarbook.campaign.history import history
+from scarbook.campaign.views.accounts import account_of
+from scarbook.campaign.views.departed import ArchiveSearch, archive_page
+from scarbook.campaign.views.history import history
 from scarbook.characters import Sheet, attack_words, foe_sheet
 from scarbook.errors import BadInput
 from scarbook.heroes_bane import anatomy

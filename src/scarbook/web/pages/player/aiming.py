@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from scarbook.campaign.player import OwnAttack, PlayerView, SentAttack, Target
-from scarbook.campaign.proposals import PlayerAttack, dice_to_roll
+from scarbook.campaign.play.proposals import PlayerAttack, dice_to_roll
+from scarbook.campaign.views.player import OwnAttack, PlayerView, SentAttack, Target
 from scarbook.dice import Die
 from scarbook.heroes_bane.attack import aim_cost
 from scarbook.reading import load

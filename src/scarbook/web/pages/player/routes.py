@@ -7,8 +7,8 @@ from fastapi.responses import HTMLResponse
 
 from scarbook.campaign import GM, draw_purpose, player_log, player_view
 from scarbook.campaign.actions import Perform
-from scarbook.campaign.history import Mark, history
-from scarbook.campaign.player import PlayerView, check_seated
+from scarbook.campaign.views.history import Mark, history
+from scarbook.campaign.views.player import PlayerView, check_seated
 from scarbook.errors import Forbidden, Stale
 from scarbook.web.forms import Asked, Sent
 from scarbook.web.pages.people.catalogue import catalogue

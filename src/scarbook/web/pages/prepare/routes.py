@@ -13,7 +13,7 @@ from scarbook.campaign.actions import (
     SaveFoe,
     parse_action,
 )
-from scarbook.campaign.prepared import in_words, party_of, saved_with
+from scarbook.campaign.play.prepared import in_words, party_of, saved_with
 from scarbook.characters import Sheet
 from scarbook.names import fold
 from scarbook.web.forms import Asked, Sent

@@ -9,7 +9,7 @@ from threading import Lock
 import msgspec
 from msgspec import Struct
 
-from scarbook.campaign.upgrading import Upgrade
+from scarbook.campaign.views.upgrading import Upgrade
 from scarbook.errors import ScarbookError
 from scarbook.fields import in_words
 from scarbook.odds import PROMISES, BalanceOdds, Finding, Progress, Promise, balance_odds

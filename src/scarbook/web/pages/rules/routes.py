@@ -9,7 +9,7 @@ from msgspec import convert
 
 from scarbook.campaign import Campaign, State
 from scarbook.campaign.actions import AdoptRules
-from scarbook.campaign.upgrading import Upgrade, upgrade_of
+from scarbook.campaign.views.upgrading import Upgrade, upgrade_of
 from scarbook.errors import BadInput
 from scarbook.fields import in_words
 from scarbook.formats.injury_tables import InjuryTables

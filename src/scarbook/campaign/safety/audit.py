@@ -7,15 +7,15 @@ from zlib import crc32
 
 from msgspec import Raw, json
 
-from scarbook.campaign.checked import NOTHING_CHECKED, Checked
 from scarbook.campaign.entries import Entry, Standing
 from scarbook.campaign.facts import apply_facts
 from scarbook.campaign.known import Known
+from scarbook.campaign.safety.checked import NOTHING_CHECKED, Checked
 from scarbook.campaign.state import RULES
 from scarbook.campaign.storage.database import NONSENSE
 from scarbook.campaign.storage.problems import Damaged, damaged
 from scarbook.campaign.storage.store import Store
-from scarbook.campaign.views import sheet
+from scarbook.campaign.views.sheets import sheet
 from scarbook.characters import Character
 from scarbook.rulesets import Ruleset
 

@@ -27,7 +27,7 @@ def in_background(campaign: Path) -> Callable[[], object]:
     import subprocess
 
     # It finds its modules just where this process does, which -P keeps from being the current folder.
-    command = [sys.executable, "-P", "-m", "scarbook.campaign.backups", str(campaign)]
+    command = [sys.executable, "-P", "-m", "scarbook.campaign.safety.backups", str(campaign)]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     nowhere = subprocess.DEVNULL
     process = subprocess.Popen(

@@ -15,7 +15,7 @@ from scarbook.rulesets.schema import Tables
 from scarbook.steps import Change, Lasting, Step
 
 if TYPE_CHECKING:
-    from scarbook.campaign.views import ConditionView, InjuryView, PieceView, SheetView, WoundView
+    from scarbook.campaign.views.sheets import ConditionView, InjuryView, PieceView, SheetView, WoundView
 
 LABELS = {
     "vigor": "Vigor",

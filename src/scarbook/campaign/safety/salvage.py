@@ -12,16 +12,16 @@ from typing import Any, get_args
 from msgspec import UNSET, Struct, json
 
 from scarbook.campaign.archive import replace_with
-from scarbook.campaign.audit import Replay, check_playable
 from scarbook.campaign.entries import Draft, Entry, Standing
 from scarbook.campaign.facts import Fact, apply_facts
 from scarbook.campaign.known import decoded_record
 from scarbook.campaign.rehearsal import now, plain, rules_record
+from scarbook.campaign.safety.audit import Replay, check_playable
+from scarbook.campaign.safety.unpacking import make_whole, scratch_store
 from scarbook.campaign.state import HEARD, NOT_CHARACTERS, PREPARED, RULES, SCENE, Scene
 from scarbook.campaign.storage.database import FORMAT, NONSENSE
 from scarbook.campaign.storage.pages import Pages
 from scarbook.campaign.storage.store import Store
-from scarbook.campaign.unpacking import make_whole, scratch_store
 from scarbook.characters import Character
 from scarbook.dice import runs
 from scarbook.errors import BadInput, StorageError

@@ -13,8 +13,8 @@ from scarbook.campaign.actions import Hit
 from scarbook.campaign.actions.blows import Face
 from scarbook.campaign.drafts import Drafts
 from scarbook.campaign.entries import PROPOSAL, Draft, Entry, Proposal, Stage, proposal_purpose
+from scarbook.campaign.play.turns import turn_in_sight
 from scarbook.campaign.state import State
-from scarbook.campaign.turns import turn_in_sight
 from scarbook.characters import Character, attack_meant
 from scarbook.dice import Die, Roll, TableDice, parse_die
 from scarbook.errors import BadInput, Stale, within

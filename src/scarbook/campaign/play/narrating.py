@@ -1,7 +1,7 @@
 """Choosing the words for a blow or a Flare by what the campaign has heard already."""
 
 from scarbook.campaign.entries import GM, Entry
-from scarbook.campaign.heard import Heard
+from scarbook.campaign.play.heard import Heard
 from scarbook.campaign.work import Work
 from scarbook.characters import Character
 from scarbook.dice import Dice

@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from scarbook.campaign.changes import lasting, one_off_lasting
 from scarbook.campaign.state import State
-from scarbook.campaign.wording import time_left
+from scarbook.campaign.views.wording import time_left
 from scarbook.characters import Character
 from scarbook.heroes_bane import (
     Condition,

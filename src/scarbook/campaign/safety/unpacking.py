@@ -10,9 +10,9 @@ from typing import Any, BinaryIO
 import msgspec
 from msgspec import Raw, Struct
 
-from scarbook.campaign.audit import audit
 from scarbook.campaign.entries import Standing
-from scarbook.campaign.json_pieces import JsonPieces
+from scarbook.campaign.safety.audit import audit
+from scarbook.campaign.safety.json_pieces import JsonPieces
 from scarbook.campaign.storage.database import FORMAT, NONSENSE
 from scarbook.campaign.storage.problems import Damaged, Unusable, damaged
 from scarbook.campaign.storage.store import Store

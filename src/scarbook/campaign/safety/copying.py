@@ -5,8 +5,8 @@ from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from scarbook.campaign.audit import audit_since
-from scarbook.campaign.checked import keep_checked, last_checked
+from scarbook.campaign.safety.audit import audit_since
+from scarbook.campaign.safety.checked import keep_checked, last_checked
 from scarbook.campaign.storage.copies import overwriting, unfinished_in
 from scarbook.campaign.storage.store import Store
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from scarbook.campaign.ledger import Ledger
-from scarbook.campaign.wording import how_left
+from scarbook.campaign.views.wording import how_left
 from scarbook.characters import Character
 from scarbook.fields import about
 from scarbook.names import fold

@@ -8,13 +8,13 @@ from typing import Literal
 from msgspec import Struct
 
 from scarbook.campaign.entries import Entry, draw_purpose
-from scarbook.campaign.proposals import targets_in_sight, turn_to_attack
-from scarbook.campaign.search import log_page
+from scarbook.campaign.play.proposals import targets_in_sight, turn_to_attack
+from scarbook.campaign.play.turns import turn_in_sight
 from scarbook.campaign.service import Campaign
 from scarbook.campaign.state import Game, State
 from scarbook.campaign.storage.index import EVERYONE, seen_by
-from scarbook.campaign.turns import turn_in_sight
-from scarbook.campaign.views import SheetView, sheet
+from scarbook.campaign.views.search import log_page
+from scarbook.campaign.views.sheets import SheetView, sheet
 from scarbook.characters import Character
 from scarbook.dice import Roll
 from scarbook.errors import Forbidden
@@ -152,7 +152,7 @@ def player_log(
     campaign: Campaign, viewer: str, limit: int = 20, *, before: str | None = None, after: str | None = None
 ) -> PlayerLog:
     """Any page of a player's log: the newest, the one `before` an `older` bookmark or the one `after` a `newer`."""
-    from scarbook.campaign.bookmarks import Bookmarks
+    from scarbook.campaign.views.bookmarks import Bookmarks
 
     def read(limit: int, before: int | None = None, after: int | None = None) -> list[Entry]:
         entries = _entries_for(campaign, viewer, before, after)

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from scarbook.campaign.service import Campaign
-from scarbook.campaign.views import WoundView, sheet
+from scarbook.campaign.views.sheets import WoundView, sheet
 from scarbook.rhuna import Injury, words_for
 
 

@@ -16,8 +16,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from scarbook.campaign.archive import snapshot
-from scarbook.campaign.automatic import note_problem
-from scarbook.campaign.copying import checked_copy
+from scarbook.campaign.safety.automatic import note_problem
+from scarbook.campaign.safety.copying import checked_copy
 from scarbook.campaign.service import Campaign
 from scarbook.campaign.storage.copies import DATED, UNFINISHED, backups_folder, claim_dated, finish
 from scarbook.campaign.storage.problems import Damaged

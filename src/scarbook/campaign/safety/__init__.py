@@ -1,0 +1,1 @@
+"""Keeping a campaign safe: checking it, backing it up, reading a backup, and salvage."""
