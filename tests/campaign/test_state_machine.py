@@ -43,7 +43,7 @@ hits = st.builds(
 )  # fmt: skip
 declared = st.builds(
     sb.Perform, who, token=maybe(st.booleans()), outcome=one_of("succeeded", "failed"),
-    impact=one_of(None, "2 fatigue"), clash=one_of(None, sb.Clash(health="-1")),
+    impact=one_of(None, "2 fatigue", "bane Cursed"), clash=one_of(None, sb.Clash(health="-1")),
 )  # fmt: skip
 judged = st.builds(sb.Perform, who, need=st.just("77C"), secret_need=st.just(True), redraws=one_of((), ("another",)))
 performances = declared | judged
@@ -112,6 +112,8 @@ STRATEGIES = {
     | st.builds(sb.Edit, who, traits=one_of((), ("skeletal",), ("regenerating", "mighty"))),
     "take-injury": st.builds(sb.TakeInjury, who, injuries, story=st.booleans(), replacing=maybe(injuries)),
     "remove-injury": st.builds(sb.RemoveInjury, who, injuries),
+    "remove-bane": st.builds(sb.RemoveBane, who, st.just("Cursed")),
+    "set-thresholds": st.builds(sb.SetThresholds, maybe(small), maybe(small)),
     "share-injury": st.builds(sb.ShareInjury, who, injuries, st.booleans()),
     "choose-scar": st.builds(sb.ChooseScar, who, maybe(injuries), story=st.booleans()),
     "adopt-rules": st.builds(sb.AdoptRules, one_of({}, {"conditions": {"bleeding": {"lasts": "rounds", "rounds": 3}}})),

@@ -23,6 +23,8 @@ NOT_MESSAGES = {
 
 
 def declares_a_command(node):
+    if isinstance(node, ast.Assign):
+        return ast.unparse(node.targets[0]).endswith("SPELLINGS")
     if isinstance(node, ast.Call):
         return "command" in ast.unparse(node.func).lower()
     return isinstance(node, ast.keyword) and node.arg in ("command", "examples", "spellings")

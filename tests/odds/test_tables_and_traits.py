@@ -184,7 +184,8 @@ def test_bleeding_for_some_rounds_is_followed_exactly():
 def test_a_fight_follows_the_rounds_of_a_condition_that_would_stay_with_its_wound():
     def share_won(cell):
         table = {"rows": f"Severity | Vigor | Morale | Conditions\n1+ | 2 | 0 | {cell}", "types": ["blunt"]}
-        stops = {"slowed": {"stops_attack": True}, "held": {"lasts": "rounds", "rounds": 2, "stops_attack": True}}
+        alike = {"stops_attack": True, "hinders": False, "defense": 0}
+        stops = {"slowed": alike, "held": {"lasts": "rounds", "rounds": 2, **alike}}
         rules = house_rules({"injury_tables": {"t": table}, "conditions": stops})
         sheets = [Sheet(kind, side=kind, attacks=(Attack(kind, kind),)) for kind in ("blunt", "slashing")]
         return fight_odds(rules, muster(rules, sheets), trials=20_000, seed=1, workers=1).data()["wins"]["blunt"]

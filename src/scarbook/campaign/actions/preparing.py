@@ -33,7 +33,7 @@ Groups = tuple[Annotated[str, Meta(min_length=1, max_length=100)], ...]
 _FOES = about("Foes", "Foes from the bestiary, such as wolf or 'bandit x4'.", offers="foes")
 _REINFORCEMENTS = about("Reinforcements", "Foes who stay out of sight until you bring them in.", offers="foes")
 _LATER = about("Reinforcements", "Change its reinforcements, and not the foes that it starts with.")
-_ONE_EACH = {"foes": "--foe", "reinforcements": "--reinforcement"}
+_SPELLINGS = {"foes": "--foe", "reinforcements": "--reinforcement"}
 
 
 class SaveEncounter(Action, frozen=True):
@@ -45,7 +45,7 @@ class SaveEncounter(Action, frozen=True):
     notes: Annotated[Text, NOTES] = ""
 
     commands = (
-        Command("prepare new", "name", _ONE_EACH, examples=("'The ford' --foe 'bandit x4' --reinforcement wolf",)),
+        Command("prepare new", "name", _SPELLINGS, examples=("'The ford' --foe 'bandit x4' --reinforcement wolf",)),
     )
 
     def run(self, work: Work) -> str:
@@ -63,7 +63,7 @@ class EditSaved(Action, frozen=True):
     foes: Annotated[Groups | UnsetType, _FOES] = UNSET
     reinforcements: Annotated[Groups | UnsetType, _REINFORCEMENTS] = UNSET
 
-    commands = (Command("prepare set", "name", _ONE_EACH, examples=("'The ford' --notes 'They want the mule.'",)),)
+    commands = (Command("prepare set", "name", _SPELLINGS, examples=("'The ford' --notes 'They want the mule.'",)),)
 
     def run(self, work: Work) -> str:
         self.require_any("rename", "notes", "foes", "reinforcements")

@@ -24,7 +24,7 @@ _TYPING_OVER = {
     "Rows with no location": "They are last on each sheet, and serve only riders, creatures with no vitals, and "
     "locations whose rows you delete.",
     "A shorter way": "If your book has one table for each type, and separate ones for locations, ask for the blank "
-    "workbook, which has that shape: scarbook export injury-tables --blank -o book.xlsx",
+    "workbook, which has that shape.",
 }
 _FILLING_IN = {
     "What this is": "An empty table for each damage type, and one for each location. A type's row replaces the house "
@@ -33,7 +33,7 @@ _FILLING_IN = {
     "passed over. Delete any column that your book lacks, and any row that it has no result for.",
 }
 _EITHER_WAY = {
-    "To adopt it": "Use Injury tables on the Files page, or run: scarbook table adopt FILE --as injury-table",
+    "To adopt it": "Use Injury tables on the Files page, or the command table adopt, as an injury-table.",
     "Empty or missing": "An empty cell means none. A column or a row that you delete is left to the house rules.",
     "The severity": "The final severity, after armor: 7, 1-3 or 10+.",
     "The words": "Injury is the wound's name, and Description is read aloud. Leave both empty to keep the usual lines.",
