@@ -130,7 +130,7 @@ def test_a_sheet_that_is_in_neither_place_whole_is_named(path, tmp_path):
 
 
 def test_a_sheet_that_a_whole_log_contradicts_is_named(path, tmp_path):
-    sql(path, """UPDATE records SET data = replace(data, '"vigor":30', '"vigor":31')""")
+    sql(path, """UPDATE records SET data = replace(data, '"vigor":30', '"vigor":31') WHERE key != 'rules'""")
     assert "The sheet of Ash did not agree with the log" in salvage(path, tmp_path / "new").notes[0]
     with Campaign.open(tmp_path / "new") as campaign:
         assert campaign.character("Ash").fighter.vigor == 30
