@@ -285,6 +285,8 @@ def test_a_gm_edits_a_body_a_list_and_the_games_in_the_browser(device, campaign)
     assert "Roll, row" not in page.locator("body").inner_text()
 
     page.get_by_role("link", name="Foes").click()
+    page.get_by_role("link", name="Bandit", exact=True).click()
+    expect(page.get_by_label("jack", exact=True)).to_be_checked()
     page.get_by_label("jack", exact=True).uncheck()
     page.get_by_label("helm", exact=True).check()
     page.get_by_role("button", name="Save").click()
