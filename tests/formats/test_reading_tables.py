@@ -1,4 +1,5 @@
 import json
+import os
 from datetime import date
 from fractions import Fraction
 from itertools import product
@@ -11,7 +12,7 @@ from scarbook import BadInput, TableDice
 from scarbook.formats.tables import SeveralTables, check_table, parse_table, read_table, roll_table
 from tests.formats.making import workbook
 
-SAMPLES = Path(__file__).parents[3] / "shared" / "tables"
+SAMPLES = os.environ.get("SCARBOOK_SAMPLE_TABLES", "")
 CLEAN = [("1/6", "Cut, deep"), ("2/3", "Bruise"), ("1/6", "Break")]
 
 
@@ -193,7 +194,7 @@ def test_rolling():
     assert sum(roll_table(table, dice).roll.face == 7 for _ in range(3600)) == pytest.approx(600, abs=70)
 
 
-@pytest.mark.skipif(not SAMPLES.is_dir(), reason="other people's tables are not part of the project")
+@pytest.mark.skipif(not SAMPLES, reason="other people's tables are not shipped: set SCARBOOK_SAMPLE_TABLES")
 @pytest.mark.parametrize(
     ("name", "rows", "last", "gaps", "overlaps"),
     [
@@ -205,6 +206,6 @@ def test_rolling():
     ],
 )
 def test_real_tables(name, rows, last, gaps, overlaps):
-    found = check_table(read_table(SAMPLES / name))
+    found = check_table(read_table(Path(SAMPLES, name)))
     assert (len(found.rows), found.gaps, found.overlaps, found.notes) == (rows, gaps, overlaps, ())
     assert last in (None, found.rows[-1].chance)
