@@ -212,3 +212,19 @@ def test_words_given_as_an_impact_are_pointed_to_the_note(fail):
     with pytest.raises(BadInput) as refused:
         fail("--impact", "2 guards hear you")
     assert "--note" in refused.value.printed
+
+
+def test_the_bare_command_shows_the_thresholds_and_not_now_must_be_asked_for(cli):
+    cli("new", "test.scarbook")
+    cli("add", "Tam")
+    cli("set", "Tam", "--fatigue", "7")
+    assert cli("thresholds").count("not set, so it never does") == 2
+    with pytest.raises(BadInput, match="not both"):
+        cli("thresholds", "--not-now", "--strain-per-wound", "0")
+    assert "thresholds" not in cli("log")
+    assert "left as they are" in cli("thresholds", "--not-now")
+    cli("thresholds", "--fatigue-per-strain", "3")
+    assert cli("thresholds").splitlines() == [
+        "Fatigue that becomes 1 Strain: 3",
+        "Strain that becomes 1 Wound: not set, so it never does",
+    ]

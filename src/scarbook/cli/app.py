@@ -25,7 +25,7 @@ MODULES = {
     "fight": ("Heroes Bane: the fight", ("hit", "apply", "discard")),
     "preparing": ("Heroes Bane: preparing", ("bestiary", "prepare")),
     "care": ("Heroes Bane: recovery", ("days",)),
-    "rhuna": ("Rhuna", ("perform", "draw", "call", "injury", "scar")),
+    "rhuna": ("Rhuna", ("perform", "draw", "call", "injury", "scar", "thresholds")),
     "story": ("The log", ("undo", "redo", "log", "history")),
     "rules": ("Rules and odds", ("rules",)),
     "odds": ("Rules and odds", ("odds",)),

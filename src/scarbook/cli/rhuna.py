@@ -54,6 +54,11 @@ _SCAR = Command(
     examples=("Mira", "Mira iron-brace", "Mira --none"),
     help="See the Injuries that a healed wound offers, and take one or none.",
 )
+_THRESHOLDS = Command(
+    "thresholds",
+    examples=("", "--fatigue-per-strain 3", "--not-now"),
+    help="See the hardship thresholds, or give your book's and convert what has piled up.",
+)
 
 
 @declared(app, Perform, _PERFORM)
@@ -89,6 +94,23 @@ def _ask_thresholds(campaign: Campaign) -> None:
             return print_entry(campaign.do(load(typed, SetThresholds)))
         except BadInput as error:
             print(printable(error.problem))
+
+
+@declared(app, SetThresholds, _THRESHOLDS)
+def thresholds(
+    ctx: typer.Context,
+    given: Given,
+    not_now: Annotated[bool, typer.Option("--not-now", help="Leave them as they are, and stop asking.")] = False,
+) -> None:
+    action = load(given, SetThresholds)
+    if given and not_now:
+        raise BadInput("Give a threshold or say --not-now, not both.")
+    if given or not_now:
+        print_entry(opened(ctx).do(action))
+        return
+    in_force = rules_in_force(ctx).rhuna
+    for name, field in fields_of(SetThresholds).items():
+        print(f"{field.label}: {getattr(in_force, name) or 'not set, so it never does'}")
 
 
 @declared(app, Call, _CALL)

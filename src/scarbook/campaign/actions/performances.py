@@ -100,8 +100,6 @@ class SetThresholds(Action, frozen=True):
         Count | None, about("Strain that becomes 1 Wound", "As your book has it. With 0 it never does.")
     ] = None
 
-    commands = (Command("thresholds"),)
-
     def run(self, work: Work) -> str:
         work.require("rhuna")
         work.scene = replace(work.scene, thresholds_answered=True)
