@@ -4,10 +4,10 @@ import pytest
 from msgspec.structs import replace
 
 from scarbook import Add, Campaign, Hit, Sheet
-from scarbook.heroes_bane import Piece, nature_of
+from scarbook.heroes_bane import Blow, Piece, nature_of
 from scarbook.rulesets import Rider, house_rules
 from scarbook.rulesets.narration import wound_lines
-from tests.text.blows import BANDS, BARE, ENTRIES, LOCATIONS, RULES, every_line, hurt_in
+from tests.text.blows import BANDS, BARE, ENTRIES, LOCATIONS, RULES, every_line, hurt_in, last_hurt
 from tests.text.nature import assumed
 
 LACKING = [name for name in RULES.traits if nature_of(RULES, (name,)).lacks]
@@ -78,3 +78,16 @@ def test_a_body_with_no_flesh_has_no_ribs_whatever_its_traits(body, location):
             lines = every_line(hurt_in(band, damage, location, RULES.conditions), replace(BARE, body=body))
             assert lines
             assert "flesh" not in assumed(" ".join(line.spoken for line in lines))
+
+
+@pytest.mark.parametrize(
+    ("damage", "vigor", "reads_as"),
+    [("piercing", 1, "light"), ("slashing", 2, "minor"), ("blunt", 3, "serious"), ("fire", 6, "catastrophic")],
+)
+def test_a_blow_that_a_cap_holds_back_reads_as_what_it_cost(damage, vigor, reads_as):
+    swarm = replace(BARE, body="shapeless", traits=("swarm",))
+    hurt = last_hurt(Blow(damage, "mass", 5), 12, swarm)
+    assert (hurt.band, hurt.vigor) == ("catastrophic", vigor)
+    heard = {line.name for line in every_line(hurt, swarm)}
+    assert heard
+    assert heard <= {entry.line.name for entry in ENTRIES if (entry.file, entry.band) == (damage, reads_as)}

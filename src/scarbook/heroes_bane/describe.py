@@ -7,10 +7,11 @@ from scarbook.dice import Dice
 from scarbook.heroes_bane.armor import names_of
 from scarbook.heroes_bane.blow import Hurt
 from scarbook.heroes_bane.fighter import Fighter
-from scarbook.heroes_bane.traits import nature_of
-from scarbook.rulesets import Ruleset
+from scarbook.heroes_bane.traits import Nature, nature_of
+from scarbook.rulesets import COLLAPSED, Ruleset
 from scarbook.rulesets.narration import Lines, WoundLine, lines_for_armor, lines_for_wound
 from scarbook.rulesets.places import is_at, likeness_of, part_of
+from scarbook.rulesets.schema import EVERY_TYPE
 
 
 def label(rules: Ruleset, band: str, damage: str, location: str | None) -> str:
@@ -86,16 +87,27 @@ def _freshest(lines: Lines, heard: Sequence[str]) -> WoundLine:
 
 def _fitting(rules: Ruleset, target: Fighter, hurt: Hurt) -> tuple[Lines, Lines]:
     """Our lines that say nothing untrue of this hurt or this target: the part's own, and the general ones."""
-    lacks = nature_of(rules, target.traits).lacks
+    nature = nature_of(rules, target.traits)
+    lacks = nature.lacks
     if (body := rules.bodies.get(target.body)) and body.lacks:
         lacks = lacks.union(body.lacks)
     if hurt.wounds:
         part = likeness_of(rules, part_of(rules, hurt.location)) if hurt.location else None
         # A rider, a trait, an override or a house rule can leave out what a line tells of.
-        return lines_for_wound(hurt.type, hurt.band, part, frozenset(dict(hurt.gains)), lacks)
+        return lines_for_wound(hurt.type, _band_felt(rules, nature, hurt), part, frozenset(dict(hurt.gains)), lacks)
     if hurt.piece is None:
         return (), ()
     return (), lines_for_armor(hurt.type, names_of(rules, target.armor[hurt.piece].material), lacks)
+
+
+def _band_felt(rules: Ruleset, nature: Nature, hurt: Hurt) -> str:
+    """The band whose words suit a wound. One that a cap held back reads as the worst band that costs so little."""
+    has_cap = hurt.type in nature.cap or EVERY_TYPE in nature.cap
+    held_back = has_cap and rules.types[hurt.type].band_vigor == "vigor" and hurt.vigor < rules.bands[hurt.band].vigor
+    if not held_back or COLLAPSED in dict(hurt.gains):
+        return hurt.band
+    up_to_it = [name for name in rules.band_of[: hurt.severity] if rules.bands[name].wounds] or [hurt.band]
+    return next((name for name in reversed(up_to_it) if rules.bands[name].vigor <= hurt.vigor), up_to_it[0])
 
 
 def _filled_in(line: WoundLine, target: Fighter, hurt: Hurt) -> WoundLine:
