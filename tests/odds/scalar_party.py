@@ -88,6 +88,7 @@ class Run:
     def __init__(self, rules, party, encounters, random, rests=(), **policies):
         self.gave_out_at = None
         self.down = [False] * len(party)
+        self.broken = [False] * len(party)
         self.able, self.armor_lost_in = [], []
         now = [one.fighter for one in party]
         for number, foes in enumerate(encounters):
@@ -115,3 +116,4 @@ class Run:
 
     def _note_falls(self, fighters):
         self.down = [was or one.down for was, one in zip(self.down, fighters, strict=True)]
+        self.broken = [was or one.has("broken") for was, one in zip(self.broken, fighters, strict=True)]

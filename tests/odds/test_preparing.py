@@ -81,7 +81,7 @@ def assert_costs(answer, real):
     assert_near(costs.armor_lost, (sum(run.armor_lost) for run in real), trials)
     assert_days(costs.days_until_fit, [max(run.days) for run in real], trials)
     for at, hero in enumerate(costs.heroes):
-        for key in ("down", "death_risk", "lasting_wound", "armor_lost"):
+        for key in ("down", "broken", "death_risk", "lasting_wound", "armor_lost"):
             assert_near(getattr(hero, key), (getattr(run, key)[at] for run in real), trials)
         assert_days(hero.days_until_fit, [run.days[at] for run in real], trials)
 
@@ -120,6 +120,19 @@ def test_every_figure_of_a_difficulty_matches_real_fights(played):
 )
 def test_the_labels_at_their_edges(loses, anyone_down, expected):
     assert label_for(FORMAT_1, loses, anyone_down) == expected
+
+
+def test_a_certain_defeat_shows_every_hero_as_down_or_broken():
+    timid = [replace(one, fighter=replace(one.fighter, morale=2)) for one in PARTY]
+    against, random = foes("cutter", 25), Random(7)
+    answer = difficulty_odds(RULES, timid, against, trials=2000, seed=1)
+    real, table = [Run(RULES, timid, [against], random) for _ in range(200)], answer.costs.table()
+    assert (answer.wins, table.columns[1:3]) == (0, ("Down", "Broken"))
+    assert min(hero.down for hero in answer.costs.heroes) < 0.9
+    for at, hero in enumerate(answer.costs.heroes):
+        assert hero.down + hero.broken >= 1
+        assert_near(hero.broken, (run.broken[at] for run in real), answer.trials)
+        assert table.rows[at][2].value == answer.data()["heroes"][at]["broken"] == hero.broken
 
 
 def test_the_thresholds_are_house_rules():

@@ -120,6 +120,8 @@ def test_in_a_fight_nothing_is_worked_out_until_it_is_called_for(device, campaig
     page.get_by_role("button", name="How hard is it").click()
     expect(page.locator("#difficulty .rating b")).to_have_text("Hopeless", timeout=30_000)
     expect(page.locator("#difficulty")).to_contain_text("If they never come it is easy")
+    expect(page.locator("#difficulty").get_by_role("columnheader", name="Broken")).to_be_visible()
+    assert page.locator("#difficulty .scrolls").evaluate("box => box.scrollWidth - box.clientWidth") == 0
     assert axe(page) == []
 
 

@@ -30,7 +30,7 @@ class Ends:
     These are by `[trial, character]`:
 
     - `down`, `out`, `death_risk` and `lasting_wound`, as a `Tally` counts them;
-    - `vigor` and `morale` left, which read 0 for the down and for the broken;
+    - `vigor` and `morale` left, which read 0 for the down and for the `broken`;
     - `days_to_heal`, for the slowest wound or fracture, old or new, or else `UNTIL_THE_GM_SAYS`;
     - `durability_lost` in this fight, over all their armor.
     """
@@ -52,6 +52,7 @@ class Ends:
         happened = fates(plan, rows.reshape(trials * seats, -1))
         self.down, self.out, self.death_risk, self.lasting_wound = (one.reshape(trials, seats) for one in happened)
         self.vigor, self.morale = rows[:, :, 0].clip(0), rows[:, :, 1].clip(0)
+        self.broken = self.morale == 0
         self._blows = Landed(*map(np.concatenate, zip(*played.landed, strict=True)))
         self._struck = self._blows.seat.astype(int) * trials + self._blows.trial
         self._outcomes_behind = cache(self._model.outcomes_behind)

@@ -16,8 +16,9 @@ if TYPE_CHECKING:
     from scarbook.odds.engine.condition_states import Ints
     from scarbook.odds.engine.ends import Ends
 
-RISKS = {"down": "Down", "death_risk": "Death risk", "lasting_wound": "Lasting wound"}
+RISKS = {"down": "Down", "broken": "Broken", "death_risk": "Death risk", "lasting_wound": "Lasting wound"}
 ABOUT_COSTS = (
+    "Down means collapsed, and broken means out of Morale. Either takes a hero out of the fight, and one can be both.",
     "Fit means that every wound has healed, and that Vigor and Morale are full. The days are of rest, with food, after "
     "treatment at once. Whoever is down starts from no Vigor, and a death risk is counted as if they live.",
     "Armor lost is the average loss of Durability, over all the pieces that they wear.",
@@ -41,6 +42,7 @@ class Risks(Struct, frozen=True):
 
     name: str
     down: float
+    broken: float
     death_risk: float
     lasting_wound: float
     days_until_fit: Days
@@ -118,7 +120,7 @@ class Account:
         import numpy as np
 
         self._settings, self._party = rules.settings, party
-        self.down, self.death_risk, self.lasting_wound = np.zeros((3, trials, len(party)), bool)
+        self.down, self.broken, self.death_risk, self.lasting_wound = np.zeros((4, trials, len(party)), bool)
         self._days, self._armor_lost = np.zeros((2, trials, len(party)), int)
 
     def add(self, ends: "Ends", trials: "Ints | slice" = slice(None)) -> None:

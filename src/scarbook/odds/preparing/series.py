@@ -18,7 +18,7 @@ from scarbook.odds.preparing.rests import Rest
 from scarbook.odds.progress import Progress, share, unwatched
 from scarbook.odds.report import Cell, Chart, Method, Report, ReportTable, Series, chance_cell, percent
 from scarbook.odds.report.intervals import chosen_seed, interval, margin_cell, simulated
-from scarbook.rulesets import DEATH_RISK, Ruleset
+from scarbook.rulesets import BROKEN, DEATH_RISK, Ruleset
 
 if TYPE_CHECKING:
     from scarbook.odds.engine.condition_states import Ints
@@ -208,6 +208,7 @@ class _Journey:
             for at, own in starts.items():
                 fighter = tended(self._last.fighter(in_last, at))
                 self.account.down[trial, at] |= fighter.down
+                self.account.broken[trial, at] |= fighter.has(BROKEN)
                 self.account.death_risk[trial, at] |= fighter.has(DEATH_RISK)
                 own.append(rested(fighter))
         return starts
