@@ -1,7 +1,7 @@
 """What every command does alike: help without Python's types, and refusals in the command line's own words."""
 
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import typer
 from typer.core import TyperArgument, TyperCommand, TyperGroup
@@ -18,25 +18,23 @@ class Refused(Exception):
     """A `ScarbookError`, which is its cause, as the command that met it puts it."""
 
 
-class PlainGroup(TyperGroup):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+class _Manners:
+    """What a group and a command share. Typer has no public class that both come from."""
+
+    def parse_args(self: Any, ctx: Any, args: list[str]) -> list[str]:
         take_shortcuts(self.get_params(ctx))
-        return super().parse_args(ctx, args)
+        return cast(TyperCommand, super()).parse_args(ctx, args)
 
-    def format_help(self, ctx: Any, formatter: Any) -> None:
+    def format_help(self: Any, ctx: Any, formatter: Any) -> None:
         _name_values(self.get_params(ctx))
-        super().format_help(ctx, formatter)
+        cast(TyperCommand, super()).format_help(ctx, formatter)
 
 
-class PlainCommand(TyperCommand):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        take_shortcuts(self.get_params(ctx))
-        return super().parse_args(ctx, args)
+class PlainGroup(_Manners, TyperGroup):
+    pass
 
-    def format_help(self, ctx: Any, formatter: Any) -> None:
-        _name_values(self.get_params(ctx))
-        super().format_help(ctx, formatter)
 
+class PlainCommand(_Manners, TyperCommand):
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
