@@ -55,6 +55,31 @@ def test_a_campaign_follows_another_version_of_its_file(path, swap):
         assert campaign.pulse() != pulse
         campaign.do(Hit("Ash", "acid", "torso", 1))
         assert (vigor(campaign), campaign.check()) == (29, 4)
+        assert campaign.replacements() == 1
+
+
+@posix
+def test_a_copy_is_counted_whether_it_is_behind_or_has_gone_further_its_own_way(path):
+    older, other = shutil.copy(path, path.with_name("older.scarbook")), other_version(path)
+    sql(other, "UPDATE pulse SET beat = beat + 1000000000")
+    with Campaign.open(path) as campaign:
+        campaign.do(Edit("Ash", vigor=40))
+        shutil.copyfile(other, path)
+        assert (vigor(campaign), campaign.replacements()) == (30, 1)
+        shutil.copyfile(older, path)
+        assert (vigor(campaign), campaign.replacements()) == (50, 2)
+
+
+@posix
+def test_play_from_elsewhere_and_an_identical_copy_are_not_replacements(path):
+    with Campaign.open(path) as campaign:
+        campaign.do(Edit("Ash", vigor=40))
+        Path(shutil.copy(path, path.with_name("same.scarbook"))).replace(path)
+        assert vigor(campaign) == 40
+        with Campaign.open(path) as elsewhere:
+            elsewhere.undo()
+            elsewhere.do(Edit("Ash", vigor=20))
+        assert (vigor(campaign), campaign.replacements()) == (20, 0)
 
 
 def test_a_copy_is_noticed_even_on_a_disk_whose_clock_has_not_moved(path, monkeypatch):

@@ -47,6 +47,7 @@ POSTS_OF = {
 """Each page, and the routes to which its forms write."""
 NOT_WRITES = {
     "/fate",
+    "/dismiss-replacement",
     f"{PLAY}/fate",
     "/blow",
     "/odds/ask",

@@ -43,6 +43,10 @@ class Ledger:
         with self.store.reading():
             return self.store.pulse()
 
+    def replacements(self) -> int:
+        """How often, since it was opened, another version of the file has been found in its place."""
+        return self.store.replacements
+
     def state(self) -> State:
         """The campaign now. Only what changed since the last call is read."""
         with self.store.reading():

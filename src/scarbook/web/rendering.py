@@ -110,6 +110,7 @@ def page(request: Request, campaign: Campaign, template: str, /, **context: Any)
             "undo": campaign.next_undo(),
             "redo": campaign.next_redo(),
             "backup_problem": campaign.backups.problem(),
+            "replacement": request.app.state.table.live.replacement_to_tell(),
             "guide": progress(campaign) if request.app.state.table.guided else None,
             "here": request.scope["path"],
         }

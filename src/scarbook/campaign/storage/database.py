@@ -39,6 +39,14 @@ class _Look(NamedTuple):
     touched: int
 
 
+class _Reached(NamedTuple):
+    """How far a campaign had come, and in which file."""
+
+    identity: tuple[int, int] | None
+    pulse: tuple[str, int]
+    last_entry: tuple[int, str] | None
+
+
 class Database:
     """All reading and writing happens inside `reading()` or `writing()`.
 
@@ -52,6 +60,8 @@ class Database:
         """What messages call it."""
         self.surprises = 0
         """How often it was changed from outside, or a write was taken back. What was read before may not hold."""
+        self.replacements = 0
+        """How often another version of the file has taken its place."""
         self.after_saving: Callable[[], None] = lambda: None
         self._file = path.resolve() if path else None
         self._lock = RLock()
@@ -59,6 +69,7 @@ class Database:
         """Whether the file must prove to be a campaign whenever it changes. One that is being made need not."""
         self._following = self._settled = self._closed = False
         self._pulse: tuple[str, int] | None = None
+        self._reached: _Reached | None = None
         self._seen = self._look()
         with self.explaining():
             self.db = self._connect() if path else _connect("" if on_disk else ":memory:")
@@ -220,9 +231,30 @@ class Database:
         raise self.damaged()
 
     def _notice_others(self) -> None:
-        if self._admitted and (pulse := self.pulse()) != self._pulse:
+        if not self._admitted:
+            return
+        if (pulse := self.pulse()) != self._pulse:
             self._pulse = pulse
             self.surprises += 1
+        if self._reached and self._reached.pulse == pulse:
+            self._reached = self._reached._replace(identity=self._seen.identity if self._seen else None)
+            return
+        now = self._reached_now(pulse)
+        if self._reached and not self._carries_on(self._reached, now):
+            self.replacements += 1
+        self._reached = now
+
+    def _reached_now(self, pulse: tuple[str, int]) -> _Reached:
+        last = self.db.execute("SELECT id, data FROM entries ORDER BY id DESC LIMIT 1").fetchall()
+        return _Reached(self._seen.identity if self._seen else None, pulse, last[0] if last else None)
+
+    def _carries_on(self, before: _Reached, now: _Reached) -> bool:
+        """Whether a change can be further play: that keeps the file, raises the beat, and only adds to the log."""
+        (old_epoch, old_beat), (epoch, beat) = before.pulse, now.pulse
+        if now.identity != before.identity or epoch != old_epoch or beat < old_beat:
+            return False
+        query = "SELECT 1 FROM entries WHERE id = ? AND data = ?"
+        return before.last_entry is None or bool(self.one(query, *before.last_entry))
 
     def _beat(self) -> None:
         """The step is random, so that two copies that went their own ways never have the same pulse."""
@@ -288,7 +320,9 @@ class Database:
                 if self.db.total_changes == before:
                     return
                 self._beat()
+                reached = self._reached_now(self.pulse())
                 self._check_undisturbed(start, large=large)
+            self._reached = reached
             self._note_own_change()
             self.after_saving()
 

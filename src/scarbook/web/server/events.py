@@ -37,6 +37,7 @@ class _Listener:
 class Live:
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
+        self._replacements_dismissed = 0
         self._listeners: list[_Listener] = []
         self._nudged = asyncio.Event()
         self._watcher: asyncio.Task[None] | None = None
@@ -51,7 +52,18 @@ class Live:
             pulse = self._campaign.pulse()
         except Unusable:
             return "stopped"
-        return "-".join(map(str, (*pulse, hash((frozenset(self.viewers() - {GM}), self._campaign.backups.problem())))))
+        unsaved = frozenset(self.viewers() - {GM}), self._campaign.backups.problem(), self.replacement_to_tell()
+        return "-".join(map(str, (*pulse, hash(unsaved))))
+
+    def replacement_to_tell(self) -> int:
+        """The number of the file's latest replacement, or 0 if there is none that the GM has yet to dismiss."""
+        latest = self._campaign.replacements()
+        return latest if latest > self._replacements_dismissed else 0
+
+    def dismiss_replacement(self, number: int) -> None:
+        """A page that had not heard of the latest one dismisses nothing."""
+        if number == self._campaign.replacements():
+            self._replacements_dismissed = number
 
     def nudge(self) -> None:
         """Look for changes now."""

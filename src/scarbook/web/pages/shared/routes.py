@@ -59,3 +59,9 @@ def undo(campaign: AsGM, form: Sent) -> Response:
 @router.post("/redo")
 def redo(campaign: AsGM, form: Sent) -> Response:
     return done(form.once(campaign, lambda: campaign.redo(form.number("entry")).title))
+
+
+@router.post("/dismiss-replacement")
+def dismiss_replacement(request: Request, _: AsGM, form: Sent) -> Response:
+    table_of(request).live.dismiss_replacement(form.number("replacement") or 0)
+    return done()
