@@ -71,13 +71,14 @@ def _scratch():
     return tempfile.TemporaryDirectory()
 
 
-@cache
 def long_campaign(entries, combatants=11):
     """The path of a sound campaign of this many entries, which every group shares. Copy it before changing it.
 
     Playing them all would take minutes, so the log repeats one stretch of real play, and then ends with another.
     """
     path = Path(_scratch().name, f"{entries}-{combatants}.scarbook")
+    if path.exists():
+        return path
     with Campaign.create(path, seed=1) as campaign, campaign.store.writing(large=True):
         campaign.do(Add(read_roster(EXAMPLES / "ambush.toml")))
         if combatants > 11:

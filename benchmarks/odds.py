@@ -25,7 +25,7 @@ from scarbook.dice import enumerator
 from scarbook.formats.rosters import read_roster
 from scarbook.odds.engine.batches import cores
 from scarbook.rhuna import Need, bag_of
-from scarbook.rulesets import assemble, default_rules, house_rules, shipped
+from scarbook.rulesets import as_data, assemble, default_rules, house_rules, shipped
 
 ROUNDS = 20
 SMALL_BAG = "3x1C, 2C, 3x1I, 2I", 3, Need(3)
@@ -37,7 +37,8 @@ def cold(work, repeat=9, house=None):
     held = {}
 
     def forget():
-        held["rules"] = house_rules(house) if house else assemble(shipped(), {})
+        # As a campaign of format 1 has them: as its defaults, with no house changes for the answer to list.
+        held["rules"] = assemble(as_data(house_rules(house)) if house else shipped(), {})
         enumerator._grouped.cache_clear()
 
     return seconds(lambda: held.update(result=work(held["rules"])), repeat, forget), held["result"]
@@ -130,7 +131,8 @@ def bags():
         tokens = bag_of(default_rules(), odds.with_injury(Hero(text), "control"))
         plain = [(token.control, token.impulse, int(token.injury is not None)) for token in tokens]
         ours, answer = timed(partial(odds.bag_odds, tokens, draw, need), 9)
-        theirs, chances = timed(partial(with_icepool.bag, plain, draw, need.control, need.impulse, need.total), 9)
+        least = (need.control or 0, need.impulse or 0, need.total or 0)
+        theirs, chances = timed(partial(with_icepool.bag, plain, draw, *least), 9)
         agree((answer.success, answer.flare), chances, 0)
         yield against(f"`bag`, {draw} of {len(tokens)}", ours, "icepool", theirs, 2)
 
