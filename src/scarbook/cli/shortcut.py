@@ -7,6 +7,7 @@ from typing import Any
 _TEXT = (str, str | None)
 _TEXTS = (list[str], list[str] | None)
 _FLAGS = (bool, bool | None)
+_PATHS = (Path, Path | None)
 
 
 def take_shortcuts(parameters: Iterable[Any]) -> None:
@@ -29,7 +30,7 @@ class _Shortcut:
             return value
         if kind in _TEXTS and isinstance(value, list | tuple) and all(map(_is_plain, value)):
             return list(value)
-        if param.name == "campaign" and _is_plain(value):
+        if kind in _PATHS and _is_plain(value):
             # Opening it says better than Typer could what is wrong with it.
             return Path(value)
         return self._checker().coerce(value, param=param, ctx=ctx)

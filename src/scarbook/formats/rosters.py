@@ -53,6 +53,7 @@ class Roster(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     mistakes: tuple[Mistake, ...] = ()
 
+    @in_bulk()
     def check(self, rules: Ruleset, labels: Mapping[str, int] | None = None, taken: Iterable[str] = ()) -> None:
         """Refuse all at once what cannot be read, what these rules cannot make, and the names that are taken."""
         found, taken = list(self.mistakes), list(taken)
