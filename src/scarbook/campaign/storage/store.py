@@ -34,6 +34,9 @@ CREATE TABLE receipts (request TEXT PRIMARY KEY, viewer TEXT NOT NULL, said TEXT
 CREATE INDEX receipts_by_viewer ON receipts (viewer)
 """
 
+_LATEST_LAST = " ORDER BY revision, json_extract(data, '$.joined')"
+"""Those who were archived together come as they joined. A restore does not keep the order of their rows."""
+
 
 class Store(Database):
     """The rows of a campaign's tables."""
@@ -78,10 +81,10 @@ class Store(Database):
     def archived(self, name: str | None = None) -> list[str]:
         """The records of archived characters: all, or those with this name or id. The latest comes last."""
         if name is None:
-            rows = self.db.execute("SELECT data FROM records WHERE archived_as IS NOT NULL ORDER BY revision")
+            rows = self.db.execute("SELECT data FROM records WHERE archived_as IS NOT NULL" + _LATEST_LAST)
         else:
             query = "SELECT data FROM records WHERE archived_as = ? OR (key = ? AND archived_as IS NOT NULL)"
-            rows = self.db.execute(query + " ORDER BY revision", (fold(name), name))
+            rows = self.db.execute(query + _LATEST_LAST, (fold(name), name))
         return [data for (data,) in rows]
 
     def plain_records(self, keys: Iterable[str]) -> dict[str, Any]:
